@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.20)
+project(ompnames VERSION 0.1.0 LANGUAGES C CXX)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(ompnames_top_level ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+else()
+  set(ompnames_top_level OFF)
+endif()
+
+option(OMPNAMES_TESTS "Define the check targets" ${ompnames_top_level})
+option(OMPNAMES_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/BuildSettings.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(plugin)
+add_subdirectory(tools/ompnames)
+if(OMPNAMES_TESTS)
+  add_subdirectory(test)
+endif()

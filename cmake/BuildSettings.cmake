@@ -1,0 +1,32 @@
+# Finds the Clang to build for, and defines ompnames-settings: the flags that
+# every target of the project compiles with.
+
+# Clang's own package would take the first LLVM of its version on the system.
+if(Clang_DIR)
+  find_package(LLVM REQUIRED CONFIG HINTS "${Clang_DIR}/../llvm")
+endif()
+find_package(Clang REQUIRED CONFIG)
+if(LLVM_VERSION_MAJOR LESS 14)
+  message(FATAL_ERROR "ompnames needs Clang 14 or later; found ${LLVM_PACKAGE_VERSION}")
+endif()
+message(STATUS "ompnames: building for Clang ${LLVM_PACKAGE_VERSION}")
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+add_library(ompnames-settings INTERFACE)
+target_include_directories(ompnames-settings INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(ompnames-settings SYSTEM INTERFACE
+  ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_compile_definitions(ompnames-settings INTERFACE
+  OMPNAMES_VERSION="${PROJECT_VERSION}")
+target_compile_options(ompnames-settings INTERFACE
+  -Wall -Wextra -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections
+  $<$<BOOL:${OMPNAMES_WERROR}>:-Werror>)
+target_link_options(ompnames-settings INTERFACE LINKER:--gc-sections,--as-needed)

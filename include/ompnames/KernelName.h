@@ -1,0 +1,51 @@
+//===- KernelName.h - Spell and parse offload names -----------------------===//
+//
+// A kernel is named __omp_offloading_<hex>_<hex>_<parent>_l<line>. Stock Clang
+// puts a device number and an inode in the hex fields; ompnames puts the two
+// halves of a hash there. What goes into that hash is left to the plugin.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_KERNELNAME_H
+#define OMPNAMES_KERNELNAME_H
+
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace ompnames {
+
+/// Goes into every hash. Raise it when the same source would get other names.
+inline constexpr unsigned NamingSchemeVersion = 1;
+
+inline constexpr llvm::StringLiteral KernelPrefix = "__omp_offloading_";
+
+/// With the `anchor` option a host object calls this symbol, followed by 16 hex
+/// digits, and `ompnames dlink` defines it.
+inline constexpr llvm::StringLiteral AnchorPrefix = "__ompnames_register_";
+
+struct KernelName {
+  uint32_t High = 0;
+  uint32_t Low = 0;
+  std::string Parent;
+  unsigned Line = 0;
+
+  /// Sets the top bit of the first field. Linux keeps that bit of a device
+  /// number clear in practice, so isDerived() can tell the two kinds apart.
+  /// Bytes of \p Parent that PTX forbids in a symbol become underscores.
+  static KernelName fromHash(uint64_t Hash, llvm::StringRef Parent,
+                             unsigned Line);
+
+  /// Accepts the per-line count that stock Clang 16 and later append.
+  static std::optional<KernelName> parse(llvm::StringRef Name);
+
+  /// False for a name that holds an inode.
+  bool isDerived() const;
+
+  std::string str() const;
+};
+
+} // namespace ompnames
+
+#endif

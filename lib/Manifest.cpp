@@ -1,0 +1,1 @@
+#include "ompnames/Manifest.h"

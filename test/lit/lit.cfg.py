@@ -1,0 +1,86 @@
+"""Substitutions and features for the lit tests; docs/contributing.md lists them."""
+
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import lit.formats  # type: ignore[import]
+
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+major: int = config.clang_major
+source = Path(config.source_dir)
+build = Path(config.build_dir)
+llvm_bin = Path(config.llvm_bin_dir)
+
+config.name = f"ompnames-{major}"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(source / "test/lit")
+config.test_exec_root = str(build / "test/lit")
+
+sys.path.insert(0, str(source / "scripts"))
+from offload_runtime import find_runtime, offload_flags  # noqa: E402
+
+try:
+    runtime = find_runtime(major, llvm_bin)
+except LookupError as missing:
+    lit_config.fatal(str(missing))
+
+plugin = build / f"lib/libompnames-{major}.so"
+
+# The compilers are scripts, so that one word can stand in a Makefile or in $CC.
+wrappers = build / "test/bin"
+wrappers.mkdir(parents=True, exist_ok=True)
+
+
+def write_compiler(name: str, driver: str, flags: list[str]) -> str:
+    before = [str(llvm_bin / driver), *offload_flags(runtime), *flags]
+    after = [f"-L{runtime}", f"-Wl,-rpath,{runtime},--disable-new-dtags"]
+    script = wrappers / name
+    text = f'#!/bin/sh\nexec {shlex.join(before)} "$@" {shlex.join(after)}\n'
+    if not script.exists() or script.read_text() != text:
+        script.write_text(text)
+        script.chmod(0o755)
+    return str(script)
+
+
+config.environment["PATH"] = os.pathsep.join([str(llvm_bin), os.environ["PATH"]])
+config.environment["LIBRARY_PATH"] = str(runtime)
+config.environment["HOME"] = str(build / "test")
+
+run = f"env LD_LIBRARY_PATH={shlex.quote(str(runtime))} OMP_TARGET_OFFLOAD=mandatory"
+paths = {
+    "%stock_cxx": write_compiler("stock-c++", "clang++", []),
+    "%stock_cc": write_compiler("stock-cc", "clang", []),
+    "%cxx": write_compiler("ompnames-c++", "clang++", [f"-fplugin={plugin}"]),
+    "%cc": write_compiler("ompnames-cc", "clang", [f"-fplugin={plugin}"]),
+    "%clangxx": llvm_bin / "clang++",
+    "%clang": llvm_bin / "clang",
+    "%plugin": plugin,
+    "%ompnames": build / "bin/ompnames",
+    "%python": sys.executable,
+    "%{runtime}": runtime,
+    "%{inputs}": source / "test/inputs",
+    "%{source}": source,
+    "%{build}": build,
+}
+config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.items()]
+config.substitutions += [
+    ("%{major}", str(major)),
+    ("%run", run),
+    # Runs a program, and fails unless it launched a kernel on the device.
+    ("%offload", f"{run} {shlex.quote(str(source / 'test/inputs/expect-kernel'))}"),
+    ("%fresh", "rm -rf %t && mkdir -p %t && cd %t"),
+]
+
+config.available_features.add(f"clang-{major}")
+config.available_features.update(f"clang-{oldest}+" for oldest in range(14, major + 1))
+for program in ("ccache", "gdb", "gfortran", "ld.gold", "mold", "ptxas"):
+    if shutil.which(program):
+        config.available_features.add(program)

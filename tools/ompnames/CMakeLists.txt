@@ -1,0 +1,12 @@
+# LLVM is linked statically: loading libLLVM would add to every compile that
+# goes through `ompnames run`, and would tie the tool to one LLVM package.
+llvm_map_components_to_libnames(llvm_libraries Support Object Demangle)
+add_library(ompnames-llvm INTERFACE)
+target_link_libraries(ompnames-llvm INTERFACE ompnames-core ${llvm_libraries})
+
+add_executable(ompnames-tool
+  CommandLine.cpp
+  Main.cpp)
+set_target_properties(ompnames-tool PROPERTIES OUTPUT_NAME ompnames)
+target_include_directories(ompnames-tool PRIVATE .)
+target_link_libraries(ompnames-tool PRIVATE ompnames-llvm)

@@ -1,0 +1,61 @@
+//===- Main.cpp - The ompnames command: pick a subcommand -----------------===//
+
+#include "Subcommands.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/InitLLVM.h"
+#include <vector>
+
+using namespace llvm;
+using namespace ompnames;
+
+namespace {
+
+struct Subcommand {
+  StringLiteral Name;
+  StringLiteral Summary;
+  int (*Run)(Arguments);
+};
+
+const std::initializer_list<Subcommand> Subcommands = {
+    // Read binaries.
+    // Make libraries.
+    // Set up a build.
+};
+
+void printUsage(raw_ostream &OS) {
+  OS << "Explains, verifies and device-links OpenMP offloading programs.\n\n"
+        "USAGE: ompnames SUBCOMMAND [options]\n\n";
+  for (const Subcommand &Command : Subcommands)
+    OS << "  " << left_justify(Command.Name, 9) << Command.Summary << '\n';
+  OS << "\n`ompnames SUBCOMMAND --help` gives options and examples;\n"
+        "`ompnames --version` gives the version.\n";
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  InitLLVM Process(Argc, Argv);
+  if (Argc < 2) {
+    printUsage(errs());
+    return BadInput;
+  }
+  StringRef Name = Argv[1];
+  if (Name == "--help" || Name == "-h" || Name == "help") {
+    printUsage(outs());
+    return Success;
+  }
+  if (Name == "--version") {
+    printVersion(outs());
+    return Success;
+  }
+  for (const Subcommand &Command : Subcommands) {
+    if (Name != Command.Name)
+      continue;
+    std::string Invocation = ("ompnames " + Name).str();
+    std::vector<const char *> Args(Argv + 1, Argv + Argc);
+    Args.front() = Invocation.c_str();
+    return Command.Run(Args);
+  }
+  return reportError(makeError("unknown subcommand '" + Name +
+                               "'; `ompnames --help` lists them"));
+}

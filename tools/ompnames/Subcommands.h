@@ -1,0 +1,18 @@
+//===- Subcommands.h - Entry points; each returns an exit status ----------===//
+
+#ifndef OMPNAMES_TOOL_SUBCOMMANDS_H
+#define OMPNAMES_TOOL_SUBCOMMANDS_H
+
+#include "CommandLine.h"
+
+namespace ompnames {
+
+// Subcommands that read binaries.
+
+// Subcommands that make libraries.
+
+// Subcommands that set up a build.
+
+} // namespace ompnames
+
+#endif
