@@ -1,1 +1,59 @@
+# The parts with neither Clang's nor LLVM's IR headers, which unit tests link.
+add_library(ompnames-plugin-core STATIC
+  Handoff.cpp
+  Matching.cpp
+  Options.cpp
+  Paths.cpp
+  Transient.cpp)
+target_include_directories(ompnames-plugin-core PUBLIC .)
+target_link_libraries(ompnames-plugin-core PUBLIC ompnames-core ${CMAKE_DL_LIBS})
 
+set(front_end_sources
+  Diagnostics.cpp
+  Plugin.cpp
+  ast/Captures.cpp
+  ast/CodeHash.cpp
+  ast/Compat.cpp
+  ast/DeviceConsumer.cpp
+  ast/Disagreements.cpp
+  ast/HostConsumer.cpp
+  ast/Identities.cpp
+  ast/ImportedDecls.cpp
+  ast/Labels.cpp
+  ast/NameInputs.cpp
+  ast/RegionKeys.cpp
+  ast/SiteFinder.cpp
+  ast/SourcePath.cpp
+  ast/StandIns.cpp
+  ast/Statements.cpp
+  ast/SyntheticFunctions.cpp)
+set(ir_sources
+  ir/Compat.cpp
+  ir/DeviceNaming.cpp
+  ir/Entries.cpp
+  ir/HostAdditions.cpp
+  ir/HostFile.cpp
+  ir/HostNaming.cpp
+  ir/Metadata.cpp
+  ir/OffloadInfo.cpp
+  ir/Rename.cpp
+  ir/Stubs.cpp
+  ir/Unit.cpp)
+
+# Clang's and LLVM's symbols are left for the compiler that loads the plugin.
+add_library(ompnames-plugin MODULE
+  ${front_end_sources} ${ir_sources} VersionCheck.cpp ir/PassHook.cpp)
+set_target_properties(ompnames-plugin PROPERTIES
+  OUTPUT_NAME "ompnames-${LLVM_VERSION_MAJOR}")
+target_link_libraries(ompnames-plugin PRIVATE ompnames-plugin-core)
+
+# Parsing Clang's headers is most of the build, so each half does it once.
+option(OMPNAMES_UNITY "Compile each half of the plugin as one file" ON)
+set_target_properties(ompnames-plugin PROPERTIES
+  UNITY_BUILD ${OMPNAMES_UNITY} UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${front_end_sources} PROPERTIES UNITY_GROUP ast)
+set_source_files_properties(${ir_sources} PROPERTIES UNITY_GROUP ir)
+
+# llvm::Any compares the addresses of template statics, which must be LLVM's.
+set_source_files_properties(ir/PassHook.cpp PROPERTIES
+  COMPILE_OPTIONS -fvisibility=default)

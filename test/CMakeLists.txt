@@ -21,4 +21,4 @@ add_custom_target(check
     --output "${PROJECT_BINARY_DIR}/test-results.json"
     "${CMAKE_CURRENT_BINARY_DIR}/lit"
   USES_TERMINAL VERBATIM)
-add_dependencies(check ompnames-tool ompnames-unit-tests)
+add_dependencies(check ompnames-plugin ompnames-tool ompnames-unit-tests)

@@ -1,0 +1,121 @@
+//===- Handoff.cpp - What the host compile tells the device compiles ------===//
+
+#include "Handoff.h"
+#include "llvm/Support/DataExtractor.h"
+#include "llvm/Support/LEB128.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace ompnames {
+namespace {
+
+/// Guards against a host file kept from another release by -save-temps.
+constexpr llvm::StringLiteral Signature = "ompnames " OMPNAMES_VERSION;
+
+class HandoffWriter {
+public:
+  explicit HandoffWriter(std::string &Bytes) : OS(Bytes) {}
+
+  template <typename Number> void number(const Number &Value) {
+    llvm::encodeULEB128(static_cast<uint64_t>(Value), OS);
+  }
+  void text(llvm::StringRef Text) { OS << Text << '\0'; }
+  template <typename List> void length(const List &Items) {
+    number(Items.size());
+  }
+
+private:
+  llvm::raw_string_ostream OS;
+};
+
+class HandoffReader {
+public:
+  explicit HandoffReader(llvm::StringRef Bytes)
+      : Data(Bytes, /*IsLittleEndian=*/true, /*AddressSize=*/8) {}
+
+  template <typename Number> void number(Number &Value) {
+    Value = static_cast<Number>(Data.getULEB128(Position));
+  }
+  void text(std::string &Text) { Text = Data.getCStrRef(Position).str(); }
+  template <typename List> void length(List &Items) {
+    uint64_t Count = Data.getULEB128(Position);
+    // An item takes a byte at least, so a count past the end is an error.
+    if (Count > Data.size() - Position.tell())
+      Data.skip(Position, Count);
+    Items.resize(Position ? Count : 0);
+  }
+  llvm::Error finish() { return Position.takeError(); }
+
+private:
+  llvm::DataExtractor Data;
+  llvm::DataExtractor::Cursor Position{0};
+};
+
+// One list of fields serves for writing and for reading.
+
+template <typename Coder, typename Point> void codePoint(Coder &Io, Point &At) {
+  Io.text(At.File);
+  Io.number(At.Line);
+  Io.number(At.Column);
+}
+
+template <typename Coder, typename Trace>
+void codeTrace(Coder &Io, Trace &Steps) {
+  codePoint(Io, Steps.Site);
+  Io.length(Steps.Includes);
+  for (auto &Include : Steps.Includes)
+    codePoint(Io, Include);
+  Io.length(Steps.Macros);
+  for (auto &Macro : Steps.Macros) {
+    Io.text(Macro.Name);
+    codePoint(Io, Macro.At);
+  }
+}
+
+template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
+  Io.number(Host.UnitHash);
+  Io.length(Host.Sites);
+  for (auto &Each : Host.Sites) {
+    Io.number(Each.Kind);
+    for (auto &Key : Each.Keys.Function)
+      Io.number(Key);
+    for (auto &Key : Each.Keys.Place)
+      Io.number(Key);
+    codeTrace(Io, Each.Trace);
+    Io.text(Each.Parent);
+    Io.text(Each.Name);
+    Io.length(Each.Captures);
+    for (auto &Captured : Each.Captures) {
+      Io.text(Captured.Name);
+      Io.number(Captured.ByCopy);
+      Io.number(Captured.Size);
+      Io.number(Captured.ElementSize);
+      Io.number(Captured.InClosure);
+      codePoint(Io, Captured.Use);
+    }
+  }
+}
+
+} // namespace
+
+std::string encodeHandoff(const Handoff &Host) {
+  std::string Bytes;
+  HandoffWriter Writer(Bytes);
+  Writer.text(Signature);
+  codeUnit(Writer, Host);
+  return Bytes;
+}
+
+llvm::Expected<Handoff> decodeHandoff(llvm::StringRef Bytes) {
+  auto [Writer, Fields] = Bytes.split('\0');
+  if (Writer != Signature)
+    return llvm::createStringError(llvm::inconvertibleErrorCode(),
+                                   "another release of ompnames wrote it");
+  Handoff Host;
+  HandoffReader Reader(Fields);
+  codeUnit(Reader, Host);
+  if (llvm::Error Failure = Reader.finish())
+    return Failure;
+  return Host;
+}
+
+} // namespace ompnames

@@ -1,0 +1,27 @@
+//===- Handoff.h - What the host compile tells the device compiles --------===//
+//
+// The host names every site, and leaves the result in its IR file, which each
+// device compile reads. Under LTO that IR becomes the object, so nothing here
+// may depend on the checkout. It is only ever read by the plugin that wrote it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_HANDOFF_H
+#define OMPNAMES_PLUGIN_HANDOFF_H
+
+#include "Site.h"
+
+namespace ompnames {
+
+struct Handoff {
+  /// Stands where stock Clang puts an inode in a static variable's symbols.
+  uint64_t UnitHash = 0;
+  std::vector<Site> Sites;
+};
+
+std::string encodeHandoff(const Handoff &Host);
+llvm::Expected<Handoff> decodeHandoff(llvm::StringRef Bytes);
+
+} // namespace ompnames
+
+#endif

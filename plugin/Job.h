@@ -1,0 +1,59 @@
+//===- Job.h - What the two halves of the plugin share in one compile -----===//
+
+#ifndef OMPNAMES_PLUGIN_JOB_H
+#define OMPNAMES_PLUGIN_JOB_H
+
+#include "Diagnostics.h"
+#include "Handoff.h"
+#include "Options.h"
+#include "Transient.h"
+#include "ir/OffloadInfo.h"
+
+namespace ompnames {
+
+struct Job {
+  Job(Options Settings, Paths Files, TransientNames Transient,
+      clang::DiagnosticsEngine &Engine)
+      : Settings(std::move(Settings)), Files(std::move(Files)),
+        Transient(std::move(Transient)), Report(Engine, this->Files) {}
+  Job(const Job &) = delete;
+
+  Options Settings;
+  Paths Files;
+  TransientNames Transient;
+  Diagnostics Report;
+};
+
+struct HostJob : Job {
+  using Job::Job;
+
+  /// Site I stands in on line I + 1.
+  std::vector<Site> Sites;
+  std::vector<NameInputs> Inputs;
+  /// Of the preprocessed source and the offload targets.
+  uint64_t SourceHash = 0;
+};
+
+struct DeviceJob : Job {
+  using Job::Job;
+
+  Handoff Host;
+  /// The host's final !omp_offload.info.
+  std::vector<OffloadKey> HostKeys;
+  /// For each of the host's sites, the line on which its partner stands in.
+  std::vector<unsigned> StandInLines;
+};
+
+/// On the device, a site that has no name from the host stands in on this line.
+/// So does every region: there the parent tells them apart.
+inline constexpr unsigned CommonStandInLine = 1;
+
+/// The parent under which the device emits the region of a host site.
+inline constexpr llvm::StringLiteral HolderPrefix = "ompnames_holder_";
+inline std::string holderName(size_t SiteIndex) {
+  return (HolderPrefix + llvm::Twine(SiteIndex)).str();
+}
+
+} // namespace ompnames
+
+#endif

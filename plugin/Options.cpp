@@ -1,0 +1,86 @@
+//===- Options.cpp - The plugin's options ---------------------------------===//
+
+#include "Options.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+namespace ompnames {
+namespace {
+
+using llvm::StringRef;
+
+struct OptionSpec {
+  /// With the form of its value after '=', if it takes one.
+  llvm::StringLiteral Usage;
+  llvm::StringLiteral Summary;
+  /// Returns false for a value that the option does not take.
+  bool (*Apply)(Options &, StringRef Value);
+};
+
+template <bool Options::*Flag, bool State>
+bool setFlag(Options &Parsed, StringRef) {
+  Parsed.*Flag = State;
+  return true;
+}
+
+bool setUnitId(Options &Parsed, StringRef Value) {
+  Parsed.UnitId = Value.str();
+  return !Value.empty();
+}
+
+bool setMismatch(Options &Parsed, StringRef Value) {
+  Parsed.Mismatch = Value == "error"    ? MismatchLevel::Error
+                    : Value == "ignore" ? MismatchLevel::Ignore
+                                        : MismatchLevel::Warn;
+  return Parsed.Mismatch != MismatchLevel::Warn || Value == "warn";
+}
+
+constexpr OptionSpec Specs[] = {
+    {"unit-id=TEXT", "tell this unit from the others in a link by TEXT",
+     setUnitId},
+    {"mismatch=warn|error|ignore", "report a region that only the host sees",
+     setMismatch},
+    {"remarks", "print each region's name and what went into it",
+     setFlag<&Options::Remarks, true>},
+    {"anchor", "make it a link error to omit `ompnames dlink`",
+     setFlag<&Options::Anchor, true>},
+    {"no-manifest", "leave out the section that records each site",
+     setFlag<&Options::Manifest, false>},
+    {"help", "print this list", setFlag<&Options::Help, true>},
+};
+
+llvm::Error optionError(const llvm::Twine &Message) {
+  return llvm::createStringError(llvm::inconvertibleErrorCode(), Message);
+}
+
+} // namespace
+
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments) {
+  Options Parsed;
+  for (StringRef Argument : Arguments) {
+    const auto *Spec = llvm::find_if(Specs, [&](const OptionSpec &Known) {
+      return Known.Usage.split('=').first == Argument.split('=').first;
+    });
+    if (Spec == std::end(Specs)) {
+      std::vector<StringRef> Usages;
+      for (const OptionSpec &Known : Specs)
+        Usages.push_back(Known.Usage);
+      return optionError("unknown option '" + Argument + "'; the options are " +
+                         llvm::join(Usages, ", "));
+    }
+    if (Spec->Usage.contains('=') != Argument.contains('=') ||
+        !Spec->Apply(Parsed, Argument.split('=').second))
+      return optionError("bad option '" + Argument + "'; write " + Spec->Usage);
+  }
+  return Parsed;
+}
+
+void printOptions(llvm::raw_ostream &OS) {
+  OS << "ompnames " OMPNAMES_VERSION
+        ": give each option as -fplugin-arg-ompnames-OPTION\n";
+  for (const OptionSpec &Spec : Specs)
+    OS << "  " << llvm::left_justify(Spec.Usage, 28) << Spec.Summary << '\n';
+}
+
+} // namespace ompnames

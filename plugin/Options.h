@@ -1,0 +1,29 @@
+//===- Options.h - The plugin's options -----------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_OPTIONS_H
+#define OMPNAMES_PLUGIN_OPTIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace ompnames {
+
+enum class MismatchLevel { Ignore, Warn, Error };
+
+struct Options {
+  std::string UnitId;
+  MismatchLevel Mismatch = MismatchLevel::Warn;
+  bool Remarks = false;
+  bool Anchor = false;
+  bool Manifest = true;
+  bool Help = false;
+};
+
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments);
+
+void printOptions(llvm::raw_ostream &OS);
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,147 @@
+//===- Plugin.cpp - Set up the plugin for one compile ---------------------===//
+//
+// The front end (ast/) gives each site a key that is unique but transient, and
+// a hook ahead of the first pass (ir/) replaces it by the final name.
+// docs/architecture.md has the picture.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Compat.h"
+#include "ast/DeviceConsumer.h"
+#include "ast/HostConsumer.h"
+#include "ast/Labels.h"
+#include "ir/DeviceNaming.h"
+#include "ir/HostFile.h"
+#include "ir/HostNaming.h"
+#include "ir/PassHook.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+
+namespace ompnames {
+namespace {
+
+using namespace clang;
+
+bool generatesCode(const CompilerInstance &Compiler) {
+  switch (Compiler.getFrontendOpts().ProgramAction) {
+  case frontend::EmitAssembly:
+  case frontend::EmitBC:
+  case frontend::EmitLLVM:
+  case frontend::EmitObj:
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// Why no pass would run for the renaming to hook into, if so.
+const char *whyPassesAreOutOfReach(const CompilerInstance &Compiler) {
+  frontend::ActionKind Action = Compiler.getFrontendOpts().ProgramAction;
+  if (compat::usesLegacyPassManager(Compiler.getCodeGenOpts()))
+    return "kernels can't be renamed under the legacy pass manager; remove "
+           "-flegacy-pass-manager";
+  if (Compiler.getCodeGenOpts().DisableLLVMPasses &&
+      (Action == frontend::EmitObj || Action == frontend::EmitAssembly))
+    return "kernels can't be renamed in machine code made with "
+           "-disable-llvm-passes; remove that option, or add -emit-llvm";
+  return nullptr;
+}
+
+Paths pathsOf(const CompilerInstance &Compiler, StringRef MainFile) {
+  Paths::PrefixMap Prefixes;
+  for (const auto &[From, To] :
+       llvm::reverse(Compiler.getCodeGenOpts().DebugPrefixMap))
+    Prefixes.emplace_back(From, To);
+  llvm::SmallString<256> WorkingDirectory(".");
+  Compiler.getFileManager().makeAbsolutePath(WorkingDirectory);
+  return {std::move(Prefixes), MainFile, WorkingDirectory};
+}
+
+class NamingAction : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const CompilerInstance &Compiler,
+                 const std::vector<std::string> &Arguments) override {
+    auto Parsed = parseOptions(Arguments);
+    if (!Parsed) {
+      report(Compiler.getDiagnostics(), Severity::Error, {},
+             toString(Parsed.takeError()));
+      return false;
+    }
+    Settings = std::move(*Parsed);
+    if (Settings.Help && !compat::isDeviceCompile(Compiler.getLangOpts()))
+      printOptions(llvm::errs());
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef MainFile) override {
+    auto Consumer = setUp(Compiler, MainFile);
+    if (Consumer)
+      return std::move(*Consumer);
+    report(Compiler.getDiagnostics(), Severity::Error, {},
+           toString(Consumer.takeError()));
+    return std::make_unique<ASTConsumer>();
+  }
+
+  Expected<std::unique_ptr<ASTConsumer>> setUp(CompilerInstance &Compiler,
+                                               StringRef MainFile) {
+    // The pragma is known, and checked, even where it has no effect.
+    Labels &Labelled = Labels::install(Compiler.getPreprocessor());
+
+    const LangOptions &Language = Compiler.getLangOpts();
+    bool OnDevice = compat::isDeviceCompile(Language);
+    bool Offloads = OnDevice ? !Language.OMPHostIRFile.empty()
+                             : !Language.OMPTargetTriples.empty();
+    if (!Language.OpenMP || !Offloads)
+      return std::make_unique<ASTConsumer>();
+    if (!generatesCode(Compiler))
+      return Labelled.createSaver();
+    if (const char *Reason = whyPassesAreOutOfReach(Compiler))
+      return llvm::createStringError(llvm::inconvertibleErrorCode(), Reason);
+
+    auto Transient = TransientNames::forThisPlugin();
+    if (!Transient)
+      return Transient.takeError();
+    Paths Files = pathsOf(Compiler, MainFile);
+    if (OnDevice)
+      return setUpDevice(Compiler, std::make_shared<DeviceJob>(
+                                       Settings, std::move(Files), *Transient,
+                                       Compiler.getDiagnostics()));
+    auto Host = std::make_shared<HostJob>(
+        Settings, std::move(Files), *Transient, Compiler.getDiagnostics());
+    beforeFirstPass(Compiler.getCodeGenOpts(), [Host](llvm::Module &Code) {
+      nameHostModule(Code, *Host);
+    });
+    return createHostConsumer(Compiler, Host, Labelled);
+  }
+
+  static Expected<std::unique_ptr<ASTConsumer>>
+  setUpDevice(CompilerInstance &Compiler,
+              const std::shared_ptr<DeviceJob> &Device) {
+    auto HostHadPlugin =
+        readHostFile(Compiler.getLangOpts().OMPHostIRFile, *Device);
+    if (!HostHadPlugin)
+      return HostHadPlugin.takeError();
+    // Then the host used Clang's own names, and so must we.
+    if (!*HostHadPlugin)
+      return std::make_unique<ASTConsumer>();
+
+    auto KeyFile = writeTransientKeys(*Device);
+    if (!KeyFile)
+      return KeyFile.takeError();
+    beforeFirstPass(Compiler.getCodeGenOpts(), [Device](llvm::Module &Code) {
+      nameDeviceModule(Code, *Device);
+    });
+    return createDeviceConsumer(Compiler, Device, std::move(*KeyFile));
+  }
+
+  Options Settings;
+};
+
+const FrontendPluginRegistry::Add<NamingAction>
+    Registration("ompnames", "gives each OpenMP target region a stable name");
+
+} // namespace
+} // namespace ompnames

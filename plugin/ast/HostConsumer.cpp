@@ -1,0 +1,126 @@
+//===- HostConsumer.cpp - The front end's work in the host compile --------===//
+
+#include "ast/HostConsumer.h"
+#include "ast/Captures.h"
+#include "ast/Labels.h"
+#include "ast/NameInputs.h"
+#include "ast/RegionKeys.h"
+#include "ast/StandIns.h"
+#include "ast/SyntheticFunctions.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+namespace {
+
+bool runsOnHost(const OMPExecutableDirective &Directive) {
+  const auto *Device = Directive.getSingleClause<OMPDeviceClause>();
+  return Device && Device->getModifier() == OMPC_DEVICE_ancestor;
+}
+
+class HostConsumer : public SiteFinder {
+public:
+  HostConsumer(CompilerInstance &Compiler, std::shared_ptr<HostJob> Job,
+               Labels &Labelled)
+      : SiteFinder(Compiler, Job->Files), Host(std::move(Job)),
+        Labelled(Labelled),
+        Mover(View.Sources, Compiler.getCodeGenOpts(), /*LinesAscend=*/true) {
+    Source.add(Compiler.getCodeGenOpts().MainFileName);
+    for (const llvm::Triple &Target : Compiler.getLangOpts().OMPTargetTriples)
+      Source.add(Target.str());
+    Labelled.watchTokens([this](const Token &Next) { hashToken(Next); });
+  }
+
+private:
+  void hashToken(const Token &Next) {
+    if (Next.isLiteral()) {
+      StringRef Text(Next.getLiteralData(),
+                     Next.getLiteralData() ? Next.getLength() : 0);
+      if (Next.isNot(tok::string_literal) ||
+          !View.isBuildDependent(Next.getLocation(), Text.trim('"')))
+        Source.add(Text);
+    } else if (Next.is(tok::identifier)) {
+      Source.add(Next.getIdentifierInfo()->getName());
+    } else {
+      Source.add(Next.getKind());
+    }
+  }
+
+  /// Returns the line on which the new site stands in.
+  unsigned addSite() {
+    Host->Sites.emplace_back();
+    return Host->Sites.size();
+  }
+
+  void foundRegions(FoundFunction Found) override {
+    size_t FirstSite = Host->Sites.size();
+    for (const FoundRegion &Region : Found.Regions)
+      Region.Directive->setLocStart(Mover.create(Region.Origin, addSite()));
+    Functions.emplace_back(FirstSite, std::move(Found));
+  }
+
+  void foundGlobal(DeclaratorDecl &Global) override {
+    Globals.emplace_back(Host->Sites.size(), &Global);
+    Mover.move(Global, addSite());
+    Site &Added = Host->Sites.back();
+    Added.Kind =
+        isa<VarDecl>(Global) ? SiteKind::Variable : SiteKind::IndirectFunction;
+    Added.Keys = KeysOfGlobals.of(View, Global);
+    Added.Trace = SourcePath(View, Global.getLocation()).trace();
+  }
+
+  void finishUnit() override {
+    findImportedSites(&Labelled);
+    Host->SourceHash = Source.finish();
+    Host->Inputs.resize(Host->Sites.size());
+    RegionKeys Keys(View);
+    NameInputGatherer Gatherer(View);
+    for (const auto &[FirstSite, Found] : Functions)
+      describeRegions(FirstSite, Found, Keys, Gatherer);
+    for (const auto &[Index, Global] : Globals)
+      Host->Inputs[Index] = Gatherer.ofGlobal(*Global);
+    for (const auto &[FirstSite, Found] : Functions) {
+      FunctionDecl &Parent = parentOf(*Found.Function);
+      if (isLambdaCallOperator(&Parent) && Parent.isUsed())
+        adoptLambda(Parent, Gatherer.symbolOf(Parent));
+    }
+  }
+
+  void describeRegions(size_t Index, const FoundFunction &Found,
+                       RegionKeys &Keys, NameInputGatherer &Gatherer) {
+    for (const auto &[Region, Key] : llvm::zip(Found.Regions, Keys.of(Found))) {
+      Site &Described = Host->Sites[Index];
+      Described.Kind = runsOnHost(*Region.Directive) ? SiteKind::ReverseRegion
+                                                     : SiteKind::Region;
+      Described.Keys = Key;
+      Described.Trace = SourcePath(View, Region.Origin).trace();
+      Described.Captures = capturesOf(View, *Region.Directive);
+      Host->Inputs[Index] =
+          Gatherer.ofRegion(*Found.Function, Region, Described);
+      Host->Inputs[Index++].Label = Labelled.at(Region.Origin).str();
+    }
+  }
+
+  std::shared_ptr<HostJob> Host;
+  Labels &Labelled;
+  StandIns Mover;
+  Hasher Source;
+  GlobalKeys KeysOfGlobals;
+  /// Each with the index of its first site.
+  std::vector<std::pair<size_t, FoundFunction>> Functions;
+  std::vector<std::pair<size_t, const DeclaratorDecl *>> Globals;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createHostConsumer(CompilerInstance &Compiler,
+                                                std::shared_ptr<HostJob> Host,
+                                                Labels &Labelled) {
+  return std::make_unique<HostConsumer>(Compiler, std::move(Host), Labelled);
+}
+
+} // namespace ompnames

@@ -1,0 +1,190 @@
+//===- Identities.cpp - Hash declarations and types by what they are ------===//
+
+#include "ast/Identities.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include <unordered_map>
+
+namespace ompnames {
+
+using namespace clang;
+
+/// The nearest declaration around \p Declaration that gives it its identity.
+static const NamedDecl *scopeOf(const Decl &Declaration) {
+  for (const DeclContext *Scope = Declaration.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (!Scope->isInlineNamespace())
+      if (const auto *Named = dyn_cast<NamedDecl>(Scope))
+        return Named;
+  return nullptr;
+}
+
+static ArrayRef<TemplateArgument> templateArgumentsOf(const Decl &Declaration) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+    if (const auto *Arguments = Function->getTemplateSpecializationArgs())
+      return Arguments->asArray();
+  if (const auto *Class =
+          dyn_cast<ClassTemplateSpecializationDecl>(&Declaration))
+    return Class->getTemplateArgs().asArray();
+  if (const auto *Variable =
+          dyn_cast<VarTemplateSpecializationDecl>(&Declaration))
+    return Variable->getTemplateArgs().asArray();
+  return {};
+}
+
+uint64_t Identities::ofDecl(const Decl &Declaration, unsigned Wanted) {
+  const Decl *Canonical = Declaration.getCanonicalDecl();
+  if (auto Known = Decls.find(Canonical); Wanted == All && Known != Decls.end())
+    return Known->second;
+  Hasher Hash;
+  if (const NamedDecl *Scope = scopeOf(Declaration))
+    Hash.add(ofDecl(*Scope, Wanted));
+  if (const auto *Named = dyn_cast<NamedDecl>(&Declaration))
+    addOwnParts(Hash, *Named, Wanted);
+  if (Wanted == All)
+    Decls[Canonical] = Hash.finish();
+  return Hash.finish();
+}
+
+void Identities::addOwnParts(Hasher &Hash, const NamedDecl &Named,
+                             unsigned Wanted) {
+  const auto *Tag = dyn_cast<TagDecl>(&Named);
+  const NamedDecl *Name = &Named;
+  if (Tag && Tag->getTypedefNameForAnonDecl())
+    Name = Tag->getTypedefNameForAnonDecl();
+  if (Wanted & Names)
+    Hash.add(Name->getIdentifier() ? Name->getName() : "",
+             Name->getDeclName().getNameKind(),
+             Name->getDeclName().getCXXOverloadedOperator());
+  if (Wanted & TemplateArguments)
+    Hash.add(ofArguments(templateArgumentsOf(Named)));
+  if (Tag &&
+      (!Name->getIdentifier() || Tag->getDeclContext()->isFunctionOrMethod()))
+    Hash.add(ofLocalType(*Tag));
+
+  // The return type stays out: it may be a lambda of this very function.
+  const auto *Function = dyn_cast<FunctionDecl>(&Named);
+  if (!Function || !(Wanted & Parameters))
+    return;
+  if (const auto *Prototype = Function->getType()->getAs<FunctionProtoType>()) {
+    for (QualType Parameter : Prototype->param_types())
+      Hash.add(ofType(Parameter.getCanonicalType().getUnqualifiedType()));
+    Hash.add(Prototype->getMethodQuals().getCVRQualifiers(),
+             Prototype->getRefQualifier());
+  }
+}
+
+uint64_t Identities::ofLocalType(const TagDecl &Tag) {
+  const auto *Closure = dyn_cast<CXXRecordDecl>(&Tag);
+  if (Closure && !Closure->isLambda())
+    Closure = nullptr;
+  // An inline variable's or a member's initialiser numbers its own lambdas.
+  const Decl *Initialised = Closure ? Closure->getLambdaContextDecl() : nullptr;
+  uint64_t Owner = isa_and_nonnull<VarDecl, FieldDecl>(Initialised) &&
+                           !isa<ParmVarDecl>(Initialised)
+                       ? ofDecl(*Initialised)
+                       : 0;
+  if (Locals == LocalTypes::ByNumber)
+    return hashOf(Owner, Closure ? Closure->getLambdaManglingNumber()
+                                 : View.Context.getManglingNumber(&Tag));
+
+  const DeclContext &Scope = *Tag.getDeclContext();
+  if (Scope.isFunctionOrMethod()) {
+    if (!Places.count(Tag.getCanonicalDecl()))
+      placeLocalTypes(Scope);
+    return Places.lookup(Tag.getCanonicalDecl());
+  }
+  SourcePath Path(View, Tag.getLocation());
+  return hashOf(Owner, Path.position(), Path.macroText());
+}
+
+/// A pack expansion or a macro can put several types in one place. They are
+/// numbered, and their count goes in too: if the sides disagree on it, the
+/// numbers mean nothing.
+void Identities::placeLocalTypes(const DeclContext &Owner) {
+  SourcePath OwnerPath(View, cast<Decl>(Owner).getLocation());
+  std::unordered_map<uint64_t, SmallVector<const Decl *, 1>> ByPlace;
+  for (const Decl *Member : Owner.decls()) {
+    const auto *Record = dyn_cast<RecordDecl>(Member);
+    if (!isa<TagDecl>(Member) || !Member->isCanonicalDecl() ||
+        (Record && Record->isCapturedRecord()))
+      continue;
+    SourcePath Path(View, Member->getLocation());
+    ByPlace[hashOf(Path.within(OwnerPath).position(), Path.macroNames())]
+        .push_back(Member);
+  }
+  for (const auto &[Place, Members] : ByPlace)
+    for (size_t I = 0; I < Members.size(); ++I)
+      Places[Members[I]] = hashOf(Place, I, Members.size());
+}
+
+uint64_t Identities::ofArguments(ArrayRef<TemplateArgument> Arguments) {
+  Hasher Hash;
+  for (const TemplateArgument &Argument : Arguments)
+    addArgument(Hash, Argument);
+  return Hash.finish();
+}
+
+void Identities::addArgument(Hasher &Hash, const TemplateArgument &Argument) {
+  if (Argument.getKind() == TemplateArgument::Type) {
+    Hash.add(ofType(Argument.getAsType()));
+  } else if (Argument.getKind() == TemplateArgument::Pack) {
+    Hash.add(ofArguments(Argument.pack_elements()));
+  } else if (Argument.getKind() == TemplateArgument::Declaration &&
+             !isa<TemplateParamObjectDecl>(Argument.getAsDecl())) {
+    Hash.add(ofDecl(*Argument.getAsDecl()));
+  } else {
+    // Values and templates print the same on both sides.
+    PrintingPolicy Policy(View.Context.getLangOpts());
+    Policy.AnonymousTagLocations = false;
+    SmallString<32> Text;
+    llvm::raw_svector_ostream OS(Text);
+    Argument.print(Policy, OS, /*IncludeType=*/true);
+    Hash.add(Text.str());
+  }
+}
+
+uint64_t Identities::ofType(QualType Type) {
+  if (Type.isNull())
+    return 0;
+  SplitQualType Canonical = Type.getCanonicalType().split();
+  uint64_t Unqualified = Types.lookup(Canonical.Ty);
+  if (!Unqualified) {
+    Unqualified = ofUnqualified(*Canonical.Ty);
+    Types[Canonical.Ty] = Unqualified;
+  }
+  return Unqualified + Canonical.Quals.getCVRQualifiers();
+}
+
+uint64_t Identities::ofUnqualified(const Type &Type) {
+  if (const TagDecl *Tag = Type.getAsTagDecl())
+    return ofDecl(*Tag);
+  Hasher Hash;
+  Hash.add(Type.getTypeClassName(), ofType(Type.getPointeeType()));
+  if (const auto *Builtin = dyn_cast<BuiltinType>(&Type))
+    Hash.add(Builtin->getName(PrintingPolicy(View.Context.getLangOpts())));
+  if (const auto *Array = dyn_cast<ArrayType>(&Type))
+    Hash.add(ofType(Array->getElementType()));
+  if (const auto *Array = dyn_cast<ConstantArrayType>(&Type))
+    Hash.add(Array->getSize().getLimitedValue());
+  if (const auto *Complex = dyn_cast<ComplexType>(&Type))
+    Hash.add(ofType(Complex->getElementType()));
+  if (const auto *Atomic = dyn_cast<AtomicType>(&Type))
+    Hash.add(ofType(Atomic->getValueType()));
+  if (const auto *Vector = dyn_cast<VectorType>(&Type))
+    Hash.add(ofType(Vector->getElementType()), Vector->getNumElements());
+  if (const auto *Integer = dyn_cast<BitIntType>(&Type))
+    Hash.add(Integer->getNumBits(), Integer->isSigned());
+  if (const auto *Member = dyn_cast<MemberPointerType>(&Type))
+    if (!Member->isDependentType())
+      Hash.add(ofDecl(*Member->getMostRecentCXXRecordDecl()));
+  if (const auto *Function = dyn_cast<FunctionProtoType>(&Type)) {
+    Hash.add(ofType(Function->getReturnType()), Function->isVariadic(),
+             Function->getMethodQuals().getCVRQualifiers());
+    for (QualType Parameter : Function->param_types())
+      Hash.add(ofType(Parameter));
+  }
+  return Hash.finish();
+}
+
+} // namespace ompnames

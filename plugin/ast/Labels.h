@@ -1,0 +1,64 @@
+//===- Labels.h - #pragma ompnames label("name") --------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_LABELS_H
+#define OMPNAMES_PLUGIN_AST_LABELS_H
+
+#include "clang/Lex/Pragma.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/MapVector.h"
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+class Decl;
+} // namespace clang
+
+namespace ompnames {
+
+class Labels : public clang::PragmaHandler {
+public:
+  /// The preprocessor owns the result.
+  static Labels &install(clang::Preprocessor &Lexer);
+
+  /// Starts to tie each label to the directive that follows it. That takes the
+  /// preprocessor's only token watcher, so \p Also gets the tokens too.
+  template <typename Watcher> void watchTokens(Watcher Also) {
+    Watched = true;
+    Lexer.setTokenWatcher([this, Also](const clang::Token &Next) {
+      if (Pending)
+        follow(Next);
+      Also(Next);
+    });
+  }
+
+  /// The label of the directive that begins at \p Directive, if any.
+  llvm::StringRef at(clang::SourceLocation Directive) const;
+
+  /// A consumer that stores the labels in a precompiled header being built.
+  std::unique_ptr<clang::ASTConsumer> createSaver();
+  /// Takes a label back, if \p Imported is one that was stored.
+  void restore(const clang::Decl &Imported);
+
+private:
+  class Saver;
+
+  explicit Labels(clang::Preprocessor &Lexer)
+      : PragmaHandler("ompnames"), Lexer(Lexer) {}
+
+  void HandlePragma(clang::Preprocessor &, clang::PragmaIntroducer Introducer,
+                    clang::Token &Word) override;
+  void follow(const clang::Token &Next);
+  void dropPending(bool WasUsed);
+
+  clang::Preprocessor &Lexer;
+  bool Watched = false;
+  clang::IdentifierInfo *Pending = nullptr;
+  clang::SourceLocation PendingAt;
+  /// The OpenMP pragma being read since the pending label.
+  llvm::SmallVector<clang::Token, 0> Directive;
+  llvm::MapVector<clang::SourceLocation, clang::IdentifierInfo *> ByDirective;
+};
+
+} // namespace ompnames
+
+#endif

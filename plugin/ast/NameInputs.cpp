@@ -1,0 +1,85 @@
+//===- NameInputs.cpp - Gather what goes into a site's name ---------------===//
+
+#include "ast/NameInputs.h"
+#include "ast/RegionKeys.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+static Sharing sharingOf(GVALinkage Linkage, const ValueDecl &Definition) {
+  if (Linkage == GVA_Internal || Definition.isWeak())
+    return Sharing::UnitLocal;
+  return Linkage == GVA_StrongExternal ? Sharing::Unique : Sharing::Shared;
+}
+
+static Sharing sharingOf(const ASTContext &Context,
+                         const FunctionDecl &Function) {
+  // C and GNU inline functions may differ from their external definition.
+  if (Function.isInlined() &&
+      (!Context.getLangOpts().CPlusPlus || Function.hasAttr<GNUInlineAttr>()))
+    return Sharing::UnitLocal;
+  return sharingOf(Context.GetGVALinkageForFunction(&Function), Function);
+}
+
+NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
+                                       const FoundRegion &Region,
+                                       const Site &Described) {
+  const FunctionDecl &Parent = parentOf(Function);
+  NameInputs Inputs;
+  Inputs.Share = sharingOf(View.Context, Parent);
+  // A generic lambda of an inline function, called with a type of this unit.
+  if (Inputs.Share == Sharing::Shared && !Function.isExternallyVisible())
+    Inputs.Share = Sharing::UnitLocal;
+
+  Hasher Key;
+  Key.add(
+      SourcePath(View, Region.Origin).within(pathOfBody(View, Parent)).route(),
+      Described.Trace.Site.Line);
+  for (const DeclContext *Scope = &Function; Scope != &Parent;
+       Scope = Scope->getParent())
+    if (const auto *Lambda = dyn_cast<FunctionDecl>(Scope))
+      if (const auto *Arguments = Lambda->getTemplateSpecializationArgs())
+        Key.add(Ids.ofArguments(Arguments->asArray()));
+  for (const Capture &Captured : Described.Captures)
+    if (!Captured.InClosure)
+      Key.add(Captured.Name);
+  Inputs.SiteKey = Key.finish();
+  Inputs.Ordinal = Ordinals[{&Parent, Inputs.SiteKey}]++;
+
+  if (Inputs.Share == Sharing::Unique)
+    return Inputs;
+  CodeHasher::Result Text = Code.ofStatement(Region.Directive);
+  Hasher Layout;
+  for (const Capture &Captured : Described.Captures)
+    Layout.add(Captured.Name, Captured.Size);
+  Inputs.Code = hashOf(Text.Hash, Layout.finish());
+  if (Text.UsesUnitState)
+    Inputs.Share = Sharing::UnitLocal;
+  return Inputs;
+}
+
+NameInputs NameInputGatherer::ofGlobal(const DeclaratorDecl &Global) {
+  NameInputs Inputs;
+  Inputs.Symbol = symbolOf(Global);
+  if (const auto *Variable = dyn_cast<VarDecl>(&Global))
+    Inputs.Share =
+        sharingOf(View.Context.GetGVALinkageForVariable(Variable), *Variable);
+  // Each unit defines a strong pointer to an indirect function, even an inline.
+  else if (sharingOf(View.Context,
+                     *cast<FunctionDecl>(Global).getMostRecentDecl()) ==
+           Sharing::Unique)
+    Inputs.Share = Sharing::Unique;
+  return Inputs;
+}
+
+std::string NameInputGatherer::symbolOf(const Decl &Declaration) {
+  if (!Mangler)
+    Mangler.emplace(View.Context);
+  return Mangler->getName(&Declaration);
+}
+
+} // namespace ompnames

@@ -1,0 +1,150 @@
+//===- SiteFinder.cpp - Find sites ahead of code generation ---------------===//
+
+#include "ast/SiteFinder.h"
+#include "ast/ImportedDecls.h"
+#include "ast/Labels.h"
+#include "ast/Statements.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+static bool inputIsPreprocessed(const CompilerInstance &Compiler) {
+  return llvm::any_of(
+      Compiler.getFrontendOpts().Inputs,
+      [](const FrontendInputFile &Input) { return Input.isPreprocessed(); });
+}
+
+SiteFinder::SiteFinder(CompilerInstance &Compiler, const Paths &Files)
+    : Compiler(Compiler),
+      View(Compiler.getASTContext(), Files, inputIsPreprocessed(Compiler)) {}
+
+void SiteFinder::InitializeSema(Sema &Semantics) {
+  this->Semantics = &Semantics;
+}
+
+void SiteFinder::CompletedTagDefinition(const TagDecl *Tag) {
+  const auto *Record = dyn_cast<RecordDecl>(Tag);
+  if (!Record || !Record->isCapturedRecord())
+    return;
+  for (const DeclContext *Scope = Tag->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
+      return noteFunction(*Function);
+}
+
+void SiteFinder::noteFunction(const FunctionDecl &Function) {
+  // A template's regions are found in its instantiations.
+  if (Function.isDependentContext() || !NotedFunctions.insert(&Function).second)
+    return;
+  FoundFunction Found{const_cast<FunctionDecl *>(&Function), {}, {}};
+  if (Semantics && !Function.isFromASTFile())
+    for (const Sema::CodeSynthesisContext &Use :
+         Semantics->CodeSynthesisContexts)
+      Found.InstantiatedAt.push_back(Use.PointOfInstantiation);
+  Unfinished.push_back(std::move(Found));
+}
+
+void SiteFinder::DeclarationMarkedOpenMPDeclareTarget(const Decl *Marked,
+                                                      const Attr *) {
+  noteGlobal(*Marked);
+}
+
+void SiteFinder::noteGlobal(const Decl &Declaration) {
+  if (!Declaration.hasAttr<OMPDeclareTargetDeclAttr>() ||
+      Declaration.isTemplated())
+    return;
+  const auto *Variable = dyn_cast<VarDecl>(&Declaration);
+  bool IsIndirect =
+      isa<FunctionDecl>(Declaration) &&
+      llvm::any_of(Declaration.specific_attrs<OMPDeclareTargetDeclAttr>(),
+                   [](const auto *Mark) { return Mark->getIndirect(); });
+  if (!IsIndirect && !(Variable && Variable->hasGlobalStorage()))
+    return;
+  auto *First = const_cast<Decl *>(Declaration.getCanonicalDecl());
+  if (NotedGlobals.insert(First).second)
+    Globals.push_back(cast<DeclaratorDecl>(First));
+}
+
+void SiteFinder::noteImported(Decl &Declaration) {
+  noteGlobal(Declaration);
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+    if (Function->doesThisDeclarationHaveABody())
+      noteFunction(*Function);
+}
+
+void SiteFinder::findImportedSites(Labels *Labelled) {
+  if (!View.Context.getExternalSource())
+    return;
+  forEachImportedDecl(*View.Context.getTranslationUnitDecl(), [&](Decl &Each) {
+    noteImported(Each);
+    if (Labelled)
+      Labelled->restore(Each);
+  });
+  handOn();
+}
+
+static void findRegions(FoundFunction &Found) {
+  // One node can stand twice in a tree, as a range's initialiser does.
+  llvm::SmallPtrSet<const Stmt *, 8> Seen;
+  auto Visit = [&](Stmt &Node) {
+    auto *Directive = dyn_cast<OMPExecutableDirective>(&Node);
+    if (Directive &&
+        isOpenMPTargetExecutionDirective(Directive->getDirectiveKind()) &&
+        Seen.insert(Directive).second)
+      Found.Regions.push_back({Directive, Directive->getBeginLoc()});
+  };
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Found.Function))
+    for (const CXXCtorInitializer *Initializer : Constructor->inits())
+      forEachStatement(Initializer->getInit(), Visit);
+  forEachStatement(Found.Function->getBody(), Visit);
+}
+
+void SiteFinder::handOn() {
+  if (Unfinished.empty() && Globals.empty())
+    return;
+  // Reading a body from a precompiled header can bring us back here.
+  for (DeclaratorDecl *Global : std::exchange(Globals, {}))
+    if (!Global->isTemplated())
+      foundGlobal(*Global);
+  for (FoundFunction &Found : std::exchange(Unfinished, {})) {
+    if (Found.Function->isInvalidDecl() || Found.Function->isDependentContext())
+      continue;
+    if (!Found.Function->doesThisDeclarationHaveABody()) {
+      Unfinished.push_back(std::move(Found));
+      continue;
+    }
+    findRegions(Found);
+    if (!Found.Regions.empty())
+      foundRegions(std::move(Found));
+  }
+}
+
+bool SiteFinder::HandleTopLevelDecl(DeclGroupRef Group) {
+  betweenDeclarations();
+  for (Decl *Each : Group) {
+    // An instantiation inherits `declare target` without a word to listeners.
+    noteGlobal(*Each);
+    if (Each->isFromASTFile())
+      noteImported(*Each);
+  }
+  handOn();
+  return true;
+}
+
+void SiteFinder::HandleCXXStaticMemberVarInstantiation(VarDecl *Member) {
+  noteGlobal(*Member);
+  handOn();
+}
+
+void SiteFinder::HandleTranslationUnit(ASTContext &) {
+  if (Compiler.getDiagnostics().hasErrorOccurred())
+    return;
+  handOn();
+  finishUnit();
+}
+
+} // namespace ompnames

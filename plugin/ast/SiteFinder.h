@@ -1,0 +1,91 @@
+//===- SiteFinder.h - Find sites ahead of code generation -----------------===//
+//
+// Sema makes a record for every region's captures and tells its listeners, so
+// only the functions that hold a directive are ever walked. Each is handed on
+// once it is complete, in a callback that precedes code generation's own.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_SITEFINDER_H
+#define OMPNAMES_PLUGIN_AST_SITEFINDER_H
+
+#include "ast/SourcePath.h"
+#include "clang/AST/ASTMutationListener.h"
+#include "clang/Sema/SemaConsumer.h"
+#include "llvm/ADT/DenseSet.h"
+#include <optional>
+
+namespace clang {
+class CompilerInstance;
+class DeclaratorDecl;
+class OMPExecutableDirective;
+} // namespace clang
+
+namespace ompnames {
+
+class Labels;
+
+struct FoundRegion {
+  clang::OMPExecutableDirective *Directive;
+  /// Where the directive began before it was moved to a stand-in.
+  clang::SourceLocation Origin;
+};
+
+/// A function, lambda or instantiation, with the regions written in it.
+struct FoundFunction {
+  clang::FunctionDecl *Function;
+  /// The uses that led to its instantiation.
+  llvm::SmallVector<clang::SourceLocation, 0> InstantiatedAt;
+  llvm::SmallVector<FoundRegion, 1> Regions;
+};
+
+class SiteFinder : public clang::SemaConsumer,
+                   public clang::ASTMutationListener {
+public:
+  SiteFinder(clang::CompilerInstance &Compiler, const Paths &Files);
+
+protected:
+  virtual void foundRegions(FoundFunction Found) = 0;
+  /// The first declaration of a declare-target variable or indirect function.
+  virtual void foundGlobal(clang::DeclaratorDecl &Global) = 0;
+  /// Code generation has dealt with one top-level declaration, and gets the
+  /// next one when this returns.
+  virtual void betweenDeclarations() {}
+  /// All sites have been found, and the unit has no error.
+  virtual void finishUnit() = 0;
+
+  /// Also takes in the sites of precompiled headers and modules.
+  void findImportedSites(Labels *Labelled);
+  void InitializeSema(clang::Sema &Semantics) override;
+
+  clang::CompilerInstance &Compiler;
+  SourceView View;
+
+private:
+  clang::ASTMutationListener *GetASTMutationListener() override { return this; }
+  void CompletedTagDefinition(const clang::TagDecl *Tag) override;
+  void DeclarationMarkedOpenMPDeclareTarget(const clang::Decl *Marked,
+                                            const clang::Attr *) override;
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override;
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl *Member) override;
+  void HandleTagDeclDefinition(clang::TagDecl *) override { handOn(); }
+  void CompleteTentativeDefinition(clang::VarDecl *) override { handOn(); }
+  void HandleVTable(clang::CXXRecordDecl *) override { handOn(); }
+  void HandleTranslationUnit(clang::ASTContext &) override;
+
+  void noteFunction(const clang::FunctionDecl &Function);
+  void noteGlobal(const clang::Decl &Declaration);
+  void noteImported(clang::Decl &Declaration);
+  void handOn();
+
+  clang::Sema *Semantics = nullptr;
+  llvm::DenseSet<const clang::Decl *> NotedFunctions;
+  llvm::DenseSet<const clang::Decl *> NotedGlobals;
+  std::vector<FoundFunction> Unfinished;
+  std::vector<clang::DeclaratorDecl *> Globals;
+};
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,157 @@
+//===- SourcePath.cpp - How the preprocessor reached a location -----------===//
+
+#include "ast/SourcePath.h"
+#include "Hasher.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/Path.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+static StringRef fileNameOf(const PresumedLoc &Place) {
+  return Place.isValid() ? llvm::sys::path::filename(Place.getFilename()) : "";
+}
+
+SourceView::SourceView(ASTContext &Context, const Paths &Files,
+                       bool IsPreprocessed)
+    : Context(Context), Sources(Context.getSourceManager()),
+      IsPreprocessed(IsPreprocessed), Files(Files) {}
+
+SourcePoint SourceView::pointAt(SourceLocation Loc) const {
+  PresumedLoc Place = Sources.getPresumedLoc(Loc);
+  if (Place.isInvalid())
+    return {};
+  auto [Name, IsNew] = PortableNames.try_emplace(Place.getFilename());
+  if (IsNew)
+    Name->second =
+        Files.portable(Place.getFilename(), Sources.isInSystemHeader(Loc));
+  return {Name->second, Place.getLine(), Place.getColumn()};
+}
+
+bool SourceView::isBuildDependent(SourceLocation Literal,
+                                  StringRef Text) const {
+  if (IsPreprocessed) {
+    PresumedLoc Place = Sources.getPresumedLoc(Literal);
+    return Place.isValid() && Text == Place.getFilename();
+  }
+  while (Sources.isMacroArgExpansion(Literal))
+    Literal = Sources.getImmediateSpellingLoc(Literal);
+  if (!Literal.isMacroID())
+    return false;
+  StringRef Macro =
+      Lexer::getImmediateMacroName(Literal, Sources, Context.getLangOpts());
+  return Macro == "__FILE__" || Macro == "__BASE_FILE__" ||
+         Macro == "__DATE__" || Macro == "__TIME__" || Macro == "__TIMESTAMP__";
+}
+
+SourcePath::SourcePath(const SourceView &View, SourceLocation Loc)
+    : View(View), Site(View.Sources.getExpansionLoc(Loc)) {
+  const SourceManager &Sources = View.Sources;
+  while (Loc.isMacroID()) {
+    // An argument's step is the use of its parameter in the macro's body.
+    bool IsArgument = Sources.isMacroArgExpansion(Loc);
+    SourceLocation InBody =
+        IsArgument ? Sources.getImmediateExpansionRange(Loc).getBegin() : Loc;
+    SourceLocation Use = Sources.getImmediateExpansionRange(InBody).getBegin();
+    SourceLocation Text = Sources.getSpellingLoc(InBody);
+    // Scratch text, from _Pragma and pasting, has no place of its own.
+    if (!Sources.isWrittenInScratchSpace(Text))
+      Macros.push_back({Lexer::getImmediateMacroName(
+                            InBody, Sources, View.Context.getLangOpts()),
+                        Use, Text});
+    Loc = IsArgument ? Sources.getImmediateSpellingLoc(Loc) : Use;
+  }
+  Written = Loc;
+
+  // -include comes through the predefines, whose lines differ between sides.
+  for (PresumedLoc Place = Sources.getPresumedLoc(Site); Place.isValid();) {
+    SourceLocation Include = Place.getIncludeLoc();
+    Place = Sources.getPresumedLoc(Include);
+    if (Place.isInvalid() || Place.getFilename()[0] == '<')
+      break;
+    Includes.push_back(Include);
+  }
+  InnerIncludes = Includes.size();
+  InnerMacros = Macros.size();
+}
+
+SourcePath &SourcePath::within(const SourcePath &Outer) {
+  InnerIncludes = Includes.rend() -
+                  std::mismatch(Includes.rbegin(), Includes.rend(),
+                                Outer.Includes.rbegin(), Outer.Includes.rend())
+                      .first;
+  auto SameUse = [](const MacroStep &Left, const MacroStep &Right) {
+    return Left.Use == Right.Use;
+  };
+  InnerMacros = Macros.rend() - std::mismatch(Macros.rbegin(), Macros.rend(),
+                                              Outer.Macros.rbegin(),
+                                              Outer.Macros.rend(), SameUse)
+                                    .first;
+  return *this;
+}
+
+uint64_t SourcePath::hashPlaces(ArrayRef<SourceLocation> Places) const {
+  Hasher Hash;
+  for (SourceLocation Loc : Places) {
+    PresumedLoc Place = View.Sources.getPresumedLoc(Loc);
+    if (Place.isInvalid() || Place.getFilename()[0] == '<')
+      continue;
+    // After preprocessing, a column depends on each side's macros to its left.
+    Hash.add(fileNameOf(Place), Place.getLine(),
+             View.IsPreprocessed ? 0 : Place.getColumn());
+  }
+  return Hash.finish();
+}
+
+uint64_t SourcePath::position() const {
+  return hashOf(
+      hashPlaces(Site),
+      hashPlaces(ArrayRef<SourceLocation>(Includes).take_front(InnerIncludes)));
+}
+
+uint64_t SourcePath::outerIncludes() const {
+  return hashPlaces(
+      ArrayRef<SourceLocation>(Includes).drop_front(InnerIncludes));
+}
+
+uint64_t SourcePath::macroNames() const {
+  Hasher Hash;
+  for (const MacroStep &Step : Macros)
+    Hash.add(Step.Name);
+  return Hash.finish();
+}
+
+uint64_t SourcePath::macroText() const {
+  Hasher Hash;
+  // The macros that an argument passes through don't change what it says.
+  if (Written != Site || Macros.empty())
+    return hashPlaces(Written);
+  for (const MacroStep &Step : Macros)
+    Hash.add(hashPlaces(Step.Text));
+  return Hash.finish();
+}
+
+uint64_t SourcePath::route() const {
+  Hasher Hash;
+  Hash.add(InnerIncludes, InnerMacros);
+  for (size_t I = 0; I < InnerIncludes; ++I)
+    Hash.add(fileNameOf(
+        View.Sources.getPresumedLoc(I == 0 ? Site : Includes[I - 1])));
+  for (size_t I = 0; I < InnerMacros; ++I)
+    Hash.add(Macros[I].Name);
+  return Hash.finish();
+}
+
+SourceTrace SourcePath::trace() const {
+  SourceTrace Trace;
+  Trace.Site = View.pointAt(Site);
+  for (SourceLocation Include : Includes)
+    Trace.Includes.push_back(View.pointAt(Include));
+  for (const MacroStep &Step : llvm::reverse(Macros))
+    Trace.Macros.push_back({Step.Name.str(), View.pointAt(Step.Text)});
+  return Trace;
+}
+
+} // namespace ompnames

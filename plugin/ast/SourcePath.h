@@ -1,0 +1,96 @@
+//===- SourcePath.h - How the preprocessor reached a location -------------===//
+//
+// A line does not identify a piece of code:
+//
+//   void step(void) {
+//   #include "add.inc"     // add.inc:1, through this line
+//   #include "add.inc"     // add.inc:1, through this one
+//     BOTH(x)              // two regions, through different macros
+//   }
+//
+// A SourcePath lists the includes and macros on the way. It uses presumed
+// lines, so preprocessed input gives the same includes; its macros are gone.
+// No hash here sees more of a path than the file's own name.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_SOURCEPATH_H
+#define OMPNAMES_PLUGIN_AST_SOURCEPATH_H
+
+#include "Paths.h"
+#include "ompnames/Manifest.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace ompnames {
+
+/// The compile's sources, and how to write their paths.
+class SourceView {
+public:
+  SourceView(clang::ASTContext &Context, const Paths &Files,
+             bool IsPreprocessed);
+
+  SourcePoint pointAt(clang::SourceLocation Loc) const;
+
+  /// True for the text of __FILE__, __DATE__ and the like.
+  bool isBuildDependent(clang::SourceLocation Literal,
+                        llvm::StringRef Text) const;
+
+  clang::ASTContext &Context;
+  clang::SourceManager &Sources;
+  const bool IsPreprocessed;
+
+private:
+  const Paths &Files;
+  /// By the address of Clang's own copy of the name.
+  mutable llvm::DenseMap<const char *, std::string> PortableNames;
+};
+
+class SourcePath {
+public:
+  SourcePath(const SourceView &View, clang::SourceLocation Loc);
+
+  /// Sets aside the includes and macros that also lead to \p Outer, the start
+  /// of the enclosing function.
+  SourcePath &within(const SourcePath &Outer);
+
+  /// The line and column, and the lines of the inner includes.
+  uint64_t position() const;
+  /// The includes that were set aside.
+  uint64_t outerIncludes() const;
+  /// The names of the macros; not where they are defined.
+  uint64_t macroNames() const;
+  /// Which text in each macro's definition and arguments leads here.
+  uint64_t macroText() const;
+  /// The names of the inner files and macros, and no line at all.
+  uint64_t route() const;
+
+  SourceTrace trace() const;
+
+private:
+  struct MacroStep {
+    llvm::StringRef Name;
+    /// Identifies one expansion.
+    clang::SourceLocation Use;
+    clang::SourceLocation Text;
+  };
+
+  uint64_t hashPlaces(llvm::ArrayRef<clang::SourceLocation> Places) const;
+
+  const SourceView &View;
+  clang::SourceLocation Site;
+  /// For a macro's argument, where it is written.
+  clang::SourceLocation Written;
+  /// Both innermost first.
+  llvm::SmallVector<clang::SourceLocation, 4> Includes;
+  llvm::SmallVector<MacroStep, 4> Macros;
+  size_t InnerIncludes;
+  size_t InnerMacros;
+};
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,72 @@
+//===- StandIns.cpp - Choose the key that Clang computes for a site -------===//
+
+#include "ast/StandIns.h"
+#include "Transient.h"
+#include "clang/AST/Decl.h"
+#include "clang/Basic/CodeGenOptions.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+/// With its newline. A directive that starts further right shows at the end.
+static constexpr unsigned RowWidth = 256;
+
+// Coverage needs to know where a buffer is included, so then each has one site.
+StandIns::StandIns(SourceManager &Sources, const CodeGenOptions &CodeGen,
+                   bool LinesAscend)
+    : Sources(Sources), ShareBuffers(LinesAscend && !CodeGen.CoverageMapping),
+      WantChecksums(CodeGen.DwarfVersion >= 5 &&
+                    CodeGen.hasReducedDebugInfo()) {}
+
+SourceLocation StandIns::startOfRow(SourceLocation Real, unsigned Line) {
+  if (!ShareBuffers || Line >= EndLine) {
+    // Doubling keeps the cost of the leading newlines linear.
+    unsigned Rows = ShareBuffers ? Line : 1;
+    auto Buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+        Line - 1 + size_t{Rows} * RowWidth, pluginPath());
+    char *Next = std::fill_n(Buffer->getBufferStart(), Line - 1, '\n');
+    while (Next != Buffer->getBufferEnd())
+      Next = std::fill_n(std::fill_n(Next, RowWidth - 1, ' '), 1, '\n');
+    FileID File = Sources.createFileID(std::move(Buffer), SrcMgr::C_User, 0, 0,
+                                       ShareBuffers ? SourceLocation() : Real);
+    FirstRow = Sources.getLocForStartOfFile(File).getLocWithOffset(Line - 1);
+    FirstLine = Line;
+    EndLine = Line + Rows;
+  }
+  return FirstRow.getLocWithOffset((Line - FirstLine) * RowWidth);
+}
+
+unsigned StandIns::aliasFor(const PresumedLoc &Place) {
+  auto [Alias, IsNew] = Aliases.try_emplace(Place.getFilename());
+  if (!IsNew)
+    return Alias->second;
+  std::string Checksum;
+  if (WantChecksums && Place.getFileID().isValid()) {
+    StringRef Text = Sources.getBufferData(Place.getFileID());
+    Checksum = llvm::toHex(llvm::MD5::hash(llvm::arrayRefFromStringRef(Text)),
+                           /*LowerCase=*/true);
+  }
+  return Alias->second = Sources.getLineTableFilenameID(
+             aliasOf(Place.getFilename(), Checksum));
+}
+
+SourceLocation StandIns::create(SourceLocation Real, unsigned Line) {
+  PresumedLoc Place = Sources.getPresumedLoc(Real);
+  if (Place.isInvalid())
+    return Real;
+  SourceLocation Row = startOfRow(Real, Line);
+  // A line note numbers the line after its own.
+  Sources.AddLineNote(Row, Place.getLine() + 1, aliasFor(Place),
+                      /*IsFileEntry=*/false, /*IsFileExit=*/false,
+                      Sources.getFileCharacteristic(Real));
+  return Row.getLocWithOffset(std::min(Place.getColumn(), RowWidth - 1) - 1);
+}
+
+void StandIns::move(DeclaratorDecl &Global, unsigned Line) {
+  Global.setInnerLocStart(create(Global.getInnerLocStart(), Line));
+}
+
+} // namespace ompnames

@@ -1,0 +1,23 @@
+//===- Statements.h - Walk the statements of a function -------------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_STATEMENTS_H
+#define OMPNAMES_PLUGIN_AST_STATEMENTS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace clang {
+class Stmt;
+} // namespace clang
+
+namespace ompnames {
+
+/// Visits \p Root and what is written inside it, in source order, with the
+/// clauses and bodies of directives. A lambda's body belongs to its own
+/// function and is left out. It uses no recursion: generated code can nest
+/// thousands of operators.
+void forEachStatement(clang::Stmt *Root,
+                      llvm::function_ref<void(clang::Stmt &)> Visit);
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,45 @@
+//===- SyntheticFunctions.cpp - Give a region a parent of our making ------===//
+
+#include "ast/SyntheticFunctions.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+/// `void Symbol()`, unmangled, which no lookup can find.
+static FunctionDecl *createFunction(ASTContext &Context, StringRef Symbol,
+                                    SourceLocation Loc) {
+  QualType Type = Context.getFunctionType(Context.VoidTy, {}, {});
+  FunctionDecl *Function = FunctionDecl::Create(
+      Context, Context.getTranslationUnitDecl(), Loc, Loc,
+      &Context.Idents.get(Symbol), Type, /*TInfo=*/nullptr, SC_Extern);
+  Function->setImplicit();
+  Function->addAttr(AsmLabelAttr::CreateImplicit(Context, Symbol));
+  return Function;
+}
+
+void emitUnderHolder(CompilerInstance &Compiler,
+                     OMPExecutableDirective &Directive, StringRef Holder) {
+  FunctionDecl *Function =
+      createFunction(Compiler.getASTContext(), Holder, Directive.getEndLoc());
+  Function->setBody(&Directive);
+  Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Function));
+  // With a body, coverage would list the holder as an unused function.
+  Function->setBody(nullptr);
+}
+
+void adoptLambda(FunctionDecl &Lambda, StringRef Symbol) {
+  CXXRecordDecl *Closure = cast<CXXMethodDecl>(Lambda).getParent();
+  // The closure is a member of its old scope's list, so that stays as it is.
+  DeclContext *WrittenIn = Closure->getLexicalDeclContext();
+  Closure->setDeclContext(
+      createFunction(Lambda.getASTContext(), Symbol, Lambda.getLocation()));
+  Closure->setLexicalDeclContext(WrittenIn);
+}
+
+} // namespace ompnames

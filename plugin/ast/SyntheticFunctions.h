@@ -1,0 +1,31 @@
+//===- SyntheticFunctions.h - Give a region a parent of our making --------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_SYNTHETICFUNCTIONS_H
+#define OMPNAMES_PLUGIN_AST_SYNTHETICFUNCTIONS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace clang {
+class CompilerInstance;
+class FunctionDecl;
+class OMPExecutableDirective;
+} // namespace clang
+
+namespace ompnames {
+
+/// Has the device's code generation emit a region's kernel under the parent
+/// \p Holder. It looks for regions in each function that it is given, and emits
+/// those whose keys it knows; so it gets a function that holds just this one.
+/// What the real parent is called on the device then doesn't matter, nor
+/// whether Clang's own search would have reached the region.
+void emitUnderHolder(clang::CompilerInstance &Compiler,
+                     clang::OMPExecutableDirective &Directive,
+                     llvm::StringRef Holder);
+
+/// The host's code generation crashes on a region in a lambda that has no
+/// function around it. This puts \p Lambda into one, called \p Symbol.
+void adoptLambda(clang::FunctionDecl &Lambda, llvm::StringRef Symbol);
+
+} // namespace ompnames
+
+#endif

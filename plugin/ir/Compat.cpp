@@ -1,0 +1,67 @@
+//===- Compat.cpp - Differences between versions of the IR ----------------===//
+
+#include "Compat.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+
+namespace ompnames::compat {
+
+using namespace llvm;
+
+#if LLVM_VERSION_MAJOR >= 19
+
+void forEachDebugRecordNode(const Instruction &Instruction,
+                            function_ref<void(MDNode *)> Visit) {
+  for (const DbgRecord &Record : Instruction.getDbgRecordRange()) {
+    Visit(Record.getDebugLoc().getAsMDNode());
+    if (const auto *Variable = dyn_cast<DbgVariableRecord>(&Record))
+      Visit(Variable->getRawVariable());
+    else
+      Visit(cast<DbgLabelRecord>(Record).getRawLabel());
+  }
+}
+
+#else
+
+void forEachDebugRecordNode(const Instruction &, function_ref<void(MDNode *)>) {
+}
+
+#endif
+
+#if LLVM_VERSION_MAJOR >= 17
+
+GlobalVariable *addDeviceEntry(Module &, Constant &, StringRef,
+                               GlobalVariable *) {
+  return nullptr;
+}
+
+#else
+
+GlobalVariable *addDeviceEntry(Module &Module, Constant &Kernel, StringRef Name,
+                               GlobalVariable *Next) {
+  LLVMContext &Context = Module.getContext();
+  Constant *Text = ConstantDataArray::getString(Context, Name);
+  auto *String = new GlobalVariable(
+      Module, Text->getType(), /*isConstant=*/true,
+      GlobalValue::InternalLinkage, Text, ".omp_offloading.entry_name");
+  Type *Pointer = Type::getInt8PtrTy(Context);
+  Constant *NoSize =
+      ConstantInt::get(Module.getDataLayout().getIntPtrType(Context), 0);
+  Constant *NoFlags = ConstantInt::get(Type::getInt32Ty(Context), 0);
+  Constant *Fields =
+      ConstantStruct::getAnon({ConstantExpr::getPointerCast(&Kernel, Pointer),
+                               ConstantExpr::getPointerCast(String, Pointer),
+                               NoSize, NoFlags, NoFlags});
+  auto *Entry =
+      new GlobalVariable(Module, Fields->getType(), /*isConstant=*/true,
+                         GlobalValue::WeakAnyLinkage, Fields,
+                         ".omp_offloading.entry." + Name, Next);
+  Entry->setSection("omp_offloading_entries");
+  Entry->setAlignment(Align(1));
+  return Entry;
+}
+
+#endif
+
+} // namespace ompnames::compat

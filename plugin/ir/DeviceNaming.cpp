@@ -1,0 +1,56 @@
+//===- DeviceNaming.cpp - Give a device's module the host's names ---------===//
+
+#include "ir/DeviceNaming.h"
+#include "Hasher.h"
+#include "ir/Entries.h"
+#include "ir/Rename.h"
+#include "ir/Stubs.h"
+#include "llvm/IR/Module.h"
+
+namespace ompnames {
+
+using namespace llvm;
+
+/// Follows the host where it gave a static variable its unit's suffix.
+static void followStaticVariables(Module &Code, const DeviceJob &Device) {
+  std::string Suffix = unitSuffix(Device.Host.UnitHash);
+  StringMap<OffloadEntry> Entries;
+  for (const OffloadEntry &Entry : findEntries(Code))
+    Entries.try_emplace(Entry.name(), Entry);
+  for (const OffloadKey &Key : Device.HostKeys) {
+    StringRef Name = Key.Name.Parent;
+    if (!Key.IsVariable || !Name.consume_back(Suffix))
+      continue;
+    if (auto Entry = Entries.find(Name); Entry != Entries.end())
+      appendToVariable(Entry->second, Suffix);
+    else if (GlobalValue *Variable = Code.getNamedValue(Name))
+      Variable->setName(Key.Name.Parent);
+  }
+}
+
+void nameDeviceModule(Module &Code, const DeviceJob &Device) {
+  const std::vector<Site> &Sites = Device.Host.Sites;
+  DenseMap<unsigned, const Site *> GlobalsByLine;
+  for (const auto &[Each, Line] : zip(Sites, Device.StandInLines))
+    if (Line != CommonStandInLine)
+      GlobalsByLine[Line] = &Each;
+
+  auto FinalName = [&](const TransientName &Name) {
+    StringRef Holder = Name.Parent;
+    size_t Index = 0;
+    if (Holder.consume_front(HolderPrefix) && !Holder.getAsInteger(10, Index))
+      return Sites[Index].Name;
+    if (const Site *Global = GlobalsByLine.lookup(Name.Line))
+      return Global->Name;
+    // The host has no entry for this, so the name need only be this unit's own.
+    return KernelName::fromHash(hashOf(Device.Host.UnitHash, Name.Parent),
+                                Name.Parent, 0)
+        .str();
+  };
+  renameModule(Code, Device, FinalName, Device.Host.UnitHash);
+  followStaticVariables(Code, Device);
+  addStubs(Code, Device);
+  writeOffloadKeys(Code, Device.HostKeys);
+}
+
+} // namespace ompnames

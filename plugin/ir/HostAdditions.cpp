@@ -1,0 +1,119 @@
+//===- HostAdditions.cpp - What the host compile adds to stock output -----===//
+
+#include "ir/HostAdditions.h"
+#include "Compat.h"
+#include "Hasher.h"
+#include "ir/Entries.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+namespace ompnames {
+
+using namespace llvm;
+
+/// The names that the entries of a site may have.
+static SmallVector<std::pair<EntryKind, std::string>, 6>
+possibleEntries(const Site &Each, const std::string &Symbol,
+                uint64_t UnitHash) {
+  if (Each.isRegion())
+    return {{EntryKind::Kernel, Each.Name}};
+  if (Each.Kind == SiteKind::IndirectFunction)
+    return {{EntryKind::IndirectFunction, Each.Name}};
+  std::string Static = Symbol + unitSuffix(UnitHash);
+  return {{EntryKind::Variable, Symbol},
+          {EntryKind::Variable, Static},
+          {EntryKind::Variable, Symbol + ReferencePointerSuffix.str()},
+          {EntryKind::Variable, Static + ReferencePointerSuffix.str()},
+          {EntryKind::Constructor, Each.Name + "_ctor"},
+          {EntryKind::Destructor, Each.Name + "_dtor"}};
+}
+
+/// IR can't describe a section that is not loaded, but assembly can.
+static std::string sectionAsAssembly(StringRef Name, StringRef Bytes) {
+  std::string Text =
+      ("\t.pushsection " + Name + ",\"\",%progbits\n\t.ascii \"").str();
+  for (unsigned char Byte : Bytes) {
+    if (isAlnum(Byte) || Byte == '_' || Byte == '.' || Byte == '/')
+      Text += static_cast<char>(Byte);
+    else
+      Text += {'\\', hexdigit(Byte >> 6), hexdigit(Byte >> 3 & 7),
+               hexdigit(Byte & 7)};
+  }
+  return Text + "\"\n\t.popsection\n";
+}
+
+void addManifest(Module &Code, const HostJob &Host, const UnitId &Unit) {
+  StringSet<> Entries;
+  for (const OffloadEntry &Entry : findEntries(Code))
+    Entries.insert(Entry.name());
+
+  Manifest Record{NamingSchemeVersion, Unit.Text, {}};
+  for (const auto &[Each, Inputs] : zip(Host.Sites, Host.Inputs))
+    for (auto &[Kind, Name] : possibleEntries(Each, Inputs.Symbol, Unit.hash()))
+      if (Entries.contains(Name))
+        Record.Records.push_back({Kind, std::move(Name),
+                                  Each.isRegion() ? Each.Parent : Inputs.Symbol,
+                                  Each.Trace});
+  if (!Record.Records.empty() &&
+      Triple(Code.getTargetTriple()).isOSBinFormatELF())
+    Code.appendModuleInlineAsm(
+        sectionAsAssembly(ManifestSectionName, encodeManifest(Record)));
+}
+
+void addAnchor(Module &Code, uint64_t UnitHash) {
+  // After Clang's registration of `requires`, and before any user's
+  // constructor.
+  constexpr int Priority = 1;
+  if (findEntries(Code).empty())
+    return;
+  IRBuilder<> Builder(Code.getContext());
+  FunctionType *Nullary = FunctionType::get(Builder.getVoidTy(), false);
+  Function *Register =
+      Function::Create(Nullary, GlobalValue::ExternalLinkage,
+                       AnchorPrefix + hexDigits(UnitHash), Code);
+  Register->setVisibility(GlobalValue::HiddenVisibility);
+  Function *Constructor = Function::createWithDefaultAttr(
+      Nullary, GlobalValue::InternalLinkage, 0, "ompnames.anchor", &Code);
+  Constructor->setDoesNotThrow();
+  Builder.SetInsertPoint(
+      BasicBlock::Create(Code.getContext(), "", Constructor));
+  Builder.CreateCall(Register);
+  Builder.CreateRetVoid();
+  appendToGlobalCtors(Code, Constructor, Priority);
+}
+
+static std::string describeSalt(Sharing Share, const UnitId &Salt) {
+  if (Share == Sharing::Unique)
+    return "no salt, as a program has one such parent";
+  if (Share == Sharing::Shared)
+    return "the region's code, as other units may share it";
+  switch (Salt.From) {
+  case UnitId::Origin::Option:
+    return "the unit-id '" + Salt.Text + "'";
+  case UnitId::Origin::Symbol:
+    return "this unit's symbol '" + Salt.Text + "'";
+  case UnitId::Origin::Source:
+    return "the hash " + Salt.Text + " of this unit's source";
+  }
+  llvm_unreachable("unknown origin");
+}
+
+void remarkOnName(HostJob &Host, const Site &Region, const NameInputs &Inputs,
+                  const KernelName &Name, const UnitId &Salt) {
+  std::vector<std::string> Captures;
+  for (const Capture &Captured : Region.Captures)
+    if (!Captured.InClosure)
+      Captures.push_back(Captured.Name);
+  Host.Report.report(
+      Severity::Remark, Region.Trace,
+      "this target region is named " + Name.str() + ", from scheme " +
+          Twine(NamingSchemeVersion) + ", parent '" + Region.Parent +
+          "', the includes and macros inside it, ordinal " +
+          Twine(Inputs.Ordinal) + ", captures (" + join(Captures, ", ") +
+          ") and " + describeSalt(Inputs.Share, Salt));
+}
+
+} // namespace ompnames

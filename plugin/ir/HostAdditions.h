@@ -1,0 +1,23 @@
+//===- HostAdditions.h - What the host compile adds to stock output -------===//
+
+#ifndef OMPNAMES_PLUGIN_IR_HOSTADDITIONS_H
+#define OMPNAMES_PLUGIN_IR_HOSTADDITIONS_H
+
+#include "ir/Unit.h"
+
+namespace ompnames {
+
+/// Records the site of each offload entry. The module has its final names.
+void addManifest(llvm::Module &Code, const HostJob &Host, const UnitId &Unit);
+
+/// If the module has offload entries, adds a constructor that calls a function
+/// which only `ompnames dlink` defines.
+void addAnchor(llvm::Module &Code, uint64_t UnitHash);
+
+/// Prints a region's name and what went into it.
+void remarkOnName(HostJob &Host, const Site &Region, const NameInputs &Inputs,
+                  const KernelName &Name, const UnitId &Salt);
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,28 @@
+//===- HostFile.h - The host's IR file, as the device compile sees it -----===//
+//
+// Before it parses anything, a device compile loads the host's IR to learn the
+// keys of the regions. We read that file instead, without its functions, and
+// hand Clang a tiny one that holds only the keys, in their transient form.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_IR_HOSTFILE_H
+#define OMPNAMES_PLUGIN_IR_HOSTFILE_H
+
+#include "Job.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace ompnames {
+
+void attachHandoff(llvm::Module &HostCode, const Handoff &Host);
+
+/// Fills in what \p Device knows of the host. Returns false if the host was
+/// compiled without the plugin.
+llvm::Expected<bool> readHostFile(llvm::StringRef Path, DeviceJob &Device);
+
+llvm::Expected<llvm::sys::fs::TempFile>
+writeTransientKeys(const DeviceJob &Device);
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,31 @@
+//===- Rename.h - Replace all that is transient in a module ---------------===//
+//
+// A kernel's name is also part of its outlined functions, its region ID, its
+// entry, its environment, source location strings, profile names and debug
+// information. Each is found by the transient name in it, so a symbol that a
+// later Clang derives is renamed too.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_IR_RENAME_H
+#define OMPNAMES_PLUGIN_IR_RENAME_H
+
+#include "Job.h"
+
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
+
+namespace ompnames {
+
+/// Also applies -ffile-prefix-map where stock Clang forgets to.
+void renameModule(llvm::Module &Code, const Job &Compile,
+                  TransientNames::Resolver FinalName, uint64_t UnitHash);
+
+/// Gives a string new contents. Returns the variable that takes its place.
+llvm::GlobalVariable &replaceString(llvm::GlobalVariable &Old,
+                                    llvm::StringRef Bytes);
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,119 @@
+//===- Stubs.cpp - Kernels for regions that the device never saw ----------===//
+
+#include "ir/Stubs.h"
+#include "Compat.h"
+#include "ir/Entries.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+namespace ompnames {
+
+using namespace llvm;
+
+namespace {
+
+class StubBuilder {
+public:
+  explicit StubBuilder(Module &Code)
+      : Code(Code), Target(Code.getTargetTriple()), Builder(Code.getContext()) {
+  }
+
+  bool isGpu() const { return Target.isNVPTX() || Target.isAMDGCN(); }
+
+  Function &build(const Site &Orphan) {
+    // GPU runtimes check the size of the arguments, each of which takes a word.
+    size_t Arguments = compat::ImplicitKernelArguments +
+                       count_if(Orphan.Captures, [](const Capture &Captured) {
+                         return !Captured.InClosure;
+                       });
+    std::vector<Type *> Words(Arguments, wordType());
+    Function *Kernel =
+        Function::Create(FunctionType::get(Builder.getVoidTy(), Words, false),
+                         GlobalValue::WeakAnyLinkage, Orphan.Name, Code);
+    Kernel->setVisibility(GlobalValue::ProtectedVisibility);
+    if (isGpu())
+      Kernel->setCallingConv(Target.isNVPTX() ? CallingConv::PTX_Kernel
+                                              : CallingConv::AMDGPU_KERNEL);
+    Builder.SetInsertPoint(BasicBlock::Create(Code.getContext(), "", Kernel));
+    printAndStop(Orphan);
+    Builder.CreateIntrinsic(Intrinsic::trap, ArrayRef<Type *>(), {});
+    Builder.CreateUnreachable();
+    return *Kernel;
+  }
+
+private:
+  Type *wordType() {
+    return Code.getDataLayout().getIntPtrType(Code.getContext());
+  }
+
+  Value *text(const Twine &Text) {
+    GlobalVariable *String =
+        Builder.CreateGlobalString(Text.str(), "ompnames_stub");
+    return Builder.CreateConstInBoundsGEP2_32(String->getValueType(), String, 0,
+                                              0);
+  }
+
+  void call(StringRef Callee, Type *Result, ArrayRef<Value *> Arguments) {
+    SmallVector<Type *, 5> Types;
+    for (Value *Argument : Arguments)
+      Types.push_back(Argument->getType());
+    Builder.CreateCall(Code.getOrInsertFunction(
+                           Callee, FunctionType::get(Result, Types, false)),
+                       Arguments);
+  }
+
+  /// An AMD GPU can't print without a library, so there the trap is all.
+  void printAndStop(const Site &Orphan) {
+    const SourcePoint &At = Orphan.Trace.Site;
+    StringRef Reason = "launched a target region that only the host compile "
+                       "saw, so it has no kernel [ompnames]";
+    if (Target.isNVPTX()) {
+      call("__assertfail", Builder.getVoidTy(),
+           {text(Reason), text(At.File), Builder.getInt32(At.Line),
+            text(Orphan.Parent), ConstantInt::get(wordType(), 1)});
+    } else if (!isGpu()) {
+      std::string Message = (At.File + ":" + Twine(At.Line) + ":" +
+                             Twine(At.Column) + ": error: " + Reason + "\n")
+                                .str();
+      call("write", wordType(),
+           {Builder.getInt32(2), text(Message),
+            ConstantInt::get(wordType(), Message.size())});
+      call("abort", Builder.getVoidTy(), {});
+    }
+  }
+
+  Module &Code;
+  Triple Target;
+  IRBuilder<> Builder;
+};
+
+} // namespace
+
+void addStubs(Module &Code, const DeviceJob &Device) {
+  StringMap<const Site *> Orphans;
+  for (const Site &Each : Device.Host.Sites)
+    if (Each.isRegion() && !Each.Name.empty() && !Code.getFunction(Each.Name))
+      Orphans[Each.Name] = &Each;
+  if (Orphans.empty())
+    return;
+
+  StringMap<GlobalVariable *> Entries;
+  for (const OffloadEntry &Entry : findEntries(Code))
+    Entries[Entry.name()] = Entry.Record;
+
+  // Going backwards tells each stub's entry which one it must precede.
+  StubBuilder Stubs(Code);
+  GlobalVariable *Next = nullptr;
+  for (const OffloadKey &Key : reverse(Device.HostKeys)) {
+    std::string Name = Key.symbol();
+    if (const Site *Orphan = Orphans.lookup(Name)) {
+      Function &Kernel = Stubs.build(*Orphan);
+      if (!Stubs.isGpu())
+        Next = compat::addDeviceEntry(Code, Kernel, Name, Next);
+    } else if (GlobalVariable *Entry = Entries.lookup(Name)) {
+      Next = Entry;
+    }
+  }
+}
+
+} // namespace ompnames

@@ -1,0 +1,41 @@
+//===- Unit.h - Tell this unit from the others in a link ------------------===//
+//
+// A static function may have the same name and different code in every unit,
+// so its regions need a salt. A path won't do, since it changes with the
+// checkout. A strong symbol does: the linker allows only one of each.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_IR_UNIT_H
+#define OMPNAMES_PLUGIN_IR_UNIT_H
+
+#include "Job.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace llvm {
+class GlobalValue;
+} // namespace llvm
+
+namespace ompnames {
+
+struct UnitId {
+  enum class Origin { Option, Symbol, Source };
+  Origin From;
+  std::string Text;
+
+  uint64_t hash() const;
+};
+
+/// The unit-id option; else the first strong symbol by name; else a hash of the
+/// preprocessed source.
+UnitId identifyUnit(const llvm::Module &Code, const HostJob &Host);
+
+/// For each of \p Used that some strong symbol reaches, the first such symbol
+/// by name. As a salt it is steadier than the unit's: only a new user of the
+/// same region can change it.
+llvm::DenseMap<const llvm::GlobalValue *, llvm::StringRef>
+findStrongUsers(llvm::ArrayRef<const llvm::GlobalValue *> Used);
+
+} // namespace ompnames
+
+#endif
