@@ -10,3 +10,20 @@ add_executable(ompnames-tool
 set_target_properties(ompnames-tool PROPERTIES OUTPUT_NAME ompnames)
 target_include_directories(ompnames-tool PRIVATE .)
 target_link_libraries(ompnames-tool PRIVATE ompnames-llvm)
+
+target_sources(ompnames-tool PRIVATE
+  Dlink.cpp
+  dlink/Clashes.cpp
+  dlink/Compat.cpp
+  dlink/Coverage.cpp
+  dlink/DeviceCode.cpp
+  dlink/ElfObject.cpp
+  dlink/FixedTable.cpp
+  dlink/HostEdits.cpp
+  dlink/ImageLink.cpp
+  dlink/Member.cpp
+  dlink/Registration.cpp
+  dlink/Target.cpp
+  toolchain/Clang.cpp
+  toolchain/Process.cpp
+  toolchain/Scratch.cpp)

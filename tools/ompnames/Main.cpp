@@ -19,6 +19,7 @@ struct Subcommand {
 const std::initializer_list<Subcommand> Subcommands = {
     // Read binaries.
     // Make libraries.
+    {"dlink", "Make a static library that any compiler can link", runDlink},
     // Set up a build.
 };
 

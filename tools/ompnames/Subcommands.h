@@ -10,6 +10,7 @@ namespace ompnames {
 // Subcommands that read binaries.
 
 // Subcommands that make libraries.
+int runDlink(Arguments Args);
 
 // Subcommands that set up a build.
 

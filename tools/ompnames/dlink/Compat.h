@@ -1,0 +1,24 @@
+//===- Compat.h - What differs between the LLVMs we build with ------------===//
+
+#ifndef OMPNAMES_TOOL_DLINK_COMPAT_H
+#define OMPNAMES_TOOL_DLINK_COMPAT_H
+
+#include "llvm/Object/ArchiveWriter.h"
+
+namespace ompnames::dlink {
+
+/// LLVM 16 added starts_with and ends_with, and 19 dropped the old spellings.
+inline bool hasPrefix(llvm::StringRef Text, llvm::StringRef Prefix) {
+  return Text.consume_front(Prefix);
+}
+inline bool hasSuffix(llvm::StringRef Text, llvm::StringRef Suffix) {
+  return Text.consume_back(Suffix);
+}
+
+/// Replaces \p Path in one step with a deterministic archive and its index.
+llvm::Error writeIndexedArchive(llvm::StringRef Path,
+                                llvm::ArrayRef<llvm::NewArchiveMember> Members);
+
+} // namespace ompnames::dlink
+
+#endif

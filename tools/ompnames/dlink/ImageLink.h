@@ -1,0 +1,37 @@
+//===- ImageLink.h - Have Clang link one device image ---------------------===//
+//
+// Clang's driver knows the tools, the device runtime and the flags for each
+// target and version, but links device code only on the way to a host binary.
+// So it is given objects that hold device code and nothing else, links them
+// into a shared library, and the image is taken out of that library.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_DLINK_IMAGELINK_H
+#define OMPNAMES_TOOL_DLINK_IMAGELINK_H
+
+#include "dlink/Member.h"
+#include "toolchain/Clang.h"
+
+namespace ompnames::dlink {
+
+struct Image {
+  Target Device;
+  /// As Clang embeds it: from 15 on, inside an offload binary.
+  std::string Bytes;
+  /// Where the device's own file lies in Bytes.
+  size_t FileOffset = 0;
+  size_t FileSize = 0;
+
+  llvm::StringRef file() const {
+    return llvm::StringRef(Bytes).substr(FileOffset, FileSize);
+  }
+};
+
+/// Links the code of the members whose LinkedInto has \p Device, in order.
+llvm::Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
+                                llvm::ArrayRef<Member> Members);
+
+} // namespace ompnames::dlink
+
+#endif
