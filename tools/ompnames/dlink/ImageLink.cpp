@@ -5,6 +5,7 @@
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 
 using namespace llvm;
 
@@ -45,12 +46,27 @@ static Expected<std::string> writeInputs(const Clang &Compiler,
   return Folder.write("inputs", joinForResponseFile(Paths));
 }
 
+static bool hasBitcode(ArrayRef<Member> Members, const Target &Device) {
+  return any_of(Members, [&](const Member &Input) {
+    return any_of(Input.Code, [&](const DeviceCode &Code) {
+      return Code.Device.fitsInto(Device) &&
+             identify_magic(Code.Bytes) == file_magic::bitcode;
+    });
+  });
+}
+
 static std::vector<std::string> linkFlags(const Clang &Compiler,
-                                          const Target &Device) {
+                                          const Target &Device,
+                                          ArrayRef<Member> Members) {
+  std::vector<std::string> Flags = {"-Wno-unused-command-line-argument",
+                                    "-shared", "-fopenmp",
+                                    "-fopenmp-targets=" + Device.Triple};
   // An image for a CPU may need the C++ and maths libraries.
-  std::vector<std::string> Flags = {
-      "--driver-mode=g++", "-Wno-unused-command-line-argument", "-shared",
-      "-fopenmp", "-fopenmp-targets=" + Device.Triple};
+  if (!Device.isGpu())
+    Flags.push_back("--driver-mode=g++");
+  // From Clang 20 on the device's linker runs LTO, and has to be told to.
+  if (Compiler.Major >= 20 && hasBitcode(Members, Device))
+    Flags.push_back("-foffload-lto");
   if (!Device.Arch.empty())
     append_range(Flags, Command{"-Xopenmp-target=" + Device.Triple,
                                 "-march=" + Device.Arch});
@@ -97,7 +113,7 @@ Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
     return Inputs.takeError();
 
   std::string Purpose = "link the device code for " + Device.str();
-  std::vector<std::string> Args = linkFlags(Compiler, Device);
+  std::vector<std::string> Args = linkFlags(Compiler, Device, Members);
   append_range(Args, Command{"@" + *Inputs, "-o", Folder->path("device.so")});
   if (Error Failure = Compiler.run(Purpose, Args))
     return Failure;
