@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.20)
-project(ompnames VERSION 0.1.0 LANGUAGES C CXX)
+
+# Before project() enables languages that an enclosing project doesn't use.
+include(cmake/ompnamesFunctions.cmake)
+_ompnames_find_project_clang(project_clang project_clang_major project_clang_problem)
+
+project(ompnames VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Unique, stable kernel names for Clang's OpenMP offloading")
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(ompnames_top_level ON)
@@ -8,6 +14,7 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   endif()
 else()
   set(ompnames_top_level OFF)
+  include(cmake/Subproject.cmake)
 endif()
 
 option(OMPNAMES_TESTS "Define the check targets" ${ompnames_top_level})
@@ -20,4 +27,11 @@ add_subdirectory(plugin)
 add_subdirectory(tools/ompnames)
 if(OMPNAMES_TESTS)
   add_subdirectory(test)
+endif()
+
+if(ompnames_top_level)
+  include(cmake/Install.cmake)
+  include(cmake/DebianPackage.cmake)
+else()
+  offer_to_enclosing_project()
 endif()

@@ -20,6 +20,15 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+# The tool finds the plugins by their place relative to itself, so an installed
+# tree can move. An enclosing project's install folders are left for it to set.
+set(bin_to_plugins ../lib)
+if(ompnames_top_level)
+  include(GNUInstallDirs)
+  file(RELATIVE_PATH bin_to_plugins
+    "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/ompnames")
+endif()
+
 add_library(ompnames-settings INTERFACE)
 target_include_directories(ompnames-settings INTERFACE "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(ompnames-settings SYSTEM INTERFACE

@@ -27,3 +27,11 @@ target_sources(ompnames-tool PRIVATE
   toolchain/Clang.cpp
   toolchain/Process.cpp
   toolchain/Scratch.cpp)
+
+target_sources(ompnames-tool PRIVATE
+  Doctor.cpp
+  Flags.cpp
+  Run.cpp
+  toolchain/PluginFile.cpp)
+set_source_files_properties(toolchain/PluginFile.cpp PROPERTIES
+  COMPILE_DEFINITIONS OMPNAMES_BIN_TO_PLUGINS="${bin_to_plugins}")

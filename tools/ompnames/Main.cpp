@@ -21,6 +21,9 @@ const std::initializer_list<Subcommand> Subcommands = {
     // Make libraries.
     {"dlink", "Make a static library that any compiler can link", runDlink},
     // Set up a build.
+    {"flags", "Print the flags that load the plugin", runFlags},
+    {"run", "Run a compiler with the plugin", runLauncher},
+    {"doctor", "Say what this machine lacks for offloading", runDoctor},
 };
 
 void printUsage(raw_ostream &OS) {

@@ -13,6 +13,9 @@ namespace ompnames {
 int runDlink(Arguments Args);
 
 // Subcommands that set up a build.
+int runFlags(Arguments Args);
+int runLauncher(Arguments Args);
+int runDoctor(Arguments Args);
 
 } // namespace ompnames
 

@@ -1,0 +1,23 @@
+# The installed tree. Only the plugin's file differs in name between Clangs.
+
+include(CMakePackageConfigHelpers)
+
+install(TARGETS ompnames-tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+install(TARGETS ompnames-plugin LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames")
+
+file(RELATIVE_PATH package_to_bin
+  "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/ompnames" "${CMAKE_INSTALL_FULL_BINDIR}")
+configure_file(cmake/ompnamesConfig.cmake.in package/ompnamesConfig.cmake @ONLY)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/ompnamesConfigVersion.cmake"
+  COMPATIBILITY SameMajorVersion)
+install(FILES
+  "${PROJECT_BINARY_DIR}/package/ompnamesConfig.cmake"
+  "${PROJECT_BINARY_DIR}/package/ompnamesConfigVersion.cmake"
+  cmake/ompnamesFunctions.cmake
+  DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/ompnames")
+
+install(FILES packaging/ompnames.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES packaging/completion.bash RENAME ompnames
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+install(FILES LICENSE RENAME copyright DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(DIRECTORY docs/ examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")

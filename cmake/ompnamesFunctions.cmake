@@ -1,0 +1,112 @@
+# What a project gets from find_package(ompnames) and from FetchContent alike.
+# docs/adopting.md is the reference; names that begin with _ are private.
+
+cmake_policy(VERSION 3.20)
+
+# Gives the Clang that compiles the project's C or C++ and its major version, or
+# else a message in `problem`.
+function(_ompnames_find_project_clang clang major problem)
+  set(majors "")
+  foreach(language IN ITEMS C CXX)
+    if(CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
+      string(REGEX MATCH "^[0-9]+" found "${CMAKE_${language}_COMPILER_VERSION}")
+      list(APPEND majors ${found})
+      set(${clang} "${CMAKE_${language}_COMPILER}" PARENT_SCOPE)
+      set(${major} ${found} PARENT_SCOPE)
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES majors)
+
+  set(text "")
+  if(NOT majors)
+    string(CONCAT text "ompnames is a Clang plugin, but neither C nor C++ is compiled with Clang "
+      "here. Look for it after project(), and set CMAKE_C_COMPILER or CMAKE_CXX_COMPILER.")
+  elseif(majors MATCHES ";")
+    string(CONCAT text "C is compiled with Clang ${CMAKE_C_COMPILER_VERSION} and C++ with Clang "
+      "${CMAKE_CXX_COMPILER_VERSION}. Offloading objects, and ompnames, need one version for both.")
+  endif()
+  set(${problem} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Gives a generator expression for `flags` that other compilers don't see.
+function(_ompnames_for_clang result flags)
+  set(${result}
+    "$<$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>:${flags}>"
+    PARENT_SCOPE)
+endfunction()
+
+# Defines ompnames::plugin. Clang lists `watched` in each dependency file, which
+# is the only way for a library to make its users' objects depend on a file.
+function(_ompnames_define_plugin clang plugin watched)
+  _ompnames_for_clang(load "-fplugin=${plugin}")
+  _ompnames_for_clang(watch "SHELL:-Xclang \"-fdepfile-entry=${watched}\"")
+  add_library(ompnames::plugin INTERFACE IMPORTED GLOBAL)
+  set_target_properties(ompnames::plugin PROPERTIES
+    INTERFACE_COMPILE_OPTIONS "${load};${watch}"
+    OMPNAMES_CLANG "${clang}")
+endfunction()
+
+# Sets the cache entry OMPNAMES_OMPTARGET to the libomptarget of `clang`. This
+# can't ask the tool, which FetchContent has yet to build.
+function(_ompnames_find_runtime clang)
+  execute_process(COMMAND "${clang}" -print-resource-dir
+    OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+  execute_process(COMMAND "${clang}" -dumpmachine
+    OUTPUT_VARIABLE triple OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_library(OMPNAMES_OMPTARGET omptarget
+    PATHS "${resources}/../../${triple}" "${resources}/../.." ENV LIBRARY_PATH
+      ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES}
+    NO_DEFAULT_PATH
+    DOC "The OpenMP offload runtime of the project's Clang")
+  if(NOT OMPNAMES_OMPTARGET)
+    message(FATAL_ERROR "Found no libomptarget for ${clang}. Set OMPNAMES_OMPTARGET to it; "
+      "`ompnames doctor --clang ${clang}` says how to install it.")
+  endif()
+endfunction()
+
+# ompnames_add_device_link(<library> [TARGETS <triple[:arch]>...] [CLANG_ARGS <arg>...])
+function(ompnames_add_device_link library)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TARGETS;CLANG_ARGS")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "ompnames_add_device_link: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  get_target_property(type ${library} TYPE)
+  if(NOT type STREQUAL "STATIC_LIBRARY")
+    message(FATAL_ERROR "ompnames_add_device_link: ${library} is not a static library")
+  endif()
+  get_target_property(clang ompnames::plugin OMPNAMES_CLANG)
+  _ompnames_find_runtime("${clang}")
+  get_filename_component(runtime "${OMPNAMES_OMPTARGET}" DIRECTORY)
+
+  # Properties, because target_link_libraries would force its keyword form on
+  # the project, and would export a dependency on this package.
+  set_property(TARGET ${library} APPEND PROPERTY LINK_LIBRARIES ompnames::plugin)
+  _ompnames_for_clang(anchor "-fplugin-arg-ompnames-anchor")
+  target_compile_options(${library} PRIVATE "${anchor}"
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-lto>")
+  set_property(TARGET ${library} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
+
+  list(TRANSFORM arg_TARGETS PREPEND "--target=")
+  list(TRANSFORM arg_CLANG_ARGS PREPEND "--clang-arg=")
+  add_custom_command(TARGET ${library} POST_BUILD
+    COMMAND ompnames::tool dlink --clang "${clang}" ${arg_TARGETS} ${arg_CLANG_ARGS}
+      "--clang-arg=-L${runtime}" -o "$<TARGET_FILE:${library}>" "$<TARGET_FILE:${library}>"
+    VERBATIM)
+
+  # As `ompnames dlink --print-link-flags`, in one word that CMake can't reorder.
+  set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+    "-Wl,--push-state,--no-as-needed,-lomp,-lomptarget,--pop-state")
+  target_link_options(${library} INTERFACE "-L${runtime}" "LINKER:-rpath,${runtime}")
+endfunction()
+
+# ompnames_verify(<target> [EXPECT <triple[:arch]>...])
+function(ompnames_verify target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXPECT")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "ompnames_verify: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  list(TRANSFORM arg_EXPECT PREPEND "--expect=")
+  add_custom_command(TARGET ${target} POST_BUILD
+    COMMAND ompnames::tool verify ${arg_EXPECT} "$<TARGET_FILE:${target}>"
+    VERBATIM)
+endfunction()

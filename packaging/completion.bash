@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Bash completion for ompnames. Where it offers nothing, Bash offers files.
+
+_ompnames_options() {
+  case $1 in
+  list) echo --json ;;
+  lookup) echo --device-address --host-address --image --index ;;
+  verify) echo --expect --json ;;
+  dlink) echo --clang --clang-arg --print-link-flags --target -o -v ;;
+  flags) echo --clang ;;
+  run) echo -- ;;
+  doctor) echo --clang --clang-arg ;;
+  esac
+}
+
+_ompnames_offer() {
+  mapfile -t COMPREPLY < <(compgen "$@" -- "$word")
+}
+
+# The compiler and its arguments, after `ompnames run`.
+_ompnames_compile() {
+  local flag=-fplugin-arg-ompnames-
+  if [[ $option == -- || $option == run || $option == ccache ]]; then
+    _ompnames_offer -c
+  elif [[ $option == "${flag}mismatch" ]]; then
+    _ompnames_offer -W "warn error ignore"
+  elif [[ $word == -fp* ]]; then
+    _ompnames_offer -W "$(echo "$flag"{unit-id=,mismatch=,remarks,anchor,no-manifest,help})"
+    [[ ${COMPREPLY[*]} != *= ]] || compopt -o nospace 2>/dev/null
+  fi
+}
+
+_ompnames() {
+  local subcommand=${COMP_WORDS[1]} word=${COMP_WORDS[COMP_CWORD]}
+  local option=${COMP_WORDS[COMP_CWORD - 1]}
+  # Bash splits --option=value into three words.
+  if [[ $word == = ]]; then
+    word=
+  elif [[ $option == = ]]; then
+    option=${COMP_WORDS[COMP_CWORD - 2]}
+  fi
+
+  COMPREPLY=()
+  if ((COMP_CWORD == 1)); then
+    _ompnames_offer -W "list explain filter lookup verify dlink flags run doctor --help --version"
+  elif [[ $subcommand == run ]] && { ((COMP_CWORD > 2)) || [[ $word != -* ]]; }; then
+    _ompnames_compile
+  elif [[ $option == --clang ]]; then
+    _ompnames_offer -c -X '!*clang*'
+  elif [[ $option == --target || $option == --expect ]]; then
+    _ompnames_offer -W "amdgcn-amd-amdhsa nvptx64-nvidia-cuda x86_64-pc-linux-gnu"
+  elif [[ $word == -* ]]; then
+    _ompnames_offer -W "$(_ompnames_options "$subcommand") --help --version"
+  fi
+}
+
+complete -o default -o bashdefault -F _ompnames ompnames
