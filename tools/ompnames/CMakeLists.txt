@@ -35,3 +35,13 @@ target_sources(ompnames-tool PRIVATE
   toolchain/PluginFile.cpp)
 set_source_files_properties(toolchain/PluginFile.cpp PROPERTIES
   COMPILE_DEFINITIONS OMPNAMES_BIN_TO_PLUGINS="${bin_to_plugins}")
+
+add_subdirectory(inspect)
+target_sources(ompnames-tool PRIVATE
+  Explain.cpp
+  Filter.cpp
+  List.cpp
+  Lookup.cpp
+  Verify.cpp
+  inspect/InputOutput.cpp)
+target_link_libraries(ompnames-tool PRIVATE ompnames-inspect)

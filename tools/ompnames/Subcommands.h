@@ -8,6 +8,11 @@
 namespace ompnames {
 
 // Subcommands that read binaries.
+int runList(Arguments Args);
+int runExplain(Arguments Args);
+int runFilter(Arguments Args);
+int runLookup(Arguments Args);
+int runVerify(Arguments Args);
 
 // Subcommands that make libraries.
 int runDlink(Arguments Args);
