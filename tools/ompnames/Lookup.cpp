@@ -3,7 +3,7 @@
 #include "Subcommands.h"
 #include "inspect/Catalog.h"
 #include "inspect/InputOutput.h"
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 

@@ -2,6 +2,7 @@
 
 #include "dlink/Clashes.h"
 #include "CommandLine.h"
+#include "inspect/Checks.h"
 #include "ompnames/KernelName.h"
 #include "ompnames/Manifest.h"
 #include "llvm/ADT/StringSet.h"
@@ -43,8 +44,34 @@ static StringSet<> findStrongDefinitions(const ElfObject &Object) {
   return Names;
 }
 
+/// `ompnames verify` on the result would be too late: an image no longer shows
+/// which member a kernel came from.
+static Error compareCode(ArrayRef<const Member *> Members) {
+  std::vector<inspect::Input> Inputs;
+  for (const Member *Each : Members) {
+    auto Read = inspect::readInput(
+        MemoryBufferRef(Each->File->getBuffer(), Each->Origin));
+    if (!Read)
+      return Read.takeError();
+    Inputs.push_back(std::move(*Read));
+  }
+  inspect::Findings Found;
+  inspect::checkCollisions(Inputs, inspect::Catalog(Inputs), Found);
+
+  Error Failures = Error::success();
+  for (const inspect::Finding &Each : Found) {
+    std::string Text = Each.File + ": " + Each.Message + "; " + Each.Remedy;
+    if (Each.Level == inspect::Severity::Fault)
+      Failures = joinErrors(std::move(Failures), makeError(Text));
+    else if (Each.Level == inspect::Severity::Unknown)
+      reportWarning(Text);
+  }
+  return Failures;
+}
+
 Error checkKernelNames(ArrayRef<Member> Members) {
   StringMap<const Member *> Owners;
+  std::set<const Member *> Sharing;
   for (const Member &Input : Members) {
     if (Input.LinkedInto.empty())
       continue;
@@ -54,7 +81,10 @@ Error checkKernelNames(ArrayRef<Member> Members) {
     StringSet<> Strong = findStrongDefinitions(Input.Object);
     for (const auto &[Kernel, Parent] : *Kernels) {
       const Member *Owner = Owners.try_emplace(Kernel, &Input).first->second;
-      if (Owner != &Input && Strong.contains(Parent))
+      if (Owner == &Input)
+        continue;
+      Sharing.insert({Owner, &Input});
+      if (Strong.contains(Parent))
         return makeError(Input.Origin + ": defines '" + Parent + "' as " +
                          Owner->Origin + " does, and both name a kernel " +
                          Kernel +
@@ -62,7 +92,7 @@ Error checkKernelNames(ArrayRef<Member> Members) {
                          "separate libraries");
     }
   }
-  return Error::success();
+  return compareCode(std::vector(Sharing.begin(), Sharing.end()));
 }
 
 } // namespace ompnames::dlink

@@ -7,9 +7,9 @@
 
 namespace ompnames::dlink {
 
-/// An image keeps one kernel of each name. A library may hold two definitions
-/// of a function for programs to choose from, and then it would serve both with
-/// the first one's kernel. Fails for such a pair.
+/// An image keeps one kernel of each name. Fails if two members mean different
+/// code by one name: they hold two definitions of a function for programs to
+/// choose from, or stock Clang gave their static functions' regions one name.
 llvm::Error checkKernelNames(llvm::ArrayRef<Member> Members);
 
 } // namespace ompnames::dlink

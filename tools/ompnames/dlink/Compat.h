@@ -3,17 +3,10 @@
 #ifndef OMPNAMES_TOOL_DLINK_COMPAT_H
 #define OMPNAMES_TOOL_DLINK_COMPAT_H
 
+#include "ompnames/Compat.h"
 #include "llvm/Object/ArchiveWriter.h"
 
 namespace ompnames::dlink {
-
-/// LLVM 16 added starts_with and ends_with, and 19 dropped the old spellings.
-inline bool hasPrefix(llvm::StringRef Text, llvm::StringRef Prefix) {
-  return Text.consume_front(Prefix);
-}
-inline bool hasSuffix(llvm::StringRef Text, llvm::StringRef Suffix) {
-  return Text.consume_back(Suffix);
-}
 
 /// Replaces \p Path in one step with a deterministic archive and its index.
 llvm::Error writeIndexedArchive(llvm::StringRef Path,

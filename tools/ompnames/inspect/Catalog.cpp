@@ -2,8 +2,8 @@
 
 #include "inspect/Catalog.h"
 #include "inspect/Isolation.h"
+#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
-#include "read/Compat.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -17,8 +17,8 @@
 #include "inspect/Checks.h"
 #include "inspect/Fingerprint.h"
 #include "inspect/Mangling.h"
+#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
-#include "read/Compat.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
 

@@ -1,8 +1,8 @@
 //===- CheckRegistration.cpp - Does the runtime get whole tables? ---------===//
 
 #include "inspect/Checks.h"
+#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
-#include "read/Compat.h"
 #include "llvm/ADT/StringSet.h"
 #include <unordered_set>
 

@@ -1,7 +1,7 @@
 //===- CheckTarget.cpp - Is there an image for an expected target? --------===//
 
 #include "inspect/Checks.h"
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "inspect/Fingerprint.h"
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 #include "read/ElfFile.h"
 #include "read/X86Decoder.h"
 #include <map>

@@ -1,7 +1,7 @@
 //===- Fingerprint.cpp - Tell whether two kernels are the same code -------===//
 
 #include "inspect/Fingerprint.h"
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 
 using namespace llvm;
 

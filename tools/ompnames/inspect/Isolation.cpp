@@ -1,7 +1,7 @@
 //===- Isolation.cpp - Run LLVM's parsers where they can do no harm -------===//
 
 #include "inspect/Isolation.h"
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 #include "read/Guard.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"

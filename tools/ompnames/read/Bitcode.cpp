@@ -1,7 +1,7 @@
 //===- Bitcode.cpp - Symbols and embedded data of LLVM bitcode ------------===//
 
 #include "read/Bitcode.h"
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 #include "read/Containers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/LLVMBitCodes.h"

@@ -11,9 +11,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include "read/Bitcode.h"
-#include "read/Compat.h"
 #include "read/Tables.h"
 #include <unordered_set>
 

@@ -1,7 +1,7 @@
 //===- Containers.cpp - The wrappers around Clang's device code -----------===//
 
 #include "read/Containers.h"
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 //===- ElfFile.cpp - Sections, symbols and segments, checked --------------===//
 
 #include "read/ElfFile.h"
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 
 using namespace llvm;
 

@@ -15,7 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "read/Compat.h"
+#include "ompnames/Compat.h"
 #include "read/Tables.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>

@@ -1,8 +1,8 @@
 //===- HostFile.cpp - Open a file, and pick the readers for it ------------===//
 
 #include "read/HostFile.h"
+#include "ompnames/Compat.h"
 #include "read/Bitcode.h"
-#include "read/Compat.h"
 #include "read/Tables.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Support/FileSystem.h"
