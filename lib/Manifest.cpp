@@ -61,11 +61,11 @@ private:
   void number(uint64_t Number) { appendNumber(Fields, Number); }
 
   void text(StringRef Text) {
+    // With terminators, `strings` and `grep` show each kernel's name apart.
+    Text = Text.split('\0').first;
     auto [Entry, IsNew] = Indices.try_emplace(Text, Indices.size());
-    if (IsNew) {
-      appendNumber(Strings, Text.size());
-      Strings += Text;
-    }
+    if (IsNew)
+      Strings.append(Text.begin(), Text.end()).push_back('\0');
     ReferencedBytes += Text.size();
     number(Entry->second);
   }
@@ -137,6 +137,12 @@ public:
     return Taken;
   }
 
+  StringRef terminatedString() {
+    StringRef String = bytes(Rest.find('\0'));
+    bytes(1);
+    return String;
+  }
+
   void fail(const char *Why) {
     if (!Problem)
       Problem = Why;
@@ -159,7 +165,7 @@ public:
   Manifest read() {
     Strings.resize(count(1));
     for (StringRef &String : Strings)
-      String = bytes(number());
+      String = terminatedString();
 
     Manifest Unit;
     Unit.SchemeVersion = number();

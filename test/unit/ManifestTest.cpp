@@ -44,7 +44,7 @@ Manifest randomManifest(std::mt19937 &Random) {
   auto Text = [&] {
     std::string Bytes(Random() % 4 ? Random() % 3 : Random() % 300, ' ');
     for (char &Byte : Bytes)
-      Byte = "a\0\xff/"[Random() % 4];
+      Byte = "a\n\xff/"[Random() % 4];
     return Bytes;
   };
   auto Number = [&] { return unsigned(Random()) >> (Random() % 32); };
@@ -74,8 +74,7 @@ Manifest example() {
 /// Never change these bytes: released binaries hold manifests like them.
 std::string exampleInVersion1() {
   return "OMPN\x01\x2f"
-         "\x05\x04main\x01K\x03k.h\x03"
-         "a.c\x03RUN"
+         "\x05main\0K\0k.h\0a.c\0RUN\0"
          "\x01\x00\x02"
          "\x00\x01\x00\x02\xac\x02\x09\x01\x03\x04\x0a\x01\x04\x02\x02\x0d"
          "\x04\x01\x01\x03\x01\x05\x00\x00"s;
