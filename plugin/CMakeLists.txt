@@ -46,6 +46,8 @@ add_library(ompnames-plugin MODULE
 set_target_properties(ompnames-plugin PROPERTIES
   OUTPUT_NAME "ompnames-${LLVM_VERSION_MAJOR}")
 target_link_libraries(ompnames-plugin PRIVATE ompnames-plugin-core)
+# In another Clang, loading must get as far as the version check.
+target_link_options(ompnames-plugin PRIVATE LINKER:-z,lazy)
 
 # Parsing Clang's headers is most of the build, so each half does it once.
 option(OMPNAMES_UNITY "Compile each half of the plugin as one file" ON)

@@ -8,6 +8,7 @@
 #ifndef OMPNAMES_PLUGIN_COMPAT_H
 #define OMPNAMES_PLUGIN_COMPAT_H
 
+#include "ompnames/Compat.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Config/llvm-config.h"
@@ -44,11 +45,6 @@ inline constexpr bool VariableNamesHaveExtraUnderscore =
 
 /// 18 gave each kernel a first argument for the launch environment.
 inline constexpr unsigned ImplicitKernelArguments = LLVM_VERSION_MAJOR >= 18;
-
-/// 16 renamed startswith, and 19 dropped the old name.
-inline bool startsWith(llvm::StringRef Text, llvm::StringRef Prefix) {
-  return Text.consume_front(Prefix);
-}
 
 /// 17 renamed OpenMPIsDevice.
 bool isDeviceCompile(const clang::LangOptions &Language);

@@ -5,6 +5,7 @@
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 namespace ompnames {
 
@@ -73,7 +74,9 @@ FileID Diagnostics::open(llvm::StringRef PortablePath) {
         Files.portable(Entry.getFile().getName(),
                        isSystem(Entry.getFile().getFileCharacteristic())) ==
             PortablePath)
-      Candidates.push_back(Entry.getFile().getName().str());
+      Candidates.push_back(
+          llvm::sys::path::remove_leading_dotslash(Entry.getFile().getName())
+              .str());
   }
   Candidates.push_back((Files.base() + "/" + PortablePath).str());
   Candidates.push_back(PortablePath.str());

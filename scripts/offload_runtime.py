@@ -1,6 +1,10 @@
-"""Finds the OpenMP offload runtime that scripts/install-packages unpacked."""
+"""Finds the OpenMP offload runtime that the scripts unpacked.
+
+As a program, prints the flags to build with it, one a line.
+"""
 
 import os
+import sys
 from pathlib import Path
 
 
@@ -20,3 +24,13 @@ def offload_flags(runtime: Path) -> list[str]:
     for header in runtime.glob("clang/*/include/omp.h"):
         flags += ["-idirafter", str(header.parent)]
     return [*flags, "-Wno-unused-command-line-argument"]
+
+
+def link_flags(runtime: Path) -> list[str]:
+    """The older kind of run path also serves the libraries that the runtime loads."""
+    return [f"-L{runtime}", f"-Wl,-rpath,{runtime},--disable-new-dtags"]
+
+
+if __name__ == "__main__":
+    found = find_runtime(int(sys.argv[1]), Path(f"/usr/lib/llvm-{sys.argv[1]}/bin"))
+    print(*offload_flags(found), *link_flags(found), sep="\n")

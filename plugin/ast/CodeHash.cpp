@@ -6,6 +6,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/bit.h"
 
 namespace ompnames {
 
@@ -31,7 +32,7 @@ static void addOwnValue(Hasher &Hash, const Stmt &Node) {
   else if (const auto *Unary = dyn_cast<UnaryOperator>(&Node))
     Hash.add(Unary->getOpcode());
   else if (const auto *Float = dyn_cast<FloatingLiteral>(&Node))
-    addBits(Hash, Float->getValue().bitcastToAPInt());
+    Hash.add(llvm::bit_cast<uint64_t>(Float->getValueAsApproximateDouble()));
   else if (const auto *Character = dyn_cast<CharacterLiteral>(&Node))
     Hash.add(Character->getValue());
   else if (const auto *Boolean = dyn_cast<CXXBoolLiteralExpr>(&Node))

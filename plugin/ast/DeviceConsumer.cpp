@@ -7,6 +7,7 @@
 #include "ast/RegionKeys.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -65,6 +66,12 @@ private:
     auto Partner = Pairs.matchExactly(KeysOfGlobals.of(View, Global));
     Mover.move(Global,
                Partner ? Device->StandInLines[*Partner] : CommonStandInLine);
+    // Clang would skip a static function that only a pointer reaches, and then
+    // crash on its entry.
+    if (Partner && isa<FunctionDecl>(Global) &&
+        !Device->Host.Sites[*Partner].Name.empty())
+      for (Decl *Each : Global.redecls())
+        Each->addAttr(UsedAttr::CreateImplicit(View.Context));
   }
 
   /// Emits kernels in the order in which stock Clang would, where it can.

@@ -174,7 +174,7 @@ private:
     for (const OffloadEntry &Entry : findEntries(Code))
       if (isa<GlobalVariable>(Entry.Address) &&
           Entry.Address->hasLocalLinkage() &&
-          !compat::startsWith(Entry.name(), KernelPrefix)) {
+          !hasPrefix(Entry.name(), KernelPrefix)) {
         Renamed.insert(Entry.name());
         appendToVariable(Entry, Suffix);
       }

@@ -19,7 +19,7 @@ using namespace llvm;
 static constexpr StringLiteral OffloadInfoName = "omp_offload.info";
 
 bool OffloadKey::parentIsWholeName() const {
-  return IsVariable || compat::startsWith(Name.Parent, KernelPrefix);
+  return IsVariable || hasPrefix(Name.Parent, KernelPrefix);
 }
 
 std::string OffloadKey::symbol() const {

@@ -115,7 +115,7 @@ static void rewriteStrings(Module &Code, const Paths &Files, Rewriter Rewrite) {
       New = remapLocation(New ? *New : Old, Files);
     if (!New || *New == Old)
       continue;
-    if (compat::startsWith(String.getName(), "__profn_"))
+    if (hasPrefix(String.getName(), "__profn_"))
       renameCoverageRecord(Code, Old, *New);
     replaceString(String, *New);
     LocationChanged |= IsLocation;

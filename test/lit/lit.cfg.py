@@ -18,14 +18,15 @@ build = Path(config.build_dir)
 llvm_bin = Path(config.llvm_bin_dir)
 
 config.name = f"ompnames-{major}"
-config.test_format = lit.formats.ShTest(execute_external=True)
+# lit checks only the status of a whole RUN line; -e checks each command in a loop too.
+config.test_format = lit.formats.ShTest(execute_external=True, preamble_commands=["set -e"])
 config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test/lit")
 config.test_exec_root = str(build / "test/lit")
 
 sys.path.insert(0, str(source / "scripts"))
-from offload_runtime import find_runtime, offload_flags  # noqa: E402
+from offload_runtime import find_runtime, link_flags, offload_flags  # noqa: E402
 
 try:
     runtime = find_runtime(major, llvm_bin)
@@ -41,9 +42,8 @@ wrappers.mkdir(parents=True, exist_ok=True)
 
 def write_compiler(name: str, driver: str, flags: list[str]) -> str:
     before = [str(llvm_bin / driver), *offload_flags(runtime), *flags]
-    after = [f"-L{runtime}", f"-Wl,-rpath,{runtime},--disable-new-dtags"]
     script = wrappers / name
-    text = f'#!/bin/sh\nexec {shlex.join(before)} "$@" {shlex.join(after)}\n'
+    text = f'#!/bin/sh\nexec {shlex.join(before)} "$@" {shlex.join(link_flags(runtime))}\n'
     if not script.exists() or script.read_text() != text:
         script.write_text(text)
         script.chmod(0o755)
@@ -52,6 +52,7 @@ def write_compiler(name: str, driver: str, flags: list[str]) -> str:
 
 config.environment["PATH"] = os.pathsep.join([str(llvm_bin), os.environ["PATH"]])
 config.environment["LIBRARY_PATH"] = str(runtime)
+config.environment["CLANG_MAJOR"] = str(major)
 config.environment["HOME"] = str(build / "test")
 
 run = f"env LD_LIBRARY_PATH={shlex.quote(str(runtime))} OMP_TARGET_OFFLOAD=mandatory"
@@ -66,21 +67,31 @@ paths = {
     "%ompnames": build / "bin/ompnames",
     "%python": sys.executable,
     "%{runtime}": runtime,
+    "%{kernels}": source / "test/inputs/kernel-names",
+    "%{precompile}": source / "test/inputs/precompile",
+    "%{emit}": source / "test/inputs/emit-both-sides",
     "%{inputs}": source / "test/inputs",
     "%{source}": source,
     "%{build}": build,
 }
 config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.items()]
+other_clangs = [f"clang-{n}" for n in range(14, 23) if n != major and shutil.which(f"clang-{n}")]
 config.substitutions += [
+    ("%{other-clangs}", " ".join(other_clangs)),
     ("%{major}", str(major)),
     ("%run", run),
     # Runs a program, and fails unless it launched a kernel on the device.
     ("%offload", f"{run} {shlex.quote(str(source / 'test/inputs/expect-kernel'))}"),
+    ("%split", "rm -rf %t && split-file %s %t && cd %t"),
     ("%fresh", "rm -rf %t && mkdir -p %t && cd %t"),
 ]
 
 config.available_features.add(f"clang-{major}")
 config.available_features.update(f"clang-{oldest}+" for oldest in range(14, major + 1))
-for program in ("ccache", "gdb", "gfortran", "ld.gold", "mold", "ptxas"):
-    if shutil.which(program):
+if any(llvm_bin.parent.glob("lib/clang/*/lib/*/libclang_rt.profile*.a")):
+    config.available_features.add("profile-runtime")
+if other_clangs:
+    config.available_features.add("another-clang")
+for program in ("ccache", "gdb", "gfortran", "ld.gold", "ld.lld", "mold", "ptxas"):
+    if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)

@@ -1,8 +1,12 @@
 add_executable(ompnames-unit-tests EXCLUDE_FROM_ALL
+  DlinkTargetTest.cpp
+  HandoffTest.cpp
   KernelNameTest.cpp
-  ManifestTest.cpp)
-target_link_libraries(ompnames-unit-tests PRIVATE ompnames-llvm GTest::gtest_main)
-
-target_sources(ompnames-unit-tests PRIVATE
-  DlinkTargetTest.cpp ../../tools/ompnames/dlink/Target.cpp)
+  ManifestTest.cpp
+  MatchingTest.cpp
+  PathsTest.cpp
+  TransientTest.cpp
+  ../../tools/ompnames/dlink/Target.cpp)
 target_include_directories(ompnames-unit-tests PRIVATE ../../tools/ompnames)
+target_link_libraries(ompnames-unit-tests PRIVATE
+  ompnames-llvm ompnames-plugin-core GTest::gtest_main)

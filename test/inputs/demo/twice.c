@@ -1,0 +1,4 @@
+#define FACTOR 2
+#include "scale.h"
+
+int twice(int value) { return scale(value); }
