@@ -19,6 +19,7 @@ endif()
 
 option(OMPNAMES_TESTS "Define the check targets" ${ompnames_top_level})
 option(OMPNAMES_WERROR "Treat compiler warnings as errors" OFF)
+option(OMPNAMES_FUZZ "Build the fuzzer, with Clang and its sanitizers" OFF)
 
 include(cmake/BuildSettings.cmake)
 

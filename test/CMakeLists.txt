@@ -1,5 +1,7 @@
 # `check` builds and runs everything; the default target builds none of it.
 
+add_subdirectory(fuzz)
+
 find_package(GTest)
 find_package(Python3 COMPONENTS Interpreter)
 find_program(OMPNAMES_LIT NAMES lit.py lit llvm-lit NAMES_PER_DIR
@@ -21,4 +23,4 @@ add_custom_target(check
     --output "${PROJECT_BINARY_DIR}/test-results.json"
     "${CMAKE_CURRENT_BINARY_DIR}/lit"
   USES_TERMINAL VERBATIM)
-add_dependencies(check ompnames-plugin ompnames-tool ompnames-unit-tests)
+add_dependencies(check ompnames-plugin ompnames-tool ompnames-unit-tests ompnames-fuzz-entry)
