@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# Set-up shared by the scripts: packages, offload runtimes and the build.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+default_major=19
+runtimes=${OMP_RUNTIMES:-${XDG_CACHE_HOME:-$HOME/.cache}/omp-runtimes}
+
+# Sets `majors` from a script's arguments.
+read_majors() {
+  majors=("${@:-$default_major}")
+  for major in "${majors[@]}"; do
+    if ! [[ $major =~ ^[0-9]+$ ]]; then
+      echo "usage: $0 [CLANG-MAJOR...]   (default: $default_major)" >&2
+      exit 2
+    fi
+  done
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+update_package_lists() {
+  [ -n "${package_lists_updated-}" ] || as_root apt-get update -qq
+  package_lists_updated=1
+}
+
+install_packages() {
+  local package missing=()
+  for package in "$@"; do
+    [ "$(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+      missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing with apt-get: ${missing[*]}"
+  update_package_lists
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Debian's libomp-N-dev packages conflict with each other, so these are unpacked
+# into a folder of the user's rather than installed.
+unpack_runtime() {
+  local major=$1 packages work archive
+  [ ! -e "/usr/lib/llvm-$major/lib/libomptarget.so" ] || return 0
+  [ ! -d "$runtimes/$major" ] || return 0
+  update_package_lists
+  packages=("libomp-$major-dev")
+  [ "$major" -lt 20 ] || packages+=("liboffload-$major-dev")
+  mapfile -t -O ${#packages[@]} packages < <(apt-cache depends "${packages[@]}" |
+    awk '$1 == "Depends:" && $2 ~ /^lib(omp5|offload)[-0-9]*$/ && !seen[$2]++ { print $2 }')
+  echo "Unpacking into $runtimes/$major: ${packages[*]}"
+  mkdir -p "$runtimes"
+  work=$(mktemp -d "$runtimes/partial.XXXXXX")
+  (cd "$work" && apt-get -o APT::Sandbox::User="$(id -un)" download -qq "${packages[@]}")
+  for archive in "$work"/*.deb; do dpkg-deb -x "$archive" "$work/files"; done
+  mv "$work/files" "$runtimes/$major"
+  rm -r "$work"
+}
+
+install_toolchain() {
+  local major=$1
+  install_packages g++ cmake ninja-build ccache python3 zlib1g-dev libzstd-dev libelf1 libffi8 \
+    "clang-$major" "clang-tools-$major" "libclang-$major-dev" "llvm-$major-dev"
+  unpack_runtime "$major"
+}
+
+# Configures build/MAJOR. A folder that exists keeps its generator.
+configure() {
+  local major=$1 generator=()
+  shift
+  [ -e "$root/build/$major/CMakeCache.txt" ] || generator=(-G Ninja)
+  cmake -S "$root" -B "$root/build/$major" "${generator[@]}" --log-level=WARNING \
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    -DClang_DIR="$("llvm-config-$major" --cmakedir)/../clang" "$@" >/dev/null
+}
+
+build() {
+  cmake --build "$root/build/$1" --parallel "$(nproc)" --target "$2"
+}
