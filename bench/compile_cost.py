@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Measures what the plugin adds to `clang -c`, paired against stock Clang.
+
+Needs valgrind, and build/MAJOR/lib/libompnames-MAJOR.so.
+"""
+
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import compile_inputs
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Compile:
+    """One source's compile command, without the plugin and with it."""
+
+    def __init__(self, major: int, flags: list[str], source: Path, text: str) -> None:
+        source.write_text(text)
+        self.folder = source.parent
+        self.stock = [f"clang-{major}", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu", *flags]
+        self.stock += ["-std=c++17"] * (source.suffix == ".cpp")
+        self.stock += ["-c", str(source), "-o", str(source.with_suffix(".o"))]
+        self.plugin = [*self.stock, f"-fplugin={ROOT}/build/{major}/lib/libompnames-{major}.so"]
+
+    def instructions(self, command: list[str]) -> list[int]:
+        """The count for each process, in the order in which they end; the host's is first."""
+        valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes"]
+        valgrind.append(f"--cachegrind-out-file={self.folder}/counts")
+        log = subprocess.run([*valgrind, *command], stderr=subprocess.PIPE, text=True, check=True)
+        return [int(n.replace(",", "")) for n in re.findall(r"I +refs: +([\d,]+)", log.stderr)]
+
+
+def resources(command: list[str]) -> tuple[float, int]:
+    """CPU seconds of all processes, and the peak memory of the largest."""
+    _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ), 0)
+    if status != 0:
+        sys.exit(f"failed: {' '.join(command)}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+
+
+def report_ratios(name: str, job: Compile, pairs: int) -> None:
+    times, memories = [], []
+    for pair in range(pairs):
+        # Taking turns to go first cancels any drift.
+        if pair % 2:
+            stock, plugin = resources(job.stock), resources(job.plugin)
+        else:
+            plugin, stock = resources(job.plugin), resources(job.stock)
+        times.append(plugin[0] / stock[0])
+        memories.append(plugin[1] / stock[1])
+    counted = sum(job.instructions(job.plugin)) / sum(job.instructions(job.stock))
+    print(
+        f"| {name} | {counted:.3f} | {statistics.median(times):.3f} "
+        f"({min(times):.2f} to {max(times):.2f}) | {statistics.median(memories):.3f} |",
+        flush=True,
+    )
+
+
+def report_growth(name: str, small: Compile, large: Compile) -> None:
+    """The device's saving would hide the plugin's own work, so the host is shown apart."""
+    host, total = [], []
+    for job in (small, large):
+        stock, plugin = job.instructions(job.stock), job.instructions(job.plugin)
+        host.append((plugin[0] - stock[0]) / 1e6)
+        total.append((sum(plugin) - sum(stock)) / 1e6)
+    print(
+        f"| {name} | {host[0]:+.1f}, {host[1]:+.1f} | {host[1] / host[0]:.1f} "
+        f"| {total[0]:+.1f}, {total[1]:+.1f} |",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("major", type=int, metavar="MAJOR")
+    parser.add_argument("--pairs", type=int, default=11, help="timed pairs for each source")
+    parser.add_argument("--flags", default="-O0", help="for Clang, as in --flags='-O2 -g'")
+    parser.add_argument("--no-growth", action="store_true", help="only the first table")
+    args = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as folder:
+
+        def job(file: str, text: str) -> Compile:
+            return Compile(args.major, args.flags.split(), Path(folder, file), text)
+
+        print("| plugin / stock | instructions | CPU time | peak memory |")
+        report_ratios("small C file", job("small.c", compile_inputs.SMALL), args.pairs)
+        report_ratios("C++, 50 regions", job("heavy.cpp", compile_inputs.TEMPLATES), args.pairs)
+        many = job("many.c", compile_inputs.separate_lines(1000))
+        report_ratios("1,000 regions", many, args.pairs)
+        if args.no_growth:
+            return
+        print("\n| million instructions added at 200, 2,000 regions | host | growth | all |")
+        for make in (compile_inputs.separate_lines, compile_inputs.one_line):
+            name = make.__name__.replace("_", " ")
+            report_growth(name, job("small.c", make(200)), job("large.c", make(2000)))
+
+
+if __name__ == "__main__":
+    main()

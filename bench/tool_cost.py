@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""Times the ompnames command: reading large programs, and launching a compile.
+
+Needs build/MAJOR, and 1 GB in the temporary folder.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import compile_inputs
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "scripts"))
+from offload_runtime import find_runtime, link_flags, offload_flags  # noqa: E402
+
+BALLAST = '__asm__(".section .rodata.ballast; .fill 1 << 30, 1, 42; .text");\n'
+
+
+def seconds(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def report_reading(name: str, tool: str, program: Path) -> None:
+    cells = []
+    for command in (["list"], ["list", "--json"], ["verify"], ["lookup", "--index=0"]):
+        runs = [seconds([tool, *command, str(program)]) for _ in range(5)]
+        cells.append(f"{statistics.median(runs):.3f}")
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def report_launcher(tool: str, compile_command: list[str], plugin: str) -> None:
+    direct, launched = [], []
+    for _ in range(101):
+        direct.append(seconds([*compile_command, plugin]))
+        launched.append(seconds([tool, "run", "--", *compile_command]))
+    added = statistics.median(after - before for before, after in zip(direct, launched))
+    print(f"\n`run` adds {added * 1e3:.1f} ms to {statistics.median(direct) * 1e3:.0f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("major", type=int, metavar="MAJOR")
+    major = parser.parse_args().major
+    tool = f"{ROOT}/build/{major}/bin/ompnames"
+    plugin = f"-fplugin={ROOT}/build/{major}/lib/libompnames-{major}.so"
+    runtime = find_runtime(major, Path(f"/usr/lib/llvm-{major}/bin"))
+    clang = [f"clang-{major}", *offload_flags(runtime)]
+
+    with tempfile.TemporaryDirectory() as folder:
+        small, many, ballast = (Path(folder, name) for name in ("small.c", "many.c", "ballast.c"))
+        small.write_text(compile_inputs.SMALL)
+        many.write_text(compile_inputs.separate_lines(10000) + "int main(void) {}\n")
+        ballast.write_text(BALLAST)
+        program = Path(folder, "program")
+        link = [*clang, plugin, *link_flags(runtime), "-o", str(program)]
+
+        print("| seconds | list | list --json | verify | lookup |")
+        subprocess.run([*link, str(many)], check=True)
+        report_reading("10,000 kernels", tool, program)
+        subprocess.run(["cc", "-c", ballast.name], cwd=folder, check=True)
+        subprocess.run([*link, str(small), str(ballast.with_suffix(".o"))], check=True)
+        report_reading("1 GiB", tool, program)
+        report_launcher(tool, [*clang, "-c", str(small), "-o", f"{folder}/small.o"], plugin)
+
+
+if __name__ == "__main__":
+    main()
