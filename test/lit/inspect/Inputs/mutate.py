@@ -30,10 +30,12 @@ for name in names:
 
     # Most of a small binary is padding, where damage would test nothing.
     used = [offset for offset, byte in enumerate(intact) if byte]
+    # The headers are at the two ends, however much code lies between them.
+    ends = used[:300] + used[-300:]
     statuses = set()
     for _ in range(80):
         damaged = bytearray(intact)
-        for offset in chance.sample(used, chance.choice([1, 4, 32])):
+        for offset in chance.sample(chance.choice([used, used, ends]), chance.choice([1, 4, 32])):
             damaged[offset + chance.choice([0, 0, -1])] = chance.choice([0, 1, 0x7F, 0x80, 0xFF])
         statuses.add(read(damaged, chance.choice(["verify", "list"]), "--json"))
     assert 2 in statuses, name
