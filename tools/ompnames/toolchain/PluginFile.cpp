@@ -15,7 +15,8 @@ Expected<std::string> findPlugin(unsigned Major) {
   static char InThisProgram;
   std::string Program = sys::fs::getMainExecutable("ompnames", &InThisProgram);
   StringRef Bin = sys::path::parent_path(Program);
-  std::string Name = "libompnames-" + std::to_string(Major) + ".so";
+  std::string Version = std::to_string(Major);
+  std::string Name = "libompnames-" + Version + ".so";
   for (const char *Folder : {OMPNAMES_BIN_TO_PLUGINS, "../lib"}) {
     SmallString<128> Path(Bin);
     sys::path::append(Path, Folder, Name);
@@ -28,7 +29,7 @@ Expected<std::string> findPlugin(unsigned Major) {
       "sources, run: cmake -S . -B build/{0} -DClang_DIR=\"$(llvm-config-{0} "
       "--cmakedir)/../clang\" && cmake --build build/{0} && cmake --install "
       "build/{0} --prefix {3}",
-      Major, Name, Program, joinForShell(sys::path::parent_path(Bin).str())));
+      Version, Name, Program, joinForShell(sys::path::parent_path(Bin).str())));
 }
 
 } // namespace ompnames
