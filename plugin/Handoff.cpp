@@ -3,28 +3,34 @@
 #include "Handoff.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/LEB128.h"
-#include "llvm/Support/raw_ostream.h"
 
 namespace ompnames {
 namespace {
 
+/// The bytes at its ends keep it apart from any name or path.
+constexpr llvm::StringLiteral Marker = "\xff\x01ompnames handoff\x01\xfe";
 /// Guards against a host file kept from another release by -save-temps.
-constexpr llvm::StringLiteral Signature = "ompnames " OMPNAMES_VERSION;
+constexpr llvm::StringLiteral Release = OMPNAMES_VERSION;
 
 class HandoffWriter {
 public:
-  explicit HandoffWriter(std::string &Bytes) : OS(Bytes) {}
-
   template <typename Number> void number(const Number &Value) {
-    llvm::encodeULEB128(static_cast<uint64_t>(Value), OS);
+    std::array<uint8_t, 10> Digits;
+    unsigned Size =
+        llvm::encodeULEB128(static_cast<uint64_t>(Value), Digits.data());
+    Bytes.append(Digits.data(), Digits.data() + Size);
   }
-  void text(llvm::StringRef Text) { OS << Text << '\0'; }
+  void text(llvm::StringRef Text) {
+    Bytes.append(Text.begin(), Text.end());
+    Bytes.push_back('\0');
+  }
   template <typename List> void length(const List &Items) {
     number(Items.size());
   }
+  std::string finish() const { return {Bytes.begin(), Bytes.end()}; }
 
 private:
-  llvm::raw_string_ostream OS;
+  llvm::SmallVector<char, 0> Bytes;
 };
 
 class HandoffReader {
@@ -93,21 +99,34 @@ template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
       codePoint(Io, Captured.Use);
     }
   }
+  Io.length(Host.Keys);
+  for (auto &Key : Host.Keys) {
+    Io.number(Key.IsVariable);
+    Io.number(Key.Name.High);
+    Io.number(Key.Name.Low);
+    Io.text(Key.Name.Parent);
+    Io.number(Key.Name.Line);
+    Io.number(Key.Count);
+    Io.number(Key.Flags);
+  }
 }
 
 } // namespace
 
 std::string encodeHandoff(const Handoff &Host) {
-  std::string Bytes;
-  HandoffWriter Writer(Bytes);
-  Writer.text(Signature);
+  HandoffWriter Writer;
+  Writer.text(Marker);
+  Writer.text(Release);
   codeUnit(Writer, Host);
-  return Bytes;
+  return Writer.finish();
 }
 
-llvm::Expected<Handoff> decodeHandoff(llvm::StringRef Bytes) {
-  auto [Writer, Fields] = Bytes.split('\0');
-  if (Writer != Signature)
+llvm::Expected<std::optional<Handoff>> findHandoff(llvm::StringRef Bytes) {
+  size_t Start = Bytes.find(Marker);
+  if (Start == llvm::StringRef::npos)
+    return std::nullopt;
+  auto [Writer, Fields] = Bytes.substr(Start + Marker.size() + 1).split('\0');
+  if (Writer != Release)
     return llvm::createStringError(llvm::inconvertibleErrorCode(),
                                    "another release of ompnames wrote it");
   Handoff Host;

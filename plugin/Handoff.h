@@ -10,6 +10,7 @@
 #define OMPNAMES_PLUGIN_HANDOFF_H
 
 #include "Site.h"
+#include "ir/OffloadInfo.h"
 
 namespace ompnames {
 
@@ -17,10 +18,14 @@ struct Handoff {
   /// Stands where stock Clang puts an inode in a static variable's symbols.
   uint64_t UnitHash = 0;
   std::vector<Site> Sites;
+  /// A copy of the host's final !omp_offload.info.
+  std::vector<OffloadKey> Keys;
 };
 
 std::string encodeHandoff(const Handoff &Host);
-llvm::Expected<Handoff> decodeHandoff(llvm::StringRef Bytes);
+
+/// Finds and decodes a handoff anywhere in \p Bytes, if there is one.
+llvm::Expected<std::optional<Handoff>> findHandoff(llvm::StringRef Bytes);
 
 } // namespace ompnames
 

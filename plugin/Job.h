@@ -7,7 +7,6 @@
 #include "Handoff.h"
 #include "Options.h"
 #include "Transient.h"
-#include "ir/OffloadInfo.h"
 
 namespace ompnames {
 
@@ -38,8 +37,6 @@ struct DeviceJob : Job {
   using Job::Job;
 
   Handoff Host;
-  /// The host's final !omp_offload.info.
-  std::vector<OffloadKey> HostKeys;
   /// For each of the host's sites, the line on which its partner stands in.
   std::vector<unsigned> StandInLines;
 };

@@ -17,7 +17,7 @@ static void followStaticVariables(Module &Code, const DeviceJob &Device) {
   StringMap<OffloadEntry> Entries;
   for (const OffloadEntry &Entry : findEntries(Code))
     Entries.try_emplace(Entry.name(), Entry);
-  for (const OffloadKey &Key : Device.HostKeys) {
+  for (const OffloadKey &Key : Device.Host.Keys) {
     StringRef Name = Key.Name.Parent;
     if (!Key.IsVariable || !Name.consume_back(Suffix))
       continue;
@@ -50,7 +50,7 @@ void nameDeviceModule(Module &Code, const DeviceJob &Device) {
   renameModule(Code, Device, FinalName, Device.Host.UnitHash);
   followStaticVariables(Code, Device);
   addStubs(Code, Device);
-  writeOffloadKeys(Code, Device.HostKeys);
+  writeOffloadKeys(Code, Device.Host.Keys);
 }
 
 } // namespace ompnames

@@ -1,7 +1,6 @@
 //===- HostFile.cpp - The host's IR file, as the device compile sees it ---===//
 
 #include "ir/HostFile.h"
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -25,24 +24,14 @@ static Expected<bool> readHostModule(StringRef Path, DeviceJob &Device) {
       Path, /*IsText=*/false, /*RequiresNullTerminator=*/false));
   if (!Buffer)
     return Buffer.takeError();
-  LLVMContext Context;
-  // "Importing" leaves on disk the debug information that nothing asks for.
-  auto Code = getLazyBitcodeModule(**Buffer, Context,
-                                   /*ShouldLazyLoadMetadata=*/true,
-                                   /*IsImporting=*/true);
-  if (!Code)
-    return Code.takeError();
-  if (Error Failure = (*Code)->materializeMetadata())
-    return Failure;
-  const NamedMDNode *Node = (*Code)->getNamedMetadata(HandoffName);
-  if (!Node)
-    return false;
-  auto Host = decodeHandoff(
-      cast<MDString>(Node->getOperand(0)->getOperand(0))->getString());
+  // Bitcode stores the strings of metadata as plain bytes (METADATA_STRINGS).
+  // Even a lazy reader would first build every global of the module.
+  auto Host = findHandoff((*Buffer)->getBuffer());
   if (!Host)
     return Host.takeError();
-  Device.Host = std::move(*Host);
-  Device.HostKeys = readOffloadKeys(**Code);
+  if (!*Host)
+    return false;
+  Device.Host = std::move(**Host);
 
   unsigned Line = CommonStandInLine;
   for (const Site &Each : Device.Host.Sites)
@@ -92,8 +81,8 @@ Expected<sys::fs::TempFile> writeTransientKeys(const DeviceJob &Device) {
   for (size_t I = 0; I < Device.Host.Sites.size(); ++I)
     SiteIndexes[Device.Host.Sites[I].Name] = I;
   std::vector<OffloadKey> Keys;
-  Keys.reserve(Device.HostKeys.size());
-  for (const OffloadKey &Key : Device.HostKeys)
+  Keys.reserve(Device.Host.Keys.size());
+  for (const OffloadKey &Key : Device.Host.Keys)
     Keys.push_back(transientKey(Key, Device, SiteIndexes));
   LLVMContext Context;
   Module Code("", Context);

@@ -1,8 +1,8 @@
 //===- HostFile.h - The host's IR file, as the device compile sees it -----===//
 //
 // Before it parses anything, a device compile loads the host's IR to learn the
-// keys of the regions. We read that file instead, without its functions, and
-// hand Clang a tiny one that holds only the keys, in their transient form.
+// keys of the regions. We take only the handoff from that file, and give Clang
+// a tiny one that holds the keys in their transient form.
 //
 //===----------------------------------------------------------------------===//
 

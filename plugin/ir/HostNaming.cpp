@@ -26,6 +26,7 @@ struct Emission {
   /// A constructor's region is emitted twice if its class has a virtual base.
   SmallVector<GlobalVariable *, 1> RegionIds;
   KernelName Name;
+  std::string Spelling;
 };
 
 class HostNamer {
@@ -43,7 +44,7 @@ public:
     hideFromOtherLibraries();
     renameModule(
         Code, Host,
-        [&](const TransientName &Name) { return emissionAt(Name).Name.str(); },
+        [&](const TransientName &Name) { return emissionAt(Name).Spelling; },
         Unit.hash());
     writeOffloadKeys(Code, Keys);
 
@@ -51,7 +52,7 @@ public:
       addManifest(Code, Host, Unit);
     if (Host.Settings.Anchor)
       addAnchor(Code, hashOf(Unit.hash(), Host.SourceHash));
-    attachHandoff(Code, {Unit.hash(), std::move(Host.Sites)});
+    attachHandoff(Code, {Unit.hash(), std::move(Host.Sites), std::move(Keys)});
   }
 
 private:
@@ -95,6 +96,7 @@ private:
           !User.empty())
         Salt.Text = User.str();
       Emitted[I].Name = deriveName(Host.Sites[I], Host.Inputs[I], Salt);
+      Emitted[I].Spelling = Emitted[I].Name.str();
       if (Host.Settings.Remarks && Host.Sites[I].isRegion())
         remarkOnName(Host, Host.Sites[I], Host.Inputs[I], Emitted[I].Name,
                      Salt);
@@ -141,7 +143,7 @@ private:
   /// Also records in each site that has a key the name it got.
   std::vector<OffloadKey> finalKeys() {
     auto Resolve = [&](const TransientName &Name) {
-      return Host.Sites[Name.Line - 1].Name = emissionAt(Name).Name.str();
+      return Host.Sites[Name.Line - 1].Name = emissionAt(Name).Spelling;
     };
     std::vector<OffloadKey> Keys;
     for (OffloadKey &Key : readOffloadKeys(Code)) {

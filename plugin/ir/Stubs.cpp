@@ -104,7 +104,7 @@ void addStubs(Module &Code, const DeviceJob &Device) {
   // Going backwards tells each stub's entry which one it must precede.
   StubBuilder Stubs(Code);
   GlobalVariable *Next = nullptr;
-  for (const OffloadKey &Key : reverse(Device.HostKeys)) {
+  for (const OffloadKey &Key : reverse(Device.Host.Keys)) {
     std::string Name = Key.symbol();
     if (const Site *Orphan = Orphans.lookup(Name)) {
       Function &Kernel = Stubs.build(*Orphan);

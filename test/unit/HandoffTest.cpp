@@ -9,11 +9,14 @@ static std::string sampleBytes() {
   Region.Trace = {{"a \xff.c", 4, 1}, {{"b.c", 9, 2}}, {{"M", {"m.h", 1, 8}}}};
   Region.Captures = {{"x", true, 8, 4, false, {"a.c", 5, 3}}};
   Region.Name = "kernel";
-  return encodeHandoff({42, {Region, Site()}});
+  OffloadKey Key{false, {0x80000001, 2, "main", 4}};
+  return encodeHandoff({42, {Region, Site()}, {Key}});
 }
 
 TEST(Handoff, DecodesWhatItEncodes) {
-  Handoff Host = llvm::cantFail(decodeHandoff(sampleBytes()));
+  Handoff Host =
+      llvm::cantFail(findHandoff("before" + sampleBytes() + "after")).value();
+  EXPECT_EQ(Host.Keys.at(0).Name.str(), "__omp_offloading_80000001_2_main_l4");
   ASSERT_EQ(Host.Sites.size(), 2U);
   EXPECT_EQ(Host.Sites[0].Keys.Function[3], ~uint64_t{0});
   EXPECT_EQ(Host.Sites[0].Trace.Site.File, "a \xff.c");
@@ -23,8 +26,9 @@ TEST(Handoff, DecodesWhatItEncodes) {
 
 TEST(Handoff, RefusesEveryTruncation) {
   std::string Bytes = sampleBytes();
-  for (size_t Size = 0; Size < Bytes.size(); ++Size)
-    EXPECT_TRUE(
-        llvm::errorToBool(decodeHandoff(Bytes.substr(0, Size)).takeError()))
-        << Size;
+  for (size_t Size = 0; Size < Bytes.size(); ++Size) {
+    auto Found = findHandoff(Bytes.substr(0, Size));
+    EXPECT_FALSE(Found && Found->has_value()) << Size;
+    llvm::consumeError(Found.takeError());
+  }
 }
