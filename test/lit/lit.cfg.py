@@ -50,7 +50,9 @@ def write_compiler(name: str, driver: str, flags: list[str]) -> str:
     return str(script)
 
 
-config.environment["PATH"] = os.pathsep.join([str(llvm_bin), os.environ["PATH"]])
+# conda-forge keeps FileCheck in libexec.
+test_tools = llvm_bin.parent / "libexec/llvm"
+config.environment["PATH"] = os.pathsep.join([str(llvm_bin), str(test_tools), os.environ["PATH"]])
 config.environment["LIBRARY_PATH"] = str(runtime)
 config.environment["CLANG_MAJOR"] = str(major)
 config.environment["HOME"] = str(build / "test")

@@ -2,6 +2,9 @@
 
 #pragma omp declare target
 struct Setting {
+#if __clang_major__ == 14 && defined(FOR_amdgcn) // It emits invalid IR for a constructor.
+  constexpr
+#endif
   explicit Setting(int value) : value(value) {}
   int value;
 };
