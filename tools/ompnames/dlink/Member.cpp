@@ -21,7 +21,8 @@ TargetSet Member::targets() const {
 }
 
 StringRef entrySectionName(unsigned Major) {
-  return Major >= 20 ? "llvm_offload_entries" : "omp_offloading_entries";
+  // Clang 20 has the new layout of entries, still under the old name.
+  return Major >= 21 ? "llvm_offload_entries" : "omp_offloading_entries";
 }
 
 namespace {
