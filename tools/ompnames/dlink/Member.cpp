@@ -20,9 +20,12 @@ TargetSet Member::targets() const {
   return Targets;
 }
 
+static constexpr StringLiteral OldEntrySection = "omp_offloading_entries";
+static constexpr StringLiteral NewEntrySection = "llvm_offload_entries";
+
 StringRef entrySectionName(unsigned Major) {
   // Clang 20 has the new layout of entries, still under the old name.
-  return Major >= 21 ? "llvm_offload_entries" : "omp_offloading_entries";
+  return Major >= 21 ? NewEntrySection : OldEntrySection;
 }
 
 namespace {
@@ -87,8 +90,8 @@ Error analyse(Member &Input, unsigned ClangMajor) {
   ArrayRef<ElfObject::Section> Sections = Input.Object.sections();
   for (unsigned Index = 0; Index != Sections.size(); ++Index)
     if (!Sections[Index].Contents.empty() &&
-        (Sections[Index].Name == entrySectionName(19) ||
-         Sections[Index].Name == entrySectionName(20)))
+        (Sections[Index].Name == OldEntrySection ||
+         Sections[Index].Name == NewEntrySection))
       Input.EntrySections.push_back(Index);
   if (!Input.offloads())
     return Error::success();
