@@ -65,16 +65,37 @@ install_toolchain() {
   unpack_runtime "$major"
 }
 
+# configure_with CLANG_DIR MAJOR OPTION...
 # Configures build/MAJOR. A folder that exists keeps its generator.
-configure() {
-  local major=$1 generator=()
-  shift
+configure_with() {
+  local clang_dir=$1 major=$2 generator=()
+  shift 2
   [ -e "$root/build/$major/CMakeCache.txt" ] || generator=(-G Ninja)
   cmake -S "$root" -B "$root/build/$major" "${generator[@]}" --log-level=WARNING \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-    -DClang_DIR="$("llvm-config-$major" --cmakedir)/../clang" "$@" >/dev/null
+    -DClang_DIR="$clang_dir" "$@" >/dev/null
+}
+
+debian_clang_dir() {
+  echo "$("llvm-config-$1" --cmakedir)/../clang"
+}
+
+configure() {
+  configure_with "$(debian_clang_dir "$1")" "$@"
 }
 
 build() {
   cmake --build "$root/build/$1" --parallel "$(nproc)" --target "$2"
+}
+
+# check_with CLANG_DIR MAJOR OPTION...
+# Builds and tests. A failure shows in `summarise`, after all versions had their turn.
+check_with() {
+  results+=("$root/build/$2/test-results.json")
+  rm -f "${results[-1]}"
+  if configure_with "$@" -DOMPNAMES_WERROR=ON; then build "$2" check || true; fi
+}
+
+summarise() {
+  python3 "$root/scripts/summarise_results.py" "${results[@]}"
 }

@@ -10,6 +10,8 @@ from pathlib import Path
 
 def find_runtime(major: int, llvm_bin: Path) -> Path:
     """Returns the folder that holds libomptarget for this Clang."""
+    if "OMP_RUNTIME" in os.environ:
+        return Path(os.environ["OMP_RUNTIME"])
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     unpacked = Path(os.environ.get("OMP_RUNTIMES", cache / "omp-runtimes")) / str(major)
     for folder in (llvm_bin.parent / "lib", unpacked / f"usr/lib/llvm-{major}/lib"):
