@@ -85,9 +85,9 @@ Error checkKernelNames(ArrayRef<Member> Members) {
         continue;
       Sharing.insert({Owner, &Input});
       if (Strong.contains(Parent))
-        return makeError(Input.Origin + ": defines '" + Parent + "' as " +
-                         Owner->Origin + " does, and both name a kernel " +
-                         Kernel +
+        return makeError(Twine(Input.Origin) + ": defines '" + Parent +
+                         "' as " + Owner->Origin +
+                         " does, and both name a kernel " + Kernel +
                          ", so one would run the other's code; put them in "
                          "separate libraries");
     }

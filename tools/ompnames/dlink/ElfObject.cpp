@@ -48,7 +48,8 @@ Expected<ElfObject> ElfObject::parse(StringRef Bytes) {
         return Data.takeError();
       Contents = toStringRef(*Data);
     }
-    if ((TotalSize += Contents.size()) > Bytes.size())
+    TotalSize += Contents.size();
+    if (TotalSize > Bytes.size())
       return makeError("sections overlap");
 
     unsigned Index = Object.Sections.size();

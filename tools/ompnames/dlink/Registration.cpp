@@ -4,6 +4,7 @@
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -117,10 +118,10 @@ void printImages(raw_ostream &OS, ArrayRef<Image> Images, unsigned ClangMajor,
     // Not .llvm.offloading, where a later link would take it for input.
     std::string Label = ".omp_offloading.device_image." + std::to_string(Index);
     std::string Assembly =
-        ".pushsection .ompnames.images,\"a\",%progbits\n.balign 16\n" + Label +
-        ":\n.incbin " + literal(Folder.path(imageFileName(Index))) +
-        "\n.type " + Label + ",%object\n.size " + Label + ",.-" + Label +
-        "\n.popsection";
+        formatv(".pushsection .ompnames.images,\"a\",%progbits\n.balign 16\n"
+                "{0}:\n.incbin {1}\n.type {0},%object\n.size {0},.-{0}\n"
+                ".popsection",
+                Label, literal(Folder.path(imageFileName(Index))));
     OS << "asm(" << literal(Assembly) << ");\nextern HIDDEN const char Image"
        << Index << "[] asm(" << literal(Label) << ");\n";
   }

@@ -25,7 +25,7 @@ public:
     if (Limits.failed())
       return 0;
     uint64_t Window = 0;
-    for (unsigned Byte = 0; Byte * 8 < Position % 8 + Width; ++Byte)
+    for (uint64_t Byte = 0; Byte * 8 < Position % 8 + Width; ++Byte)
       Window |= uint64_t(uint8_t(Bytes[Position / 8 + Byte])) << (8 * Byte);
     Window >>= Position % 8;
     Position += Width;
