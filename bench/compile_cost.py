@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import compile_inputs
@@ -23,18 +24,23 @@ class Compile:
 
     def __init__(self, major: int, flags: list[str], source: Path, text: str) -> None:
         source.write_text(text)
-        self.folder = source.parent
         self.stock = [f"clang-{major}", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu", *flags]
         self.stock += ["-std=c++17"] * (source.suffix == ".cpp")
         self.stock += ["-c", str(source), "-o", str(source.with_suffix(".o"))]
         self.plugin = [*self.stock, f"-fplugin={ROOT}/build/{major}/lib/libompnames-{major}.so"]
 
-    def instructions(self, command: list[str]) -> list[int]:
-        """The count for each process, in the order in which they end; the host's is first."""
-        valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes"]
-        valgrind.append(f"--cachegrind-out-file={self.folder}/counts")
-        log = subprocess.run([*valgrind, *command], stderr=subprocess.PIPE, text=True, check=True)
-        return [int(n.replace(",", "")) for n in re.findall(r"I +refs: +([\d,]+)", log.stderr)]
+    def instructions(self) -> list[list[int]]:
+        """The counts without the plugin and with it. They don't depend on the machine's load."""
+        with ThreadPoolExecutor() as pool:
+            return list(pool.map(count_instructions, [self.stock, self.plugin]))
+
+
+def count_instructions(command: list[str]) -> list[int]:
+    """The count for each process, in the order in which they end; the host's is first."""
+    valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes"]
+    valgrind.append(f"--cachegrind-out-file={os.devnull}")
+    log = subprocess.run([*valgrind, *command], stderr=subprocess.PIPE, text=True, check=True)
+    return [int(n.replace(",", "")) for n in re.findall(r"I +refs: +([\d,]+)", log.stderr)]
 
 
 def resources(command: list[str]) -> tuple[float, int]:
@@ -55,7 +61,8 @@ def report_ratios(name: str, job: Compile, pairs: int) -> None:
             plugin, stock = resources(job.plugin), resources(job.stock)
         times.append(plugin[0] / stock[0])
         memories.append(plugin[1] / stock[1])
-    counted = sum(job.instructions(job.plugin)) / sum(job.instructions(job.stock))
+    without, with_plugin = job.instructions()
+    counted = sum(with_plugin) / sum(without)
     print(
         f"| {name} | {counted:.3f} | {statistics.median(times):.3f} "
         f"({min(times):.2f} to {max(times):.2f}) | {statistics.median(memories):.3f} |",
@@ -67,7 +74,7 @@ def report_growth(name: str, small: Compile, large: Compile) -> None:
     """The device's saving would hide the plugin's own work, so the host is shown apart."""
     host, total = [], []
     for job in (small, large):
-        stock, plugin = job.instructions(job.stock), job.instructions(job.plugin)
+        stock, plugin = job.instructions()
         host.append((plugin[0] - stock[0]) / 1e6)
         total.append((sum(plugin) - sum(stock)) / 1e6)
     print(
