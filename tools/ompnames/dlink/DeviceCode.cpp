@@ -3,6 +3,7 @@
 #include "dlink/DeviceCode.h"
 #include "CommandLine.h"
 #include "dlink/Compat.h"
+#include "read/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cstring>
 
@@ -13,7 +14,6 @@ namespace ompnames::dlink {
 
 namespace {
 
-constexpr StringLiteral BundlePrefix = "__CLANG_OFFLOAD_BUNDLE__";
 constexpr StringLiteral BinarySection = ".llvm.offloading";
 /// SHT_LLVM_OFFLOADING, which LLVM 14 has no name for.
 constexpr unsigned BinarySectionType = 0x6fff4c0b;
@@ -110,7 +110,7 @@ std::string writeOffloadBinary(const DeviceCode &Code, const Target &Image) {
 bool holdsDeviceCode(const ElfObject::Section &Section) {
   // An allocated section is a linked image, as `clang -r` leaves it.
   return !(Section.Header.sh_flags & ELF::SHF_ALLOC) &&
-         (hasPrefix(Section.Name, BundlePrefix) ||
+         (hasPrefix(Section.Name, BundleMagic) ||
           hasPrefix(Section.Name, BinarySection));
 }
 
@@ -167,7 +167,7 @@ Expected<std::vector<DeviceCode>> readDeviceCode(const ElfObject &Host) {
         if (Error Failure =
                 takeOffloadBinary(Rest).moveInto(Found.emplace_back()))
           return Failure;
-    } else if (!Id.consume_front(BundlePrefix)) {
+    } else if (!Id.consume_front(BundleMagic)) {
       return makeError("was compiled with Clang 14's experimental "
                        "-fopenmp-new-driver; compile it without");
     } else if (!hasPrefix(Id, "host-")) {
@@ -193,10 +193,10 @@ std::string packForDeviceLink(const ElfObject &Host, const DeviceCode &Code,
   std::string Id = "openmp-" + Image.Triple;
   if (Image.isGpu())
     Id += '-' + Image.Arch;
-  Packed.addSection((BundlePrefix + Id).str(), ELF::SHT_PROGBITS,
+  Packed.addSection((BundleMagic + Id).str(), ELF::SHT_PROGBITS,
                     ELF::SHF_EXCLUDE, Code.Bytes);
   // One zero byte says that the host's part is the object itself.
-  Packed.addSection((BundlePrefix + "host-" + HostTriple).str(),
+  Packed.addSection((BundleMagic + "host-" + HostTriple).str(),
                     ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE, StringRef("", 1));
   return Packed.write();
 }

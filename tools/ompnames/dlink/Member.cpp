@@ -3,6 +3,7 @@
 #include "dlink/Member.h"
 #include "CommandLine.h"
 #include "dlink/Compat.h"
+#include "read/ClangNames.h"
 #include "toolchain/Clang.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
@@ -19,9 +20,6 @@ TargetSet Member::targets() const {
     Targets.insert(Piece.Device);
   return Targets;
 }
-
-static constexpr StringLiteral OldEntrySection = "omp_offloading_entries";
-static constexpr StringLiteral NewEntrySection = "llvm_offload_entries";
 
 StringRef entrySectionName(unsigned Major) {
   // Clang 20 has the new layout of entries, still under the old name.
@@ -41,8 +39,7 @@ Error checkFileKind(StringRef Bytes) {
   if (Kind == file_magic::elf_relocatable)
     return Error::success();
   // Clang 14 bundles host and device bitcode in a format of its own.
-  if (Kind == file_magic::bitcode ||
-      hasPrefix(Bytes, "__CLANG_OFFLOAD_BUNDLE__"))
+  if (Kind == file_magic::bitcode || hasPrefix(Bytes, BundleMagic))
     return refuseLto();
   if (Kind == file_magic::archive)
     return makeError("is an archive inside an archive; name it as an input");

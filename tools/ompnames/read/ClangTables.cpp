@@ -44,8 +44,7 @@ enum EntryFlag : uint32_t {
 
 static bool isEntrySection(StringRef Name) {
   // `clang -r` and dlink give each library's section a suffix.
-  return hasPrefix(Name, "omp_offloading_entries") ||
-         hasPrefix(Name, "llvm_offload_entries");
+  return hasPrefix(Name, OldEntrySection) || hasPrefix(Name, NewEntrySection);
 }
 
 bool isClangSection(const ElfFile::Section &Section) {

@@ -9,13 +9,12 @@
 #ifndef OMPNAMES_TOOL_READ_CONTAINERS_H
 #define OMPNAMES_TOOL_READ_CONTAINERS_H
 
+#include "read/ClangNames.h"
 #include "read/Guard.h"
 #include <optional>
 #include <vector>
 
 namespace ompnames::inspect {
-
-inline constexpr llvm::StringLiteral BundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
 
 struct PackedCode {
   /// Empty where the wrapper does not say.
