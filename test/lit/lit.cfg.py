@@ -7,8 +7,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import lit.formats  # type: ignore[import]
-
 config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
@@ -17,16 +15,16 @@ source = Path(config.source_dir)
 build = Path(config.build_dir)
 llvm_bin = Path(config.llvm_bin_dir)
 
+sys.path[:0] = [str(source / "scripts"), str(source / "test/lit")]
+from offload_runtime import find_runtime, link_flags, offload_flags  # noqa: E402
+from strict_shell import StrictShell  # noqa: E402
+
 config.name = f"ompnames-{major}"
-# lit checks only the status of a whole RUN line; -e checks each command in a loop too.
-config.test_format = lit.formats.ShTest(execute_external=True, preamble_commands=["set -e"])
+config.test_format = StrictShell()
 config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test/lit")
 config.test_exec_root = str(build / "test/lit")
-
-sys.path.insert(0, str(source / "scripts"))
-from offload_runtime import find_runtime, link_flags, offload_flags  # noqa: E402
 
 try:
     runtime = find_runtime(major, llvm_bin)
