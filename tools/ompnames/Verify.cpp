@@ -13,7 +13,7 @@ namespace ompnames {
 
 namespace {
 
-struct Outcome {
+struct Rating {
   /// For a finding, and for a file whose worst finding it is.
   StringLiteral JsonSeverity;
   StringLiteral JsonVerdict;
@@ -24,7 +24,7 @@ struct Outcome {
 };
 
 /// In the order of Severity.
-constexpr Outcome Outcomes[] = {
+constexpr Rating Ratings[] = {
     {"note", "sound", "note", "sound", raw_ostream::Colors::CYAN, Success},
     {"unknown", "unknown", "warning", "can't tell",
      raw_ostream::Colors::MAGENTA, BadInput},
@@ -43,39 +43,39 @@ struct FileReport {
 
 } // namespace
 
-static const Outcome &outcomeOf(Severity Level) {
-  return Outcomes[static_cast<unsigned>(Level)];
+static const Rating &ratingOf(Severity Level) {
+  return Ratings[static_cast<unsigned>(Level)];
 }
 
-static void printLine(StringRef File, const Outcome &Style, const Twine &Text) {
+static void printLine(StringRef File, const Rating &Style, const Twine &Text) {
   WithColor(outs(), raw_ostream::SAVEDCOLOR, /*Bold=*/true)
       << printable(File) << ": ";
   WithColor(outs(), Style.Color, /*Bold=*/true) << Style.Label << ": ";
   outs() << printable(Text.str()) << '\n';
 }
 
-static void printText(const FileReport &Report) {
+static void printReport(const FileReport &Report) {
   for (const Finding &Each : Report.Found) {
     if (Each.Level == Severity::Unreadable)
       return;
-    printLine(Each.File, outcomeOf(Each.Level),
+    printLine(Each.File, ratingOf(Each.Level),
               Each.Message + " [" + Each.Id + "]");
     outs() << "  remedy: " << printable(Each.Remedy) << '\n';
   }
-  outs() << printable(Report.Path) << ": " << outcomeOf(Report.Worst).Verdict
+  outs() << printable(Report.Path) << ": " << ratingOf(Report.Worst).Verdict
          << (Report.Read->Files.empty() ? " (no offloading)\n" : "\n");
 }
 
 static void addReport(json::OStream &Json, const FileReport &Report) {
   Json.attribute("path", jsonText(Report.Path));
-  Json.attribute("verdict", outcomeOf(Report.Worst).JsonVerdict);
+  Json.attribute("verdict", ratingOf(Report.Worst).JsonVerdict);
   Json.attribute("offloads", Report.Read
                                  ? json::Value(!Report.Read->Files.empty())
                                  : json::Value(nullptr));
   Json.attributeArray("findings", [&] {
     for (const Finding &Each : Report.Found)
       Json.object([&] {
-        Json.attribute("severity", outcomeOf(Each.Level).JsonSeverity);
+        Json.attribute("severity", ratingOf(Each.Level).JsonSeverity);
         Json.attribute("id", Each.Id);
         Json.attribute("file", jsonText(Each.File));
         Json.attribute("entry", jsonTextOrNull(Each.Entry));
@@ -152,15 +152,15 @@ int runVerify(Arguments Args) {
 
   if (AsJson)
     printJson([&](json::OStream &Json) {
-      Json.attribute("verdict", outcomeOf(Worst).JsonVerdict);
+      Json.attribute("verdict", ratingOf(Worst).JsonVerdict);
       Json.attributeArray("files", [&] {
         for (const FileReport &Each : Reports)
           Json.object([&] { addReport(Json, Each); });
       });
     });
   else
-    for_each(Reports, printText);
-  return finishOutput(outcomeOf(Worst).Status);
+    for_each(Reports, printReport);
+  return finishOutput(ratingOf(Worst).Status);
 }
 
 } // namespace ompnames

@@ -10,7 +10,7 @@ static Value offsetBy(const Value &Base, uint64_t Offset) {
   return Base.Number ? Value{*Base.Number + Offset, {}} : Value{};
 }
 
-static Step execute(Processor &Cpu, const AddressSpace &Memory) {
+static Step executeAArch64(Processor &Cpu, const AddressSpace &Memory) {
   StringRef Code = Memory.bytesFrom(Cpu.Next);
   if (Code.size() < 4)
     return {Step::Undecodable};
@@ -76,7 +76,7 @@ static Step execute(Processor &Cpu, const AddressSpace &Memory) {
 
 Machine describeAArch64() {
   constexpr uint32_t X19ToX29 = 0x3ff80000;
-  return {execute, {0, 1, 2, 3}, X19ToX29};
+  return {executeAArch64, {0, 1, 2, 3}, X19ToX29};
 }
 
 } // namespace ompnames::inspect

@@ -14,6 +14,7 @@
 #include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include "read/Bitcode.h"
+#include "read/ClangNames.h"
 #include "read/Tables.h"
 #include <unordered_set>
 
@@ -30,7 +31,6 @@ constexpr EntryLayout OldLayout = {32, 0, 8, 16, 24};
 constexpr EntryLayout NewLayout = {56, 16, 24, 32, 12};
 constexpr unsigned VersionField = 8;
 constexpr unsigned KindField = 10;
-constexpr uint16_t KindOpenMP = 1;
 constexpr unsigned ImageRecordSize = 32;
 
 enum EntryFlag : uint32_t {

@@ -2,6 +2,7 @@
 
 #include "read/Containers.h"
 #include "ompnames/Compat.h"
+#include "read/ClangNames.h"
 
 using namespace llvm;
 
@@ -24,7 +25,6 @@ enum EntryField {
   ImageSize = 32,
   EntrySize = 40,
 };
-constexpr uint16_t KindOpenMP = 1;
 
 } // namespace
 

@@ -124,7 +124,7 @@ private:
 
 } // namespace
 
-static Step execute(Processor &Cpu, const AddressSpace &Memory) {
+static Step executeX86(Processor &Cpu, const AddressSpace &Memory) {
   std::optional<Instruction> Op = decode(Memory.bytesFrom(Cpu.Next));
   if (!Op)
     return {Step::Undecodable};
@@ -133,7 +133,7 @@ static Step execute(Processor &Cpu, const AddressSpace &Memory) {
 }
 
 Machine describeX86() {
-  return {execute, {RDI, RSI, RDX, RCX}, 1U << RBX | 1U << RBP | 0xf000U};
+  return {executeX86, {RDI, RSI, RDX, RCX}, 1U << RBX | 1U << RBP | 0xf000U};
 }
 
 } // namespace ompnames::inspect
