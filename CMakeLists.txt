@@ -19,7 +19,12 @@ endif()
 
 option(OMPNAMES_TESTS "Define the check targets" ${ompnames_top_level})
 option(OMPNAMES_WERROR "Treat compiler warnings as errors" OFF)
+option(OMPNAMES_ASSERTIONS "Compile without NDEBUG, whatever the build type" OFF)
+option(OMPNAMES_UNITY "Compile groups of sources as one file each" ON)
 option(OMPNAMES_FUZZ "Build the fuzzer, with Clang and its sanitizers" OFF)
+if(ompnames_top_level)
+  set(OMPNAMES_TOOL "" CACHE FILEPATH "An ompnames command to use in place of building one")
+endif()
 
 include(cmake/BuildSettings.cmake)
 

@@ -38,4 +38,22 @@ target_compile_definitions(ompnames-settings INTERFACE
 target_compile_options(ompnames-settings INTERFACE
   -Wall -Wextra -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections
   $<$<BOOL:${OMPNAMES_WERROR}>:-Werror>)
+# This suits a Clang built without assertions too: the checks that change LLVM's
+# layouts follow its installed abi-breaking.h, and not NDEBUG.
+if(OMPNAMES_ASSERTIONS)
+  target_compile_options(ompnames-settings INTERFACE -UNDEBUG)
+endif()
 target_link_options(ompnames-settings INTERFACE LINKER:--gc-sections,--as-needed)
+
+# Parsing LLVM's headers is most of a compile, so the target's sources in each
+# folder do it once.
+function(ompnames_unity_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${OMPNAMES_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()

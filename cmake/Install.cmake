@@ -2,7 +2,11 @@
 
 include(CMakePackageConfigHelpers)
 
-install(TARGETS ompnames-tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+if(OMPNAMES_TOOL)
+  install(PROGRAMS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ompnames" TYPE BIN)
+else()
+  install(TARGETS ompnames-tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+endif()
 install(TARGETS ompnames-plugin LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames")
 
 file(RELATIVE_PATH package_to_bin

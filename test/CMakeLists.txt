@@ -17,10 +17,19 @@ endif()
 
 add_subdirectory(unit)
 
+set(assertions False)
+if(OMPNAMES_ASSERTIONS)
+  set(assertions True)
+endif()
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
-add_custom_target(check
-  COMMAND Python3::Interpreter "${OMPNAMES_LIT}" -sv --no-progress-bar
-    --output "${PROJECT_BINARY_DIR}/test-results.json"
-    "${CMAKE_CURRENT_BINARY_DIR}/lit"
-  USES_TERMINAL VERBATIM)
-add_dependencies(check ompnames-plugin ompnames-tool ompnames-unit-tests ompnames-fuzz-entry)
+set(run_lit "${PROJECT_BINARY_DIR}/run-lit")
+configure_file(run-lit.in "${run_lit}" @ONLY)
+
+add_custom_target(check-depends)
+add_dependencies(check-depends
+  ompnames-plugin ompnames-tool ompnames-unit-tests ompnames-fuzz-entry)
+add_custom_target(check COMMAND "${run_lit}" USES_TERMINAL VERBATIM)
+add_dependencies(check check-depends)
+
+add_custom_target(check-plugin COMMAND "${run_lit}" --param without-tool USES_TERMINAL VERBATIM)
+add_dependencies(check-plugin ompnames-plugin)

@@ -17,10 +17,10 @@ llvm_bin = Path(config.llvm_bin_dir)
 
 sys.path[:0] = [str(source / "scripts"), str(source / "test/lit")]
 from offload_runtime import find_runtime, link_flags, offload_flags  # noqa: E402
-from strict_shell import StrictShell  # noqa: E402
+from selection import SelectedTests  # noqa: E402
 
 config.name = f"ompnames-{major}"
-config.test_format = StrictShell()
+config.test_format = SelectedTests()
 config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test/lit")
@@ -90,6 +90,8 @@ config.available_features.add(f"clang-{major}")
 config.available_features.update(f"clang-{oldest}+" for oldest in range(14, major + 1))
 if any(llvm_bin.parent.glob("lib/clang/*/lib/*/libclang_rt.profile*.a")):
     config.available_features.add("profile-runtime")
+if config.assertions:
+    config.available_features.add("assertions")
 if other_clangs:
     config.available_features.add("another-clang")
 for program in ("ccache", "gdb", "gfortran", "ld.gold", "ld.lld", "mold", "ptxas"):

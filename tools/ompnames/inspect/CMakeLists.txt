@@ -28,3 +28,4 @@ add_library(ompnames-inspect STATIC
 llvm_map_components_to_libnames(ir_libraries BitReader Core)
 target_include_directories(ompnames-inspect PUBLIC ..)
 target_link_libraries(ompnames-inspect PUBLIC ompnames-llvm PRIVATE ${ir_libraries})
+ompnames_unity_by_folder(ompnames-inspect)
