@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 default_major=19
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 runtimes=${OMP_RUNTIMES:-${XDG_CACHE_HOME:-$HOME/.cache}/omp-runtimes}
 
 # Sets `majors` from a script's arguments.
@@ -65,13 +66,13 @@ install_toolchain() {
   unpack_runtime "$major"
 }
 
-# configure_with CLANG_DIR MAJOR OPTION...
-# Configures build/MAJOR. A folder that exists keeps its generator.
+# configure_with CLANG_DIR FOLDER OPTION...
+# Configures build/FOLDER. A folder that exists keeps its generator.
 configure_with() {
-  local clang_dir=$1 major=$2 generator=()
+  local clang_dir=$1 folder=$2 generator=()
   shift 2
-  [ -e "$root/build/$major/CMakeCache.txt" ] || generator=(-G Ninja)
-  cmake -S "$root" -B "$root/build/$major" "${generator[@]}" --log-level=WARNING \
+  [ -e "$root/build/$folder/CMakeCache.txt" ] || generator=(-G Ninja)
+  cmake -S "$root" -B "$root/build/$folder" "${generator[@]}" --log-level=WARNING \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
     -DClang_DIR="$clang_dir" "$@" >/dev/null
 }
@@ -85,15 +86,24 @@ configure() {
 }
 
 build() {
-  cmake --build "$root/build/$1" --parallel "$(nproc)" --target "$2"
+  cmake --build "$root/build/$1" --target "$2"
 }
 
-# check_with CLANG_DIR MAJOR OPTION...
-# Builds and tests. A failure shows in `summarise`, after all versions had their turn.
+# check_with CLANG_DIR MAJOR PLACE OPTION...
+# Builds and tests. PLACE is this Clang's among those under test (see
+# test/lit/selection.py), or `alone`. A failure shows in `summarise`, after all
+# versions had their turn.
 check_with() {
-  results+=("$root/build/$2/test-results.json")
+  local clang_dir=$1 major=$2 place=$3 target=all selection=()
+  shift 3
+  [ "$place" = alone ] || selection=(--param "place=$place")
+  case $place in alone | newest) target=check-depends ;; esac
+  results+=("$root/build/$major/test-results.json")
   rm -f "${results[-1]}"
-  if configure_with "$@" -DOMPNAMES_WERROR=ON; then build "$2" check || true; fi
+  if configure_with "$clang_dir" "$major" -DOMPNAMES_WERROR=ON -DOMPNAMES_ASSERTIONS=ON "$@" &&
+    build "$major" "$target"; then
+    "$root/build/$major/run-lit" "${selection[@]}" || true
+  fi
 }
 
 summarise() {
