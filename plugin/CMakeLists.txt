@@ -1,9 +1,11 @@
 # The parts with neither Clang's nor LLVM's IR headers, which unit tests link.
 add_library(ompnames-plugin-core STATIC
+  GraphHash.cpp
   Handoff.cpp
   Matching.cpp
   Options.cpp
   Paths.cpp
+  Scheme.cpp
   Transient.cpp)
 target_include_directories(ompnames-plugin-core PUBLIC .)
 target_link_libraries(ompnames-plugin-core PUBLIC ompnames-core ${CMAKE_DL_LIBS})
@@ -12,7 +14,6 @@ set(front_end_sources
   Diagnostics.cpp
   Plugin.cpp
   ast/Captures.cpp
-  ast/CodeHash.cpp
   ast/Compat.cpp
   ast/DeviceConsumer.cpp
   ast/Disagreements.cpp
@@ -23,10 +24,18 @@ set(front_end_sources
   ast/NameInputs.cpp
   ast/RegionKeys.cpp
   ast/SiteFinder.cpp
+  ast/SourceHash.cpp
   ast/SourcePath.cpp
   ast/StandIns.cpp
   ast/Statements.cpp
-  ast/SyntheticFunctions.cpp)
+  ast/SyntheticFunctions.cpp
+  ast/code/Body.cpp
+  ast/code/CodeHash.cpp
+  ast/code/Conditionals.cpp
+  ast/code/Declarations.cpp
+  ast/code/Directives.cpp
+  ast/code/Piece.cpp
+  ast/code/Types.cpp)
 set(ir_sources
   ir/Compat.cpp
   ir/DeviceNaming.cpp
@@ -34,11 +43,14 @@ set(ir_sources
   ir/HostAdditions.cpp
   ir/HostFile.cpp
   ir/HostNaming.cpp
+  ir/Leftovers.cpp
   ir/Metadata.cpp
   ir/OffloadInfo.cpp
   ir/Rename.cpp
+  ir/SameCode.cpp
   ir/Stubs.cpp
-  ir/Unit.cpp)
+  ir/Unit.cpp
+  ir/VirtualTables.cpp)
 
 # Clang's and LLVM's symbols are left for the compiler that loads the plugin.
 add_library(ompnames-plugin MODULE

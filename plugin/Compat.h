@@ -49,6 +49,9 @@ inline constexpr unsigned ImplicitKernelArguments = LLVM_VERSION_MAJOR >= 18;
 /// 17 renamed OpenMPIsDevice.
 bool isDeviceCompile(const clang::LangOptions &Language);
 
+/// 18 added -fopenmp-force-usm.
+bool forcesSharedMemory(const clang::LangOptions &Language);
+
 /// 15 removed -flegacy-pass-manager.
 bool usesLegacyPassManager(const clang::CodeGenOptions &CodeGen);
 

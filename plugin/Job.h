@@ -6,6 +6,7 @@
 #include "Diagnostics.h"
 #include "Handoff.h"
 #include "Options.h"
+#include "Scheme.h"
 #include "Transient.h"
 
 namespace ompnames {
@@ -39,6 +40,8 @@ struct DeviceJob : Job {
   Handoff Host;
   /// For each of the host's sites, the line on which its partner stands in.
   std::vector<unsigned> StandInLines;
+  /// For each of the host's sites, whether code generation was asked for it.
+  std::vector<bool> WasRequested;
 };
 
 /// On the device, a site that has no name from the host stands in on this line.

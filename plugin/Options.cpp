@@ -29,6 +29,11 @@ bool setUnitId(Options &Parsed, StringRef Value) {
   return !Value.empty();
 }
 
+bool setScheme(Options &Parsed, StringRef Value) {
+  Parsed.SchemeVersion = Value == "1" ? 1 : 2;
+  return Value == "1" || Value == "2";
+}
+
 bool setMismatch(Options &Parsed, StringRef Value) {
   Parsed.Mismatch = Value == "error"    ? MismatchLevel::Error
                     : Value == "ignore" ? MismatchLevel::Ignore
@@ -39,6 +44,7 @@ bool setMismatch(Options &Parsed, StringRef Value) {
 constexpr OptionSpec Specs[] = {
     {"unit-id=TEXT", "tell this unit from the others in a link by TEXT",
      setUnitId},
+    {"scheme=1|2", "derive names by this version of the scheme", setScheme},
     {"mismatch=warn|error|ignore", "report a region that only the host sees",
      setMismatch},
     {"remarks", "print each region's name and what went into it",

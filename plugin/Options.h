@@ -3,6 +3,7 @@
 #ifndef OMPNAMES_PLUGIN_OPTIONS_H
 #define OMPNAMES_PLUGIN_OPTIONS_H
 
+#include "ompnames/KernelName.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <string>
@@ -13,6 +14,7 @@ enum class MismatchLevel { Ignore, Warn, Error };
 
 struct Options {
   std::string UnitId;
+  unsigned SchemeVersion = NamingSchemeVersion;
   MismatchLevel Mismatch = MismatchLevel::Warn;
   bool Remarks = false;
   bool Anchor = false;

@@ -17,6 +17,17 @@ Paths::Paths(PrefixMap Prefixes, llvm::StringRef MainFile,
   path::remove_dots(Folder, /*remove_dot_dot=*/true);
   Base = Folder.str().str();
   BaseIsMapped = remap(Base + "/").has_value();
+
+  llvm::SmallString<256> Full = MainFile;
+  if (!path::is_absolute(MainFile))
+    path::append(Full = WorkingDirectory, MainFile);
+  path::remove_dots(Full, /*remove_dot_dot=*/true);
+  auto Mapped = [&](llvm::StringRef Path) {
+    return path::remove_leading_dotslash(remap(Path).value_or(Path.str()))
+        .str();
+  };
+  this->MainFile = Mapped(MainFile);
+  FullMainFile = Mapped(Full);
 }
 
 std::optional<std::string> Paths::remap(llvm::StringRef Path) const {

@@ -28,12 +28,18 @@ public:
   /// the user gave none, absolute paths become relative to base().
   std::string portable(llvm::StringRef Path, bool IsSystemHeader) const;
 
+  /// The main file after the prefix map: as the command gives it, and in full.
+  const std::string &mainFile() const { return MainFile; }
+  const std::string &fullMainFile() const { return FullMainFile; }
+
   /// The folder of a main file given by an absolute path, or else the working
   /// directory.
   llvm::StringRef base() const { return Base; }
 
 private:
   PrefixMap Prefixes;
+  std::string MainFile;
+  std::string FullMainFile;
   std::string Base;
   bool BaseIsMapped;
 };

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Plugin.h"
 #include "Compat.h"
 #include "ast/DeviceConsumer.h"
 #include "ast/HostConsumer.h"
@@ -23,7 +24,29 @@ namespace {
 
 using namespace clang;
 
+constexpr llvm::StringLiteral PluginName = "ompnames";
+constexpr llvm::StringLiteral Description =
+    "gives each OpenMP target region a name of its own";
+
+/// A site's copy of the plugin and a project's may both be loaded. The first
+/// does the work, unless another is too old to stand back.
+bool isTheActiveCopy() {
+  const char *Active = nullptr;
+  for (const auto &Entry : FrontendPluginRegistry::entries()) {
+    if (Entry.getName() != PluginName)
+      continue;
+    if (Entry.getDesc() == "gives each OpenMP target region a stable name")
+      return false;
+    if (!Active)
+      Active = Entry.getDesc().data();
+  }
+  return Active == Description.data();
+}
+
 bool generatesCode(const CompilerInstance &Compiler) {
+  // A nested build of a module inherits the action of the compile around it.
+  if (Compiler.getFrontendOpts().BuildingImplicitModule)
+    return false;
   switch (Compiler.getFrontendOpts().ProgramAction) {
   case frontend::EmitAssembly:
   case frontend::EmitBC:
@@ -63,6 +86,8 @@ class NamingAction : public PluginASTAction {
 
   bool ParseArgs(const CompilerInstance &Compiler,
                  const std::vector<std::string> &Arguments) override {
+    if (!isTheActiveCopy())
+      return false;
     auto Parsed = parseOptions(Arguments);
     if (!Parsed) {
       report(Compiler.getDiagnostics(), Severity::Error, {},
@@ -70,7 +95,8 @@ class NamingAction : public PluginASTAction {
       return false;
     }
     Settings = std::move(*Parsed);
-    if (Settings.Help && !compat::isDeviceCompile(Compiler.getLangOpts()))
+    if (Settings.Help && !Compiler.getFrontendOpts().BuildingImplicitModule &&
+        !compat::isDeviceCompile(Compiler.getLangOpts()))
       printOptions(llvm::errs());
     return true;
   }
@@ -140,8 +166,11 @@ class NamingAction : public PluginASTAction {
   Options Settings;
 };
 
-const FrontendPluginRegistry::Add<NamingAction>
-    Registration("ompnames", "gives each OpenMP target region a stable name");
-
 } // namespace
+
+void registerPlugin() {
+  static const FrontendPluginRegistry::Add<NamingAction> Registration(
+      PluginName, Description);
+}
+
 } // namespace ompnames

@@ -23,16 +23,6 @@ enum class SiteKind {
   IndirectFunction,
 };
 
-/// What the language promises about other units that define the same symbol.
-enum class Sharing {
-  /// There are none.
-  Unique,
-  /// They hold the same code: inline functions and templates.
-  Shared,
-  /// Nothing: static, weak and C inline functions.
-  UnitLocal,
-};
-
 /// One argument of a kernel.
 struct Capture {
   std::string Name;
@@ -67,20 +57,6 @@ struct Site {
   bool isRegion() const {
     return Kind == SiteKind::Region || Kind == SiteKind::ReverseRegion;
   }
-};
-
-/// What goes into a site's name. Only the host, which names sites, needs it.
-struct NameInputs {
-  Sharing Share = Sharing::UnitLocal;
-  /// Tells the site from the others under the same parent.
-  uint64_t SiteKey = 0;
-  /// How many earlier sites of the parent agree in all else.
-  unsigned Ordinal = 0;
-  /// A hash of a region's code, unless its parent is unique.
-  uint64_t Code = 0;
-  std::string Label;
-  /// Of a variable or an indirect function.
-  std::string Symbol;
 };
 
 } // namespace ompnames

@@ -1,19 +1,36 @@
-//===- VersionCheck.cpp - Refuse to run in another Clang ------------------===//
+//===- VersionCheck.cpp - Register only in the right Clang ----------------===//
+//
+// In another version nothing that depends on the layout of Clang's classes may
+// run, not even its diagnostics.
+//
+//===----------------------------------------------------------------------===//
 
+#include "Plugin.h"
 #include "clang/Basic/Version.h"
 #include <cstdio>
 #include <cstdlib>
+#include <dlfcn.h>
 
-/// Runs ahead of the plugin's registration, which already depends on the layout
-/// of Clang's classes. For the same reason it can't use Clang's diagnostics.
-__attribute__((constructor(101))) static void checkClangVersion() {
+static long runningMajor() {
   const std::string Version = clang::getClangFullVersion();
   const std::string Lead = "clang version ";
   size_t At = Version.find(Lead);
-  if (At == std::string::npos)
-    return;
-  long Major = std::strtol(&Version[At + Lead.size()], nullptr, 10);
+  return At == std::string::npos
+             ? CLANG_VERSION_MAJOR
+             : std::strtol(&Version[At + Lead.size()], nullptr, 10);
+}
+
+/// As opposed to clang-tidy, clangd and others that read the build's flags but
+/// make no code. Clang exports its symbols for plugins, and with them cc1_main.
+static bool isCompiler() {
+  return dlsym(RTLD_DEFAULT, "_Z8cc1_mainN4llvm8ArrayRefIPKcEES2_Pv");
+}
+
+__attribute__((constructor)) static void registerInRightClang() {
+  long Major = runningMajor();
   if (Major == CLANG_VERSION_MAJOR)
+    return ompnames::registerPlugin();
+  if (!isCompiler())
     return;
   std::fprintf(stderr,
                "error: this plugin was built for Clang %d and can't run in "

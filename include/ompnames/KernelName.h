@@ -17,7 +17,7 @@
 namespace ompnames {
 
 /// Goes into every hash. Raise it when the same source would get other names.
-inline constexpr unsigned NamingSchemeVersion = 1;
+inline constexpr unsigned NamingSchemeVersion = 2;
 
 inline constexpr llvm::StringLiteral KernelPrefix = "__omp_offloading_";
 

@@ -18,6 +18,14 @@ bool isDeviceCompile(const clang::LangOptions &Language) {
 #endif
 }
 
+bool forcesSharedMemory([[maybe_unused]] const clang::LangOptions &Language) {
+#if LLVM_VERSION_MAJOR >= 18
+  return Language.OpenMPForceUSM;
+#else
+  return false;
+#endif
+}
+
 bool usesLegacyPassManager(
     [[maybe_unused]] const clang::CodeGenOptions &CodeGen) {
 #if LLVM_VERSION_MAJOR >= 15

@@ -45,7 +45,7 @@ public:
         KeyFile(std::move(File)),
         HostFile(std::exchange(Compiler.getLangOpts().OMPHostIRFile,
                                KeyFile.TmpName)),
-        Mover(View.Sources, Compiler.getCodeGenOpts(), /*LinesAscend=*/false),
+        Mover(View.Sources, Compiler.getCodeGenOpts()),
         Pairs(keysOf(Device->Host.Sites)), EarlyKeys(View) {}
 
   ~DeviceConsumer() override { consumeError(KeyFile.discard()); }
@@ -95,8 +95,9 @@ private:
     if (Partner.Name.empty() || Partner.Kind == SiteKind::ReverseRegion)
       return;
     llvm::SaveAndRestore<bool> Guard(Emitting, true);
+    Device->WasRequested[HostIndex] = true;
     Region.Directive->setLocStart(
-        Mover.create(Region.Origin, CommonStandInLine));
+        Mover.forRegion(Region.Origin, CommonStandInLine));
     emitUnderHolder(Compiler, *Region.Directive, holderName(HostIndex));
   }
 

@@ -5,11 +5,13 @@
 #include "ast/Labels.h"
 #include "ast/NameInputs.h"
 #include "ast/RegionKeys.h"
+#include "ast/SourceHash.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include <deque>
 
 namespace ompnames {
 
@@ -27,39 +29,23 @@ public:
   HostConsumer(CompilerInstance &Compiler, std::shared_ptr<HostJob> Job,
                Labels &Labelled)
       : SiteFinder(Compiler, Job->Files), Host(std::move(Job)),
-        Labelled(Labelled),
-        Mover(View.Sources, Compiler.getCodeGenOpts(), /*LinesAscend=*/true) {
-    Source.add(Compiler.getCodeGenOpts().MainFileName);
-    for (const llvm::Triple &Target : Compiler.getLangOpts().OMPTargetTriples)
-      Source.add(Target.str());
-    Labelled.watchTokens([this](const Token &Next) { hashToken(Next); });
+        Labelled(Labelled), Mover(View.Sources, Compiler.getCodeGenOpts()),
+        Source(SourceHash::install(Compiler, View)) {
+    Labelled.watchTokens([this](const Token &Next) { Source.add(Next); });
   }
 
 private:
-  void hashToken(const Token &Next) {
-    if (Next.isLiteral()) {
-      StringRef Text(Next.getLiteralData(),
-                     Next.getLiteralData() ? Next.getLength() : 0);
-      if (Next.isNot(tok::string_literal) ||
-          !View.isBuildDependent(Next.getLocation(), Text.trim('"')))
-        Source.add(Text);
-    } else if (Next.is(tok::identifier)) {
-      Source.add(Next.getIdentifierInfo()->getName());
-    } else {
-      Source.add(Next.getKind());
-    }
-  }
-
   /// Returns the line on which the new site stands in.
   unsigned addSite() {
     Host->Sites.emplace_back();
+    Host->Inputs.emplace_back();
     return Host->Sites.size();
   }
 
   void foundRegions(FoundFunction Found) override {
     size_t FirstSite = Host->Sites.size();
     for (const FoundRegion &Region : Found.Regions)
-      Region.Directive->setLocStart(Mover.create(Region.Origin, addSite()));
+      Region.Directive->setLocStart(Mover.forRegion(Region.Origin, addSite()));
     Functions.emplace_back(FirstSite, std::move(Found));
   }
 
@@ -76,13 +62,13 @@ private:
   void finishUnit() override {
     findImportedSites(&Labelled);
     Host->SourceHash = Source.finish();
-    Host->Inputs.resize(Host->Sites.size());
     RegionKeys Keys(View);
-    NameInputGatherer Gatherer(View);
-    for (const auto &[FirstSite, Found] : Functions)
-      describeRegions(FirstSite, Found, Keys, Gatherer);
-    for (const auto &[Index, Global] : Globals)
-      Host->Inputs[Index] = Gatherer.ofGlobal(*Global);
+    NameInputGatherer Gatherer(View, hasSharedMemory());
+    // Reading a body from a precompiled header can add to both lists.
+    for (size_t I = 0; I < Functions.size(); ++I)
+      describeRegions(Functions[I].first, Functions[I].second, Keys, Gatherer);
+    for (size_t I = 0; I < Globals.size(); ++I)
+      Host->Inputs[Globals[I].first] = Gatherer.ofGlobal(*Globals[I].second);
     for (const auto &[FirstSite, Found] : Functions) {
       FunctionDecl &Parent = parentOf(*Found.Function);
       if (isLambdaCallOperator(&Parent) && Parent.isUsed())
@@ -93,7 +79,7 @@ private:
   void describeRegions(size_t Index, const FoundFunction &Found,
                        RegionKeys &Keys, NameInputGatherer &Gatherer) {
     for (const auto &[Region, Key] : llvm::zip(Found.Regions, Keys.of(Found))) {
-      Site &Described = Host->Sites[Index];
+      Site Described;
       Described.Kind = runsOnHost(*Region.Directive) ? SiteKind::ReverseRegion
                                                      : SiteKind::Region;
       Described.Keys = Key;
@@ -101,17 +87,18 @@ private:
       Described.Captures = capturesOf(View, *Region.Directive);
       Host->Inputs[Index] =
           Gatherer.ofRegion(*Found.Function, Region, Described);
-      Host->Inputs[Index++].Label = Labelled.at(Region.Origin).str();
+      Host->Inputs[Index].Label = Labelled.at(Region.Origin).str();
+      Host->Sites[Index++] = std::move(Described);
     }
   }
 
   std::shared_ptr<HostJob> Host;
   Labels &Labelled;
   StandIns Mover;
-  Hasher Source;
+  SourceHash &Source;
   GlobalKeys KeysOfGlobals;
   /// Each with the index of its first site.
-  std::vector<std::pair<size_t, FoundFunction>> Functions;
+  std::deque<std::pair<size_t, FoundFunction>> Functions;
   std::vector<std::pair<size_t, const DeclaratorDecl *>> Globals;
 };
 

@@ -36,9 +36,15 @@ uint64_t Identities::ofDecl(const Decl &Declaration, unsigned Wanted) {
   const Decl *Canonical = Declaration.getCanonicalDecl();
   if (auto Known = Decls.find(Canonical); Wanted == All && Known != Decls.end())
     return Known->second;
+  // No cycle is known, but one must not overflow the stack.
+  if (Wanted == All)
+    Decls[Canonical] = 0;
   Hasher Hash;
+  // In `void f(struct s *)`, C makes the struct a member of the function.
   if (const NamedDecl *Scope = scopeOf(Declaration))
-    Hash.add(ofDecl(*Scope, Wanted));
+    Hash.add(ofDecl(*Scope, View.Context.getLangOpts().CPlusPlus
+                                ? Wanted
+                                : Wanted & ~Parameters));
   if (const auto *Named = dyn_cast<NamedDecl>(&Declaration))
     addOwnParts(Hash, *Named, Wanted);
   if (Wanted == All)
@@ -89,13 +95,15 @@ uint64_t Identities::ofLocalType(const TagDecl &Tag) {
                                  : View.Context.getManglingNumber(&Tag));
 
   const DeclContext &Scope = *Tag.getDeclContext();
-  if (Scope.isFunctionOrMethod()) {
+  if (Locals == LocalTypes::ByPosition && Scope.isFunctionOrMethod()) {
     if (!Places.count(Tag.getCanonicalDecl()))
       placeLocalTypes(Scope);
     return Places.lookup(Tag.getCanonicalDecl());
   }
   SourcePath Path(View, Tag.getLocation());
-  return hashOf(Owner, Path.position(), Path.macroText());
+  if (!Scope.isFunctionOrMethod())
+    return hashOf(Owner, Path.position(), Path.macroText());
+  return Path.within({View, cast<Decl>(Scope).getLocation()}).position();
 }
 
 /// A pack expansion or a macro can put several types in one place. They are

@@ -30,6 +30,9 @@ public:
   enum class LocalTypes {
     /// The same on both sides of one unit.
     ByPosition,
+    /// As that, but types in one place are not told apart. So the function
+    /// around them may still be open.
+    ByPlaceAlone,
     /// The same in all units, and steady when lines move; for the host alone.
     ByNumber,
   };

@@ -50,15 +50,11 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
   Inputs.SiteKey = Key.finish();
   Inputs.Ordinal = Ordinals[{&Parent, Inputs.SiteKey}]++;
 
-  if (Inputs.Share == Sharing::Unique)
-    return Inputs;
-  CodeHasher::Result Text = Code.ofStatement(Region.Directive);
-  Hasher Layout;
-  for (const Capture &Captured : Described.Captures)
-    Layout.add(Captured.Name, Captured.Size);
-  Inputs.Code = hashOf(Text.Hash, Layout.finish());
-  if (Text.UsesUnitState)
-    Inputs.Share = Sharing::UnitLocal;
+  Inputs.Owner = Ids.ofDecl(Parent);
+  Inputs.Code = Code.ofRegion(*Region.Directive, Region.Origin);
+  // The host's own calls of a hidden function stay within its library too.
+  if (Parent.getVisibility() != DefaultVisibility)
+    Inputs.Code.Reaches &= ~CodeFacts::SharedFunction;
   return Inputs;
 }
 
@@ -73,13 +69,9 @@ NameInputs NameInputGatherer::ofGlobal(const DeclaratorDecl &Global) {
                      *cast<FunctionDecl>(Global).getMostRecentDecl()) ==
            Sharing::Unique)
     Inputs.Share = Sharing::Unique;
+  Inputs.Owner = hashOf(Inputs.Symbol);
+  Inputs.Code = Code.ofDeclaration(Global);
   return Inputs;
-}
-
-std::string NameInputGatherer::symbolOf(const Decl &Declaration) {
-  if (!Mangler)
-    Mangler.emplace(View.Context);
-  return Mangler->getName(&Declaration);
 }
 
 } // namespace ompnames

@@ -4,9 +4,8 @@
 #define OMPNAMES_PLUGIN_AST_NAMEINPUTS_H
 
 #include "Site.h"
-#include "ast/CodeHash.h"
 #include "ast/SiteFinder.h"
-#include "clang/AST/Mangle.h"
+#include "ast/code/CodeHash.h"
 #include <map>
 
 namespace ompnames {
@@ -14,22 +13,26 @@ namespace ompnames {
 /// For use at the end of the unit, when linkage is settled.
 class NameInputGatherer {
 public:
-  explicit NameInputGatherer(const SourceView &View)
-      : View(View), Ids(View, Identities::LocalTypes::ByNumber),
-        Code(View, Ids, CodeHasher::Reach::LocalDefinitions) {}
+  NameInputGatherer(const SourceView &View, bool HasSharedMemory)
+      : View(View), Ids(View, Identities::LocalTypes::ByNumber), Unit(View),
+        Code(Unit) {
+    Unit.HasSharedMemory = HasSharedMemory;
+  }
 
   /// Regions must come in source order.
   NameInputs ofRegion(clang::FunctionDecl &Function, const FoundRegion &Region,
                       const Site &Described);
   NameInputs ofGlobal(const clang::DeclaratorDecl &Global);
 
-  std::string symbolOf(const clang::Decl &Declaration);
+  std::string symbolOf(const clang::Decl &Declaration) {
+    return Unit.symbolOf(Declaration);
+  }
 
 private:
   const SourceView &View;
   Identities Ids;
+  CodeContext Unit;
   CodeHasher Code;
-  std::optional<clang::ASTNameGenerator> Mangler;
   std::map<std::pair<const clang::Decl *, uint64_t>, unsigned> Ordinals;
 };
 

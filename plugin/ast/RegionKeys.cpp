@@ -70,7 +70,7 @@ std::vector<MatchKeys> RegionKeys::of(const FoundFunction &Found) {
     SourcePath Statement(View, Region.Directive->getRawStmt()->getBeginLoc());
     Keys[I].Place = {
         hashOf(Position, Path.macroNames(),
-               Code.ofStatement(Region.Directive).Hash),
+               Code.ofRegion(*Region.Directive, Region.Origin).Hash),
         // Each side has its own macro for the directive, or its own constants.
         hashOf(Position, Statement.position(), Statement.macroText()),
         // Each side has its own statement.
@@ -93,7 +93,7 @@ std::vector<MatchKeys> RegionKeys::of(const FoundFunction &Found) {
 
 MatchKeys GlobalKeys::of(const SourceView &View, const DeclaratorDecl &Global) {
   // Its scope may still be open, so nothing is kept for later.
-  Identities Ids(View, Identities::LocalTypes::ByPosition);
+  Identities Ids(View, Identities::LocalTypes::ByPlaceAlone);
   uint64_t Name =
       Ids.ofDecl(Global, Identities::Names | Identities::TemplateArguments);
   MatchKeys Keys;

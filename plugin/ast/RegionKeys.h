@@ -4,8 +4,8 @@
 #define OMPNAMES_PLUGIN_AST_REGIONKEYS_H
 
 #include "Site.h"
-#include "ast/CodeHash.h"
 #include "ast/SiteFinder.h"
+#include "ast/code/CodeHash.h"
 #include <unordered_map>
 
 namespace ompnames {
@@ -22,7 +22,7 @@ class RegionKeys {
 public:
   explicit RegionKeys(const SourceView &View)
       : View(View), Ids(View, Identities::LocalTypes::ByPosition),
-        Code(View, Ids, CodeHasher::Reach::OwnText) {}
+        Unit(View, &Ids), Code(Unit) {}
 
   /// One for each of the function's regions.
   std::vector<MatchKeys> of(const FoundFunction &Found);
@@ -33,6 +33,7 @@ private:
 
   const SourceView &View;
   Identities Ids;
+  CodeContext Unit;
   CodeHasher Code;
 };
 

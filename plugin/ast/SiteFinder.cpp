@@ -1,9 +1,11 @@
 //===- SiteFinder.cpp - Find sites ahead of code generation ---------------===//
 
 #include "ast/SiteFinder.h"
+#include "Compat.h"
 #include "ast/ImportedDecls.h"
 #include "ast/Labels.h"
 #include "ast/Statements.h"
+#include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
@@ -12,18 +14,16 @@ namespace ompnames {
 
 using namespace clang;
 
-static bool inputIsPreprocessed(const CompilerInstance &Compiler) {
-  return llvm::any_of(
-      Compiler.getFrontendOpts().Inputs,
-      [](const FrontendInputFile &Input) { return Input.isPreprocessed(); });
-}
-
 SiteFinder::SiteFinder(CompilerInstance &Compiler, const Paths &Files)
-    : Compiler(Compiler),
-      View(Compiler.getASTContext(), Files, inputIsPreprocessed(Compiler)) {}
+    : Compiler(Compiler), View(Compiler, Files) {}
 
 void SiteFinder::InitializeSema(Sema &Semantics) {
   this->Semantics = &Semantics;
+}
+
+bool SiteFinder::hasSharedMemory() const {
+  return RequiresSharedMemory ||
+         compat::forcesSharedMemory(Compiler.getLangOpts());
 }
 
 void SiteFinder::CompletedTagDefinition(const TagDecl *Tag) {
@@ -54,6 +54,9 @@ void SiteFinder::DeclarationMarkedOpenMPDeclareTarget(const Decl *Marked,
 }
 
 void SiteFinder::noteGlobal(const Decl &Declaration) {
+  if (const auto *Requires = dyn_cast<OMPRequiresDecl>(&Declaration))
+    for (const OMPClause *Clause : Requires->clauselists())
+      RequiresSharedMemory |= isa<OMPUnifiedSharedMemoryClause>(Clause);
   if (!Declaration.hasAttr<OMPDeclareTargetDeclAttr>() ||
       Declaration.isTemplated())
     return;
@@ -67,6 +70,21 @@ void SiteFinder::noteGlobal(const Decl &Declaration) {
   auto *First = const_cast<Decl *>(Declaration.getCanonicalDecl());
   if (NotedGlobals.insert(First).second)
     Globals.push_back(cast<DeclaratorDecl>(First));
+  if (Variable && !Variable->isFromASTFile())
+    Initialised.push_back(Variable);
+}
+
+/// Sema makes the variables in a device variable's initialiser device variables
+/// too, and tells no listener.
+void SiteFinder::noteImplicitGlobals() {
+  while (!Initialised.empty())
+    forEachStatement(const_cast<Expr *>(Initialised.pop_back_val()->getInit()),
+                     [&](Stmt &Node) {
+                       const auto *Name = dyn_cast<DeclRefExpr>(&Node);
+                       if (Name && !NotedGlobals.contains(
+                                       Name->getDecl()->getCanonicalDecl()))
+                         noteGlobal(*Name->getDecl());
+                     });
 }
 
 void SiteFinder::noteImported(Decl &Declaration) {
@@ -104,6 +122,7 @@ static void findRegions(FoundFunction &Found) {
 }
 
 void SiteFinder::handOn() {
+  noteImplicitGlobals();
   if (Unfinished.empty() && Globals.empty())
     return;
   // Reading a body from a precompiled header can bring us back here.

@@ -57,6 +57,8 @@ protected:
   /// Also takes in the sites of precompiled headers and modules.
   void findImportedSites(Labels *Labelled);
   void InitializeSema(clang::Sema &Semantics) override;
+  /// Whether the unit requires unified shared memory.
+  bool hasSharedMemory() const;
 
   clang::CompilerInstance &Compiler;
   SourceView View;
@@ -76,14 +78,18 @@ private:
 
   void noteFunction(const clang::FunctionDecl &Function);
   void noteGlobal(const clang::Decl &Declaration);
+  void noteImplicitGlobals();
   void noteImported(clang::Decl &Declaration);
   void handOn();
 
   clang::Sema *Semantics = nullptr;
+  bool RequiresSharedMemory = false;
   llvm::DenseSet<const clang::Decl *> NotedFunctions;
   llvm::DenseSet<const clang::Decl *> NotedGlobals;
   std::vector<FoundFunction> Unfinished;
   std::vector<clang::DeclaratorDecl *> Globals;
+  /// Device variables whose initialisers are still to be searched.
+  llvm::SmallVector<const clang::VarDecl *, 0> Initialised;
 };
 
 } // namespace ompnames

@@ -3,6 +3,7 @@
 #include "ast/SourcePath.h"
 #include "Hasher.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Path.h"
 
@@ -14,10 +15,16 @@ static StringRef fileNameOf(const PresumedLoc &Place) {
   return Place.isValid() ? llvm::sys::path::filename(Place.getFilename()) : "";
 }
 
-SourceView::SourceView(ASTContext &Context, const Paths &Files,
-                       bool IsPreprocessed)
-    : Context(Context), Sources(Context.getSourceManager()),
-      IsPreprocessed(IsPreprocessed), Files(Files) {}
+static bool inputIsPreprocessed(const CompilerInstance &Compiler) {
+  return llvm::any_of(
+      Compiler.getFrontendOpts().Inputs,
+      [](const FrontendInputFile &Input) { return Input.isPreprocessed(); });
+}
+
+SourceView::SourceView(CompilerInstance &Compiler, const Paths &Files)
+    : Context(Compiler.getASTContext()), Sources(Context.getSourceManager()),
+      Lexer(Compiler.getPreprocessor()),
+      IsPreprocessed(inputIsPreprocessed(Compiler)), Files(Files) {}
 
 SourcePoint SourceView::pointAt(SourceLocation Loc) const {
   PresumedLoc Place = Sources.getPresumedLoc(Loc);
@@ -40,8 +47,8 @@ bool SourceView::isBuildDependent(SourceLocation Literal,
     Literal = Sources.getImmediateSpellingLoc(Literal);
   if (!Literal.isMacroID())
     return false;
-  StringRef Macro =
-      Lexer::getImmediateMacroName(Literal, Sources, Context.getLangOpts());
+  StringRef Macro = clang::Lexer::getImmediateMacroName(Literal, Sources,
+                                                        Context.getLangOpts());
   return Macro == "__FILE__" || Macro == "__BASE_FILE__" ||
          Macro == "__DATE__" || Macro == "__TIME__" || Macro == "__TIMESTAMP__";
 }

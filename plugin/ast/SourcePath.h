@@ -23,6 +23,8 @@
 
 namespace clang {
 class ASTContext;
+class CompilerInstance;
+class Preprocessor;
 } // namespace clang
 
 namespace ompnames {
@@ -30,8 +32,7 @@ namespace ompnames {
 /// The compile's sources, and how to write their paths.
 class SourceView {
 public:
-  SourceView(clang::ASTContext &Context, const Paths &Files,
-             bool IsPreprocessed);
+  SourceView(clang::CompilerInstance &Compiler, const Paths &Files);
 
   SourcePoint pointAt(clang::SourceLocation Loc) const;
 
@@ -41,6 +42,7 @@ public:
 
   clang::ASTContext &Context;
   clang::SourceManager &Sources;
+  clang::Preprocessor &Lexer;
   const bool IsPreprocessed;
 
 private:

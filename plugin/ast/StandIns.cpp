@@ -14,28 +14,32 @@ using namespace clang;
 /// With its newline. A directive that starts further right shows at the end.
 static constexpr unsigned RowWidth = 256;
 
-// Coverage needs to know where a buffer is included, so then each has one site.
-StandIns::StandIns(SourceManager &Sources, const CodeGenOptions &CodeGen,
-                   bool LinesAscend)
-    : Sources(Sources), ShareBuffers(LinesAscend && !CodeGen.CoverageMapping),
+StandIns::StandIns(SourceManager &Sources, const CodeGenOptions &CodeGen)
+    : Sources(Sources), HasCoverage(CodeGen.CoverageMapping),
       WantChecksums(CodeGen.DwarfVersion >= 5 &&
                     CodeGen.hasReducedDebugInfo()) {}
 
-SourceLocation StandIns::startOfRow(SourceLocation Real, unsigned Line) {
-  if (!ShareBuffers || Line >= EndLine) {
+/// Returns the start of its first row.
+SourceLocation StandIns::addBuffer(unsigned FirstLine, unsigned Rows,
+                                   SourceLocation IncludedAt) {
+  auto Buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+      FirstLine - 1 + size_t{Rows} * RowWidth, pluginPath());
+  char *Next = std::fill_n(Buffer->getBufferStart(), FirstLine - 1, '\n');
+  while (Next != Buffer->getBufferEnd())
+    Next = std::fill_n(std::fill_n(Next, RowWidth - 1, ' '), 1, '\n');
+  FileID File =
+      Sources.createFileID(std::move(Buffer), SrcMgr::C_User, 0, 0, IncludedAt);
+  return Sources.getLocForStartOfFile(File).getLocWithOffset(FirstLine - 1);
+}
+
+SourceLocation StandIns::sharedRow(unsigned Line) {
+  if (Line >= EndLine) {
     // Doubling keeps the cost of the leading newlines linear.
-    unsigned Rows = ShareBuffers ? Line : 1;
-    auto Buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
-        Line - 1 + size_t{Rows} * RowWidth, pluginPath());
-    char *Next = std::fill_n(Buffer->getBufferStart(), Line - 1, '\n');
-    while (Next != Buffer->getBufferEnd())
-      Next = std::fill_n(std::fill_n(Next, RowWidth - 1, ' '), 1, '\n');
-    FileID File = Sources.createFileID(std::move(Buffer), SrcMgr::C_User, 0, 0,
-                                       ShareBuffers ? SourceLocation() : Real);
-    FirstRow = Sources.getLocForStartOfFile(File).getLocWithOffset(Line - 1);
+    FirstRow = addBuffer(Line, Line, {});
     FirstLine = Line;
-    EndLine = Line + Rows;
+    EndLine = 2 * Line;
   }
+  LatestLine = Line;
   return FirstRow.getLocWithOffset((Line - FirstLine) * RowWidth);
 }
 
@@ -53,11 +57,14 @@ unsigned StandIns::aliasFor(const PresumedLoc &Place) {
              aliasOf(Place.getFilename(), Checksum));
 }
 
-SourceLocation StandIns::create(SourceLocation Real, unsigned Line) {
+SourceLocation StandIns::create(SourceLocation Real, unsigned Line,
+                                bool MayShare) {
   PresumedLoc Place = Sources.getPresumedLoc(Real);
   if (Place.isInvalid())
     return Real;
-  SourceLocation Row = startOfRow(Real, Line);
+  // A buffer takes its line notes only in ascending order.
+  SourceLocation Row = MayShare && Line > LatestLine ? sharedRow(Line)
+                                                     : addBuffer(Line, 1, Real);
   // A line note numbers the line after its own.
   Sources.AddLineNote(Row, Place.getLine() + 1, aliasFor(Place),
                       /*IsFileEntry=*/false, /*IsFileExit=*/false,
@@ -65,8 +72,14 @@ SourceLocation StandIns::create(SourceLocation Real, unsigned Line) {
   return Row.getLocWithOffset(std::min(Place.getColumn(), RowWidth - 1) - 1);
 }
 
+SourceLocation StandIns::forRegion(SourceLocation Real, unsigned Line) {
+  // Coverage needs to know where a statement's buffer is included.
+  return create(Real, Line, /*MayShare=*/!HasCoverage);
+}
+
 void StandIns::move(DeclaratorDecl &Global, unsigned Line) {
-  Global.setInnerLocStart(create(Global.getInnerLocStart(), Line));
+  Global.setInnerLocStart(
+      create(Global.getInnerLocStart(), Line, /*MayShare=*/true));
 }
 
 } // namespace ompnames

@@ -26,29 +26,32 @@ namespace ompnames {
 
 class StandIns {
 public:
-  /// With \p LinesAscend, many stand-ins share a buffer.
-  StandIns(clang::SourceManager &Sources, const clang::CodeGenOptions &CodeGen,
-           bool LinesAscend);
+  StandIns(clang::SourceManager &Sources, const clang::CodeGenOptions &CodeGen);
 
   /// A location that shows as \p Real, and that Clang keys by \p Line.
-  clang::SourceLocation create(clang::SourceLocation Real, unsigned Line);
+  clang::SourceLocation forRegion(clang::SourceLocation Real, unsigned Line);
 
   /// Gives a variable or function a stand-in for its beginning.
   void move(clang::DeclaratorDecl &Global, unsigned Line);
 
 private:
-  clang::SourceLocation startOfRow(clang::SourceLocation Real, unsigned Line);
+  clang::SourceLocation create(clang::SourceLocation Real, unsigned Line,
+                               bool MayShare);
+  clang::SourceLocation addBuffer(unsigned FirstLine, unsigned Rows,
+                                  clang::SourceLocation IncludedAt);
+  clang::SourceLocation sharedRow(unsigned Line);
   unsigned aliasFor(const clang::PresumedLoc &Place);
 
   clang::SourceManager &Sources;
-  bool ShareBuffers;
+  bool HasCoverage;
   bool WantChecksums;
   llvm::DenseMap<const char *, unsigned> Aliases;
 
-  /// The newest buffer has a row for each line in [FirstLine, EndLine).
+  /// The shared buffer has a row for each line in [FirstLine, EndLine).
   clang::SourceLocation FirstRow;
   unsigned FirstLine = 0;
   unsigned EndLine = 0;
+  unsigned LatestLine = 0;
 };
 
 } // namespace ompnames

@@ -3,8 +3,10 @@
 #include "ir/DeviceNaming.h"
 #include "Hasher.h"
 #include "ir/Entries.h"
+#include "ir/Leftovers.h"
 #include "ir/Rename.h"
 #include "ir/Stubs.h"
+#include "ir/VirtualTables.h"
 #include "llvm/IR/Module.h"
 
 namespace ompnames {
@@ -28,29 +30,38 @@ static void followStaticVariables(Module &Code, const DeviceJob &Device) {
   }
 }
 
-void nameDeviceModule(Module &Code, const DeviceJob &Device) {
+void nameDeviceModule(Module &Code, DeviceJob &Device) {
+  nameDeviceVirtualTables(Code, Device);
   const std::vector<Site> &Sites = Device.Host.Sites;
   DenseMap<unsigned, const Site *> GlobalsByLine;
   for (const auto &[Each, Line] : zip(Sites, Device.StandInLines))
     if (Line != CommonStandInLine)
       GlobalsByLine[Line] = &Each;
 
+  // The host has warned of its own leftovers.
+  std::vector<std::string> Expected;
+  for (const OffloadKey &Key : Device.Host.Keys)
+    Expected.push_back(Key.symbol());
   auto FinalName = [&](const TransientName &Name) {
     StringRef Holder = Name.Parent;
     size_t Index = 0;
-    if (Holder.consume_front(HolderPrefix) && !Holder.getAsInteger(10, Index))
+    if (Holder.consume_front(HolderPrefix) && !Holder.getAsInteger(10, Index)) {
+      assert(Device.WasRequested.at(Index) && "only a partner gets a holder");
       return Sites[Index].Name;
+    }
     if (const Site *Global = GlobalsByLine.lookup(Name.Line))
       return Global->Name;
     // The host has no entry for this, so the name need only be this unit's own.
-    return KernelName::fromHash(hashOf(Device.Host.UnitHash, Name.Parent),
-                                Name.Parent, 0)
-        .str();
+    return Expected.emplace_back(
+        KernelName::fromHash(hashOf(Device.Host.UnitHash, Name.Parent),
+                             Name.Parent, 0)
+            .str());
   };
   renameModule(Code, Device, FinalName, Device.Host.UnitHash);
   followStaticVariables(Code, Device);
   addStubs(Code, Device);
   writeOffloadKeys(Code, Device.Host.Keys);
+  warnOfLeftoverNames(Code, Device.Report, Expected);
 }
 
 } // namespace ompnames

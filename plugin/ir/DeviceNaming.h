@@ -7,7 +7,7 @@
 
 namespace ompnames {
 
-void nameDeviceModule(llvm::Module &Code, const DeviceJob &Device);
+void nameDeviceModule(llvm::Module &Code, DeviceJob &Device);
 
 } // namespace ompnames
 

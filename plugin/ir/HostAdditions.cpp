@@ -45,14 +45,15 @@ static std::string sectionAsAssembly(StringRef Name, StringRef Bytes) {
   return Text + "\"\n\t.popsection\n";
 }
 
-void addManifest(Module &Code, const HostJob &Host, const UnitId &Unit) {
+void addManifest(Module &Code, const HostJob &Host, const Scheme &Names) {
   StringSet<> Entries;
   for (const OffloadEntry &Entry : findEntries(Code))
     Entries.insert(Entry.name());
 
-  Manifest Record{NamingSchemeVersion, Unit.Text, {}};
+  Manifest Record{Names.version(), Names.unit().Text, {}};
   for (const auto &[Each, Inputs] : zip(Host.Sites, Host.Inputs))
-    for (auto &[Kind, Name] : possibleEntries(Each, Inputs.Symbol, Unit.hash()))
+    for (auto &[Kind, Name] :
+         possibleEntries(Each, Inputs.Symbol, Names.unitHash()))
       if (Entries.contains(Name))
         Record.Records.push_back({Kind, std::move(Name),
                                   Each.isRegion() ? Each.Parent : Inputs.Symbol,
@@ -85,35 +86,48 @@ void addAnchor(Module &Code, uint64_t UnitHash) {
   appendToGlobalCtors(Code, Constructor, Priority);
 }
 
-static std::string describeSalt(Sharing Share, const UnitId &Salt) {
-  if (Share == Sharing::Unique)
-    return "no salt, as a program has one such parent";
-  if (Share == Sharing::Shared)
-    return "the region's code, as other units may share it";
-  switch (Salt.From) {
+static std::string describeSalt(const Scheme &Names, const NameInputs &Inputs,
+                                StringRef StrongUser) {
+  const UnitId &Unit = Names.unit();
+  if (!Names.isSalted(Inputs))
+    return Inputs.Share == Sharing::Unique
+               ? "no salt, as a program has one such parent"
+               : "no salt, as other units may share it";
+  switch (Unit.From) {
   case UnitId::Origin::Option:
-    return "the unit-id '" + Salt.Text + "'";
+    return "the unit-id '" + Unit.Text + "'";
   case UnitId::Origin::Symbol:
-    return "this unit's symbol '" + Salt.Text + "'";
+    return "this unit's symbol '" +
+           (Names.isSaltedByUser(Inputs) && !StrongUser.empty()
+                ? StrongUser.str()
+                : Unit.Text) +
+           "'";
   case UnitId::Origin::Source:
-    return "the hash " + Salt.Text + " of this unit's source";
+    return "the hash " + Unit.Text + " of this unit's source" +
+           (Names.isSaltedByPath(Inputs) ? ", with its path" : "");
   }
   llvm_unreachable("unknown origin");
 }
 
-void remarkOnName(HostJob &Host, const Site &Region, const NameInputs &Inputs,
-                  const KernelName &Name, const UnitId &Salt) {
+void remarkOnName(HostJob &Host, size_t SiteIndex, const KernelName &Name,
+                  const Scheme &Names, StringRef StrongUser) {
+  const Site &Region = Host.Sites[SiteIndex];
+  const NameInputs &Inputs = Host.Inputs[SiteIndex];
   std::vector<std::string> Captures;
   for (const Capture &Captured : Region.Captures)
     if (!Captured.InClosure)
       Captures.push_back(Captured.Name);
-  Host.Report.report(
-      Severity::Remark, Region.Trace,
-      "this target region is named " + Name.str() + ", from scheme " +
-          Twine(NamingSchemeVersion) + ", parent '" + Region.Parent +
-          "', the includes and macros inside it, ordinal " +
-          Twine(Inputs.Ordinal) + ", captures (" + join(Captures, ", ") +
-          ") and " + describeSalt(Inputs.Share, Salt));
+  std::string Hashed = "captures (" + join(Captures, ", ") + ")";
+  if (Names.version() == 1)
+    Hashed += ", ordinal " + std::to_string(Inputs.Ordinal);
+  if (Names.hashesCode(Inputs))
+    Hashed += ", code " + hexDigits(Inputs.Code.Hash);
+  Host.Report.report(Severity::Remark, Region.Trace,
+                     "this target region is named " + Name.str() +
+                         ", from scheme " + Twine(Names.version()) +
+                         ", parent '" + Region.Parent +
+                         "', the includes and macros inside it, " + Hashed +
+                         " and " + describeSalt(Names, Inputs, StrongUser));
 }
 
 } // namespace ompnames

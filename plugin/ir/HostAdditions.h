@@ -3,20 +3,20 @@
 #ifndef OMPNAMES_PLUGIN_IR_HOSTADDITIONS_H
 #define OMPNAMES_PLUGIN_IR_HOSTADDITIONS_H
 
-#include "ir/Unit.h"
+#include "Job.h"
 
 namespace ompnames {
 
 /// Records the site of each offload entry. The module has its final names.
-void addManifest(llvm::Module &Code, const HostJob &Host, const UnitId &Unit);
+void addManifest(llvm::Module &Code, const HostJob &Host, const Scheme &Names);
 
 /// If the module has offload entries, adds a constructor that calls a function
 /// which only `ompnames dlink` defines.
 void addAnchor(llvm::Module &Code, uint64_t UnitHash);
 
 /// Prints a region's name and what went into it.
-void remarkOnName(HostJob &Host, const Site &Region, const NameInputs &Inputs,
-                  const KernelName &Name, const UnitId &Salt);
+void remarkOnName(HostJob &Host, size_t SiteIndex, const KernelName &Name,
+                  const Scheme &Names, llvm::StringRef StrongUser);
 
 } // namespace ompnames
 

@@ -1,6 +1,7 @@
 //===- HostFile.cpp - The host's IR file, as the device compile sees it ---===//
 
 #include "ir/HostFile.h"
+#include "ir/VirtualTables.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -33,6 +34,7 @@ static Expected<bool> readHostModule(StringRef Path, DeviceJob &Device) {
     return false;
   Device.Host = std::move(**Host);
 
+  Device.WasRequested.resize(Device.Host.Sites.size());
   unsigned Line = CommonStandInLine;
   for (const Site &Each : Device.Host.Sites)
     Device.StandInLines.push_back(
@@ -83,7 +85,8 @@ Expected<sys::fs::TempFile> writeTransientKeys(const DeviceJob &Device) {
   std::vector<OffloadKey> Keys;
   Keys.reserve(Device.Host.Keys.size());
   for (const OffloadKey &Key : Device.Host.Keys)
-    Keys.push_back(transientKey(Key, Device, SiteIndexes));
+    if (!isVirtualTableName(Key.Name.Parent))
+      Keys.push_back(transientKey(Key, Device, SiteIndexes));
   LLVMContext Context;
   Module Code("", Context);
   writeOffloadKeys(Code, Keys);

@@ -6,12 +6,14 @@
 #include "ir/Entries.h"
 #include "ir/HostAdditions.h"
 #include "ir/HostFile.h"
+#include "ir/Leftovers.h"
 #include "ir/Rename.h"
+#include "ir/SameCode.h"
 #include "ir/Unit.h"
+#include "ir/VirtualTables.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
-#include <unordered_set>
 
 namespace ompnames {
 
@@ -25,6 +27,8 @@ struct Emission {
   const GlobalValue *First = nullptr;
   /// A constructor's region is emitted twice if its class has a virtual base.
   SmallVector<GlobalVariable *, 1> RegionIds;
+  /// The host's version of each, which runs where there is no device.
+  SmallVector<const Function *, 1> Bodies;
   KernelName Name;
   std::string Spelling;
 };
@@ -32,31 +36,39 @@ struct Emission {
 class HostNamer {
 public:
   HostNamer(Module &Code, HostJob &Host)
-      : Code(Code), Host(Host), Unit(identifyUnit(Code, Host)),
+      : Code(Code), Host(Host), Names(Host.Settings.SchemeVersion,
+                                      identifyUnit(Code, Host), Host.Inputs),
         Emitted(Host.Sites.size()) {}
 
+  /// Each step up to renameModule() finds its symbols by their transient names.
   void run() {
+    std::vector<OffloadKey> Keys = readOffloadKeys(Code);
+    Given = nameHostVirtualTables(Code, Keys, Names.unitHash());
     findEmissions();
     chooseNames();
     mergeRepeatedRegions();
-    std::vector<OffloadKey> Keys = finalKeys();
+    Keys = finalKeys(std::move(Keys));
     separateStaticVariables(Keys);
-    hideFromOtherLibraries();
+    setLinkage();
     renameModule(
         Code, Host,
         [&](const TransientName &Name) { return emissionAt(Name).Spelling; },
-        Unit.hash());
+        Names.unitHash());
     writeOffloadKeys(Code, Keys);
+    warnOfLeftoverNames(Code, Host.Report, Given);
+    warnOfLeftoverPointers(Code, Host.Report, Names.unitHash());
 
     if (Host.Settings.Manifest)
-      addManifest(Code, Host, Unit);
+      addManifest(Code, Host, Names);
     if (Host.Settings.Anchor)
-      addAnchor(Code, hashOf(Unit.hash(), Host.SourceHash));
-    attachHandoff(Code, {Unit.hash(), std::move(Host.Sites), std::move(Keys)});
+      addAnchor(Code, hashOf(Names.unitHash(), Host.SourceHash));
+    attachHandoff(Code,
+                  {Names.unitHash(), std::move(Host.Sites), std::move(Keys)});
   }
 
 private:
   Emission &emissionAt(const TransientName &Name) {
+    assert(Name.Line - 1 < Emitted.size() && "only a site has a stand-in");
     return Emitted[Name.Line - 1];
   }
 
@@ -70,8 +82,13 @@ private:
         Found.First = &Symbol;
         Host.Sites[Name->Line - 1].Parent = Name->Parent.str();
       }
-      if (Symbol.getName().drop_front(Name->End).contains(".region_id"))
-        Found.RegionIds.push_back(cast<GlobalVariable>(&Symbol));
+      StringRef Stem = Symbol.getName().drop_front(Name->Begin);
+      if (!Symbol.getName().drop_front(Name->End).contains(".region_id"))
+        continue;
+      Stem = Stem.take_front(Stem.rfind(".region_id"));
+      Found.RegionIds.push_back(cast<GlobalVariable>(&Symbol));
+      if (const Function *Body = Code.getFunction(Stem))
+        Found.Bodies.push_back(Body);
     }
   }
 
@@ -83,47 +100,36 @@ private:
   void chooseNames() {
     std::vector<const GlobalValue *> Local;
     for (size_t I = 0; I < Emitted.size(); ++I)
-      if (Emitted[I].First && Host.Inputs[I].Share == Sharing::UnitLocal &&
-          Unit.From == UnitId::Origin::Symbol)
+      if (Emitted[I].First && Names.isSaltedByUser(Host.Inputs[I]))
         Local.push_back(launchedSymbol(Emitted[I]));
     auto StrongUsers = findStrongUsers(Local);
 
     for (size_t I = 0; I < Emitted.size(); ++I) {
       if (!Emitted[I].First)
         continue;
-      UnitId Salt = Unit;
-      if (StringRef User = StrongUsers.lookup(launchedSymbol(Emitted[I]));
-          !User.empty())
-        Salt.Text = User.str();
-      Emitted[I].Name = deriveName(Host.Sites[I], Host.Inputs[I], Salt);
+      const Site &Named = Host.Sites[I];
+      const NameInputs &Inputs = Host.Inputs[I];
+      StringRef User = StrongUsers.lookup(launchedSymbol(Emitted[I]));
+      Emitted[I].Name = KernelName::fromHash(
+          Names.nextHash(Named.Parent, Inputs, User),
+          Inputs.Label.empty() ? Named.Parent : Inputs.Label,
+          Named.Trace.Site.Line);
       Emitted[I].Spelling = Emitted[I].Name.str();
-      if (Host.Settings.Remarks && Host.Sites[I].isRegion())
-        remarkOnName(Host, Host.Sites[I], Host.Inputs[I], Emitted[I].Name,
-                     Salt);
+      Given.push_back(Emitted[I].Spelling);
+      if (Host.Settings.Remarks && Named.isRegion())
+        remarkOnName(Host, I, Emitted[I].Name, Names, User);
     }
-  }
-
-  KernelName deriveName(const Site &Named, const NameInputs &Inputs,
-                        const UnitId &Salt) {
-    Hasher Hash;
-    Hash.add(NamingSchemeVersion, Named.Parent, Inputs.Symbol, Inputs.SiteKey,
-             Inputs.Ordinal);
-    if (Inputs.Share == Sharing::UnitLocal)
-      Hash.add(Salt.hash());
-    // The source's hash misses what comes from a precompiled header.
-    if (Inputs.Share == Sharing::Shared || Salt.From == UnitId::Origin::Source)
-      Hash.add(Inputs.Code);
-    // Nothing in the inputs is known to repeat, but a repeat must not be
-    // silent.
-    while (!Taken.insert(Hash.finish()).second)
-      Hash.add(0);
-    return KernelName::fromHash(
-        Hash.finish(), Inputs.Label.empty() ? Named.Parent : Inputs.Label,
-        Named.Trace.Site.Line);
   }
 
   /// The device emits a region once, so all the host's copies launch that one.
   void mergeRepeatedRegions() {
+    for (const auto &[Region, Named] : zip(Emitted, Host.Sites))
+      if (!areSameCode(Region.Bodies))
+        Host.Report.report(
+            Severity::Error, Named.Trace,
+            "this compiler makes several different kernels from this target "
+            "region, and only one can be named; compile this file without the "
+            "plugin");
     DenseMap<const GlobalValue *, GlobalVariable *> FirstIdOf;
     for (const Emission &Region : Emitted)
       for (size_t I = 1; I < Region.RegionIds.size(); ++I)
@@ -141,27 +147,20 @@ private:
   }
 
   /// Also records in each site that has a key the name it got.
-  std::vector<OffloadKey> finalKeys() {
+  std::vector<OffloadKey> finalKeys(std::vector<OffloadKey> Found) {
     auto Resolve = [&](const TransientName &Name) {
       return Host.Sites[Name.Line - 1].Name = emissionAt(Name).Spelling;
     };
     std::vector<OffloadKey> Keys;
-    for (OffloadKey &Key : readOffloadKeys(Code)) {
+    for (OffloadKey &Key : Found) {
       std::string Symbol = Key.symbol();
       auto Transient = Host.Transient.findIn(Symbol);
       if (Transient && Key.Count > 0)
         continue;
-      auto Final = Host.Transient.rewrite(Symbol, Resolve, Unit.hash());
+      auto Final = Host.Transient.rewrite(Symbol, Resolve, Names.unitHash());
       bool WholeName = Key.parentIsWholeName();
       if (Transient)
         Key.Name = emissionAt(*Transient).Name;
-      else if (!Key.IsVariable)
-        Host.Report.report(
-            Severity::Warning,
-            "'" + Symbol +
-                "' keeps Clang's own name, which can clash and "
-                "differs between checkouts; move its declaration "
-                "into ordinary source");
       if (Final && WholeName)
         Key.Name.Parent = *Final;
       Keys.push_back(std::move(Key));
@@ -171,7 +170,7 @@ private:
 
   /// Clang 14 gives a static variable an entry under its bare name.
   void separateStaticVariables(MutableArrayRef<OffloadKey> Keys) {
-    std::string Suffix = unitSuffix(Unit.hash());
+    std::string Suffix = unitSuffix(Names.unitHash());
     StringSet<> Renamed;
     for (const OffloadEntry &Entry : findEntries(Code))
       if (isa<GlobalVariable>(Entry.Address) &&
@@ -185,27 +184,30 @@ private:
         Key.Name.Parent += Suffix;
   }
 
-  /// An exported region ID would be bound to another library's, and the runtime
-  /// would launch that library's kernel.
-  void hideFromOtherLibraries() {
+  /// An exported region ID is bound to the first library's, and the runtime
+  /// then launches that library's kernel, on that library's device variables.
+  void setLinkage() {
     for (GlobalVariable &Symbol : Code.globals())
       if (Symbol.hasWeakLinkage() && Host.Transient.isPartOf(Symbol.getName()))
-        Symbol.setVisibility(GlobalValue::HiddenVisibility);
-
-    // If two units are given the same unit-id, the link must fail.
-    if (Unit.From != UnitId::Origin::Option)
-      return;
-    for (size_t I = 0; I < Emitted.size(); ++I)
-      if (Host.Inputs[I].Share == Sharing::UnitLocal)
-        for (GlobalVariable *Id : Emitted[I].RegionIds)
+        hideUnlessShared(Symbol);
+    for (const auto &[Region, Inputs] : zip(Emitted, Host.Inputs))
+      if (Names.isOnePerLink(Inputs))
+        for (GlobalVariable *Id : Region.RegionIds)
           Id->setLinkage(GlobalValue::ExternalLinkage);
+  }
+
+  void hideUnlessShared(GlobalVariable &Symbol) {
+    auto Name = Host.Transient.findIn(Symbol.getName());
+    if (!Name || !is_contained(emissionAt(*Name).RegionIds, &Symbol) ||
+        !Names.isOnePerProcess(Host.Inputs[Name->Line - 1]))
+      Symbol.setVisibility(GlobalValue::HiddenVisibility);
   }
 
   Module &Code;
   HostJob &Host;
-  UnitId Unit;
+  Scheme Names;
   std::vector<Emission> Emitted;
-  std::unordered_set<uint64_t> Taken;
+  std::vector<std::string> Given;
 };
 
 } // namespace

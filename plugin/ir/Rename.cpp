@@ -101,8 +101,10 @@ static std::string remapLocation(StringRef Location, const Paths &Files) {
 static void rewriteStrings(Module &Code, const Paths &Files, Rewriter Rewrite) {
   bool LocationChanged = false;
   for (GlobalVariable &String : make_early_inc_range(Code.globals())) {
+    // On a GPU the profile runtime reads these from outside the image.
+    bool IsProfileName = hasPrefix(String.getName(), "__profn_");
     const auto *Data =
-        String.hasInitializer() && String.hasLocalLinkage()
+        String.hasInitializer() && (String.hasLocalLinkage() || IsProfileName)
             ? dyn_cast<ConstantDataArray>(String.getInitializer())
             : nullptr;
     if (!Data || !Data->isString())
@@ -115,7 +117,7 @@ static void rewriteStrings(Module &Code, const Paths &Files, Rewriter Rewrite) {
       New = remapLocation(New ? *New : Old, Files);
     if (!New || *New == Old)
       continue;
-    if (hasPrefix(String.getName(), "__profn_"))
+    if (IsProfileName)
       renameCoverageRecord(Code, Old, *New);
     replaceString(String, *New);
     LocationChanged |= IsLocation;

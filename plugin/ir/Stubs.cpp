@@ -89,11 +89,20 @@ private:
 
 } // namespace
 
-void addStubs(Module &Code, const DeviceJob &Device) {
+void addStubs(Module &Code, DeviceJob &Device) {
   StringMap<const Site *> Orphans;
-  for (const Site &Each : Device.Host.Sites)
-    if (Each.isRegion() && !Each.Name.empty() && !Code.getFunction(Each.Name))
+  for (size_t I = 0; I < Device.Host.Sites.size(); ++I) {
+    const Site &Each = Device.Host.Sites[I];
+    if (!Each.isRegion() || Each.Name.empty() || Code.getFunction(Each.Name))
+      continue;
+    if (Device.WasRequested[I])
+      Device.Report.report(
+          Severity::Error, Each.Trace,
+          "the device sees this target region, but the compiler made no kernel "
+          "for it; compile this file without the plugin, and report this");
+    else
       Orphans[Each.Name] = &Each;
+  }
   if (Orphans.empty())
     return;
 

@@ -14,7 +14,7 @@
 namespace ompnames {
 
 /// The module has its final names.
-void addStubs(llvm::Module &Code, const DeviceJob &Device);
+void addStubs(llvm::Module &Code, DeviceJob &Device);
 
 } // namespace ompnames
 

@@ -10,25 +10,25 @@ namespace ompnames {
 
 using namespace llvm;
 
-uint64_t UnitId::hash() const {
-  return hashOf(NamingSchemeVersion, From, Text);
-}
-
 static bool isStrong(const GlobalValue &Symbol) {
   return Symbol.hasExternalLinkage() && !Symbol.isDeclaration() &&
          !Symbol.hasComdat();
 }
 
 UnitId identifyUnit(const Module &Code, const HostJob &Host) {
+  auto From = [&](UnitId::Origin Origin, StringRef Text) {
+    return UnitId{Origin, Text.str(), Host.Files.mainFile(),
+                  Host.Files.fullMainFile()};
+  };
   if (!Host.Settings.UnitId.empty())
-    return {UnitId::Origin::Option, Host.Settings.UnitId};
+    return From(UnitId::Origin::Option, Host.Settings.UnitId);
   StringRef First;
   for (const GlobalValue &Symbol : Code.global_values())
     if (isStrong(Symbol) && (First.empty() || Symbol.getName() < First))
       First = Symbol.getName();
   if (!First.empty())
-    return {UnitId::Origin::Symbol, First.str()};
-  return {UnitId::Origin::Source, hexDigits(Host.SourceHash)};
+    return From(UnitId::Origin::Symbol, First);
+  return From(UnitId::Origin::Source, hexDigits(Host.SourceHash));
 }
 
 DenseMap<const GlobalValue *, StringRef>

@@ -1,8 +1,8 @@
 //===- Unit.h - Tell this unit from the others in a link ------------------===//
 //
 // A static function may have the same name and different code in every unit,
-// so its regions need a salt. A path won't do, since it changes with the
-// checkout. A strong symbol does: the linker allows only one of each.
+// so its regions need a salt. A path changes with the checkout, so a strong
+// symbol comes first. Scheme.h says how the salt is used.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,14 +17,6 @@ class GlobalValue;
 } // namespace llvm
 
 namespace ompnames {
-
-struct UnitId {
-  enum class Origin { Option, Symbol, Source };
-  Origin From;
-  std::string Text;
-
-  uint64_t hash() const;
-};
 
 /// The unit-id option; else the first strong symbol by name; else a hash of the
 /// preprocessed source.

@@ -1,0 +1,13 @@
+//===- Plugin.h - Set up the plugin for one compile -----------------------===//
+
+#ifndef OMPNAMES_PLUGIN_PLUGIN_H
+#define OMPNAMES_PLUGIN_PLUGIN_H
+
+namespace ompnames {
+
+/// Depends on the layout of Clang's classes, so the version must be right.
+void registerPlugin();
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,104 @@
+//===- Scheme.cpp - The formula of a name ---------------------------------===//
+
+#include "Scheme.h"
+#include "Hasher.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace ompnames {
+
+using llvm::StringRef;
+
+static bool usesUnitState(const NameInputs &Site) {
+  return Site.Code.Reaches & CodeFacts::UnitState;
+}
+
+/// A device link may take two archive members with the same strong symbols, and
+/// keeps the first kernel of each name. Those that use the members' own state
+/// must then all come from one, so they agree in all names or in none.
+static uint64_t hashOfUnit(unsigned Version, const UnitId &Unit,
+                           llvm::ArrayRef<NameInputs> Sites) {
+  Hasher Hash;
+  Hash.add(Version, Unit.From, Unit.Text);
+  if (Version == 1 && Unit.From != UnitId::Origin::Source)
+    return Hash.finish();
+  uint64_t StateUsers = 0;
+  for (const NameInputs &Site : Sites)
+    if (usesUnitState(Site))
+      StateUsers += hashOf(Site.Owner, Site.SiteKey, Site.Code.Hash);
+  Hash.add(StateUsers);
+  if (Unit.From == UnitId::Origin::Source && llvm::any_of(Sites, usesUnitState))
+    Hash.add(Unit.FullPath);
+  return Hash.finish();
+}
+
+Scheme::Scheme(unsigned Version, UnitId Unit, llvm::ArrayRef<NameInputs> Sites)
+    : Version(Version), Unit(std::move(Unit)),
+      UnitHash(hashOfUnit(Version, this->Unit, Sites)) {}
+
+bool Scheme::isOnePerProcess(const NameInputs &Site) const {
+  bool IsInHeaders = !(Site.Code.Reaches & CodeFacts::MainFile);
+  return !usesUnitState(Site) &&
+         Site.Code.Reaches &
+             (CodeFacts::SharedState | CodeFacts::SharedFunction) &&
+         (Site.Share == Sharing::Shared || (Version > 1 && IsInHeaders));
+}
+
+bool Scheme::hashesCode(const NameInputs &Site) const {
+  return Version > 1 || (Site.Share == Sharing::Shared && !isSalted(Site)) ||
+         Unit.From == UnitId::Origin::Source;
+}
+
+bool Scheme::isSalted(const NameInputs &Site) const {
+  if (Version == 1 && Site.Share == Sharing::Unique)
+    return false;
+  // Two units' local functions may differ in text that only the device sees.
+  return usesUnitState(Site) ||
+         (Site.Share == Sharing::UnitLocal && !isOnePerProcess(Site));
+}
+
+bool Scheme::isSaltedByUser(const NameInputs &Site) const {
+  return Unit.From == UnitId::Origin::Symbol && isSalted(Site) &&
+         (Version == 1 || !usesUnitState(Site));
+}
+
+bool Scheme::isSaltedByPath(const NameInputs &Site) const {
+  return Unit.From == UnitId::Origin::Source && isSalted(Site) &&
+         Site.Code.Reaches & (CodeFacts::UnitState | CodeFacts::SourcePath);
+}
+
+bool Scheme::isOnePerLink(const NameInputs &Site) const {
+  if (Unit.From == UnitId::Origin::Source)
+    return isSalted(Site) && usesUnitState(Site);
+  return Unit.From == UnitId::Origin::Option && isSalted(Site);
+}
+
+uint64_t Scheme::saltOf(const NameInputs &Site, StringRef StrongUser) const {
+  if (isSaltedByUser(Site) && !StrongUser.empty())
+    return hashOf(Version, Unit.From, StrongUser);
+  if (usesUnitState(Site))
+    return UnitHash;
+  if (isSaltedByPath(Site))
+    return hashOf(Version, Unit.From, Unit.Text, Unit.GivenPath);
+  return hashOf(Version, Unit.From, Unit.Text);
+}
+
+uint64_t Scheme::nextHash(StringRef Parent, const NameInputs &Site,
+                          StringRef StrongUser) {
+  Hasher Hash;
+  Hash.add(Version, Parent, Site.Symbol, Site.SiteKey);
+  if (Version == 1)
+    Hash.add(Site.Ordinal);
+  if (isSalted(Site))
+    Hash.add(saltOf(Site, StrongUser));
+  if (hashesCode(Site))
+    Hash.add(Site.Code.Hash);
+  if (unsigned Earlier = Repeats[Hash.finish()]++)
+    Hash.add(Earlier);
+  return Hash.finish();
+}
+
+uint64_t hashOfVirtualTable(uint64_t UnitHash, StringRef Symbol) {
+  return hashOf(UnitHash, Symbol);
+}
+
+} // namespace ompnames

@@ -1,0 +1,125 @@
+//===- Scheme.h - The formula of a name -----------------------------------===//
+//
+// Two kernels may share a name only if they are the same code over the same
+// state. So a name hashes where its region stands and the code that it reaches.
+// Where that can't settle the matter, it also gets a salt for its unit:
+//
+//   static int calls;                      // each unit has its own
+//   inline int count() {
+//   #pragma omp target                     // the same code, other state
+//     ++calls;
+//   }
+//
+// Any change here changes users' names: see "The stability promise" in
+// docs/naming.md.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_SCHEME_H
+#define OMPNAMES_PLUGIN_SCHEME_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <unordered_map>
+
+namespace ompnames {
+
+/// What the language promises about other units that define the same symbol.
+enum class Sharing {
+  /// A link holds no other, though an archive on its command line may.
+  Unique,
+  /// They should hold the same code: inline functions and templates.
+  Shared,
+  /// They may hold any code: static, weak and C inline functions.
+  UnitLocal,
+};
+
+/// A hash of some code and all that it reaches, and what was met on the way.
+struct CodeFacts {
+  enum Reach : unsigned {
+    /// A device variable of which each unit has its own.
+    UnitState = 1,
+    /// A device variable that a program and its libraries have in common.
+    SharedState = 2,
+    /// A function of another unit, which may use such a variable.
+    SharedFunction = 4,
+    /// Code that is written in the main file, not in a header.
+    MainFile = 8,
+    /// The text of __FILE__, which the hash leaves out.
+    SourcePath = 16,
+  };
+  uint64_t Hash = 0;
+  unsigned Reaches = 0;
+};
+
+/// What the front end contributes to a site's name.
+struct NameInputs {
+  /// Of a region's parent, or of the variable or function itself.
+  Sharing Share = Sharing::UnitLocal;
+  /// Identifies that parent without its symbol, which only the IR has.
+  uint64_t Owner = 0;
+  /// Tells the site from the others under the same parent.
+  uint64_t SiteKey = 0;
+  /// How many earlier sites of the parent have that key. For scheme 1.
+  unsigned Ordinal = 0;
+  CodeFacts Code;
+  /// Of a variable or an indirect function.
+  std::string Symbol;
+  /// Replaces the parent in the name's text, and is not hashed.
+  std::string Label;
+};
+
+/// What tells this unit from the others in a link.
+struct UnitId {
+  enum class Origin { Option, Symbol, Source };
+  Origin From = Origin::Source;
+  std::string Text;
+  /// The main file after prefix maps: as the command gives it, and in full.
+  std::string GivenPath;
+  std::string FullPath;
+};
+
+class Scheme {
+public:
+  Scheme(unsigned Version, UnitId Unit, llvm::ArrayRef<NameInputs> Sites);
+
+  unsigned version() const { return Version; }
+  const UnitId &unit() const { return Unit; }
+  /// Stands for the unit in the symbols of its own device variables.
+  uint64_t unitHash() const { return UnitHash; }
+
+  bool hashesCode(const NameInputs &Site) const;
+  bool isSalted(const NameInputs &Site) const;
+  /// Whether the salt is a strong symbol that reaches the site, if one does.
+  /// That is steadier than the unit's first.
+  bool isSaltedByUser(const NameInputs &Site) const;
+  bool isSaltedByPath(const NameInputs &Site) const;
+
+  /// Whether a program and its libraries must launch one copy of the kernel,
+  /// because each image has a copy of a variable that it may use.
+  bool isOnePerProcess(const NameInputs &Site) const;
+  /// Whether a second definition of the name must fail the link, because
+  /// nothing else would stop two units from having one salt.
+  bool isOnePerLink(const NameInputs &Site) const;
+
+  /// Never gives one hash twice: equal sites count on in the order of the
+  /// calls. \p StrongUser may be empty.
+  uint64_t nextHash(llvm::StringRef Parent, const NameInputs &Site,
+                    llvm::StringRef StrongUser);
+
+private:
+  uint64_t saltOf(const NameInputs &Site, llvm::StringRef StrongUser) const;
+
+  unsigned Version;
+  UnitId Unit;
+  uint64_t UnitHash;
+  std::unordered_map<uint64_t, unsigned> Repeats;
+};
+
+/// For the entry that Clang 22 makes for a mapped object's virtual table.
+uint64_t hashOfVirtualTable(uint64_t UnitHash, llvm::StringRef Symbol);
+
+} // namespace ompnames
+
+#endif

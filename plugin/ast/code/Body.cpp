@@ -1,0 +1,289 @@
+//===- Body.cpp - Describe the statements of one piece --------------------===//
+
+#include "ast/code/Body.h"
+#include "ast/code/Directives.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Lexer.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+void Body::walk(const Stmt *Root) {
+  Waiting.push_back(Root);
+  while (!Waiting.empty()) {
+    const Stmt *Next = Waiting.pop_back_val();
+    size_t FirstOperand = Waiting.size();
+    Code.add(Next ? Next->getStmtClass() : Stmt::NoStmtClass);
+    if (Next)
+      visit(*Next);
+    Code.add(Waiting.size() - FirstOperand);
+    std::reverse(Waiting.begin() + FirstOperand, Waiting.end());
+  }
+}
+
+void Body::visit(const Stmt &Node) {
+  if (const auto *Expression = dyn_cast<Expr>(&Node)) {
+    addTypeOf(*Expression);
+    if (addValue(*Expression))
+      return;
+  }
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&Node))
+    return addName(*Name->getDecl());
+  if (const auto *String = dyn_cast<StringLiteral>(&Node))
+    return addString(*String);
+  addImplied(Node);
+  addOwnText(Node);
+  appendOperands(Node);
+}
+
+void Body::addTypeOf(const Expr &Expression) {
+  QualType Type = Expression.getType();
+  // The length may be that of a path. Where it matters, a declaration has it.
+  if (Type.isNull() || (Type->isConstantArrayType() &&
+                        Type->getArrayElementTypeNoTypeQual()->isCharType()))
+    return;
+  Code.referToObject(Type);
+  addArrayBounds(Type);
+  if (Type->hasFloatingRepresentation() || Type->isAnyComplexType()) {
+    // What pragmas have changed; not what -Ofast has.
+    const LangOptions &Language = Code.View.Context.getLangOpts();
+    Code.add(
+        Expression.getFPFeaturesInEffect(Language).getAsOpaqueInt() ^
+        FPOptions::defaultWithoutTrailingStorage(Language).getAsOpaqueInt());
+  }
+}
+
+void Body::addArrayBounds(QualType Type) {
+  while (!Type.isNull() && Type->isVariablyModifiedType()) {
+    const ArrayType *Array = Type->getAsArrayTypeUnsafe();
+    if (const auto *Variable = dyn_cast_or_null<VariableArrayType>(Array)) {
+      const Expr *Bound = Variable->getSizeExpr();
+      auto [Number, IsNew] = Numbers.try_emplace(Bound, Numbers.size());
+      Code.add(Number->second);
+      if (IsNew)
+        Waiting.push_back(Bound);
+    }
+    Type = Array ? Array->getElementType() : Type->getPointeeType();
+  }
+}
+
+/// For literals, traits and the like, of which only the value reaches a kernel.
+bool Body::addValue(const Expr &Expression) {
+  bool IsLeaf = Expression.child_begin() == Expression.child_end() &&
+                !isa<DeclRefExpr, SourceLocExpr, OpaqueValueExpr,
+                     CXXDefaultArgExpr, CXXDefaultInitExpr>(Expression);
+  Expr::EvalResult Result;
+  if ((!IsLeaf && !isa<ConstantExpr, UnaryExprOrTypeTraitExpr, OffsetOfExpr,
+                       CXXNoexceptExpr>(Expression)) ||
+      Expression.getType().isNull() || Expression.isValueDependent() ||
+      !Expression.EvaluateAsInt(Result, Code.View.Context))
+    return false;
+  const llvm::APSInt &Value = Result.Val.getInt();
+  for (unsigned Word = 0; Word < Value.getNumWords(); ++Word)
+    Code.add(Value.getRawData()[Word]);
+  return true;
+}
+
+void Body::addString(const StringLiteral &String) {
+  SmallVector<std::string, 2> Parts;
+  for (SourceLocation Part :
+       llvm::make_range(String.tokloc_begin(), String.tokloc_end())) {
+    if (Part.isInvalid())
+      continue;
+    SmallString<64> Buffer;
+    StringRef Text =
+        Lexer::getSpelling(Code.View.Sources.getSpellingLoc(Part), Buffer,
+                           Code.View.Sources, Code.View.Context.getLangOpts());
+    if (Code.View.isBuildDependent(Part, Text.trim('"')))
+      Code.Reaches |= CodeFacts::SourcePath;
+    else
+      Parts.push_back(Text.str());
+  }
+  if (Parts.size() == String.getNumConcatenated() ||
+      String.getBeginLoc().isInvalid())
+    return Code.add(String.getBytes());
+  for (const std::string &Part : Parts)
+    Code.add(Part);
+}
+
+/// Whether code generation may use the value in place of the variable.
+static bool isFolded(const VarDecl &Variable) {
+  const Expr *Value = Variable.getInit();
+  QualType Type = Variable.getType();
+  return Value && !isa<ParmVarDecl>(Variable) && !Value->isValueDependent() &&
+         (Type.isConstQualified() || Type->isReferenceType()) &&
+         (Variable.hasConstantInitialization() ||
+          Value->isEvaluatable(Variable.getASTContext()));
+}
+
+void Body::declare(const ValueDecl &Variable) {
+  if (!Numbers.try_emplace(Variable.getCanonicalDecl(), Numbers.size()).second)
+    return;
+  if (const auto *Part = dyn_cast<BindingDecl>(&Variable))
+    Waiting.push_back(Part->getBinding());
+  const auto *Object = dyn_cast<VarDecl>(&Variable);
+  if (!Object)
+    return;
+  describeStorage(Code, *Object);
+  addArrayBounds(Object->getType());
+  // No statement declares what Sema makes for a clause.
+  if (Object->isImplicit() && !isa<ParmVarDecl>(Object))
+    Waiting.push_back(Object->getInit());
+  else if (isFolded(*Object))
+    Code.referTo(Object);
+}
+
+void Body::addName(const ValueDecl &Target) {
+  const auto *Variable = dyn_cast<VarDecl>(&Target);
+  if (isa<BindingDecl>(Target) || (Variable && Variable->hasLocalStorage()))
+    declare(Target);
+  auto Local = Numbers.find(Target.getCanonicalDecl());
+  Code.add(Local != Numbers.end());
+  if (Local != Numbers.end())
+    Code.add(Local->second);
+  else
+    Code.referTo(&Target);
+}
+
+/// The initialiser is a child of the declaration's statement.
+void Body::addDeclared(const Decl &Declaration) {
+  const auto *Variable = dyn_cast<VarDecl>(&Declaration);
+  if (!Variable)
+    return;
+  if (!Variable->hasLocalStorage())
+    return Code.referTo(Variable);
+  Numbers.try_emplace(Variable->getCanonicalDecl(), Numbers.size());
+  describeStorage(Code, *Variable);
+  if (const auto *Whole = dyn_cast<DecompositionDecl>(Variable))
+    for (const BindingDecl *Part : Whole->bindings())
+      declare(*Part);
+}
+
+/// Arithmetic on a pointer, or its conversion to a base, depends on the layout
+/// behind it.
+static bool usesPointee(const Stmt &Node) {
+  if (const auto *Conversion = dyn_cast<CastExpr>(&Node))
+    return !Conversion->path_empty();
+  if (const auto *Step = dyn_cast<UnaryOperator>(&Node))
+    return Step->isIncrementDecrementOp();
+  const auto *Binary = dyn_cast<BinaryOperator>(&Node);
+  return Binary ? Binary->isAdditiveOp() || Binary->isCompoundAssignmentOp() ||
+                      Binary->isPtrMemOp()
+                : isa<MemberExpr, AtomicExpr, CXXDeleteExpr>(Node);
+}
+
+void Body::addImplied(const Stmt &Node) {
+  if (usesPointee(Node)) {
+    Code.referToObject(cast<Expr>(Node).getType()->getPointeeType());
+    for (const Stmt *Operand : Node.children())
+      Code.referToObject(cast<Expr>(Operand)->getType()->getPointeeType());
+  }
+  if (const auto *Conversion = dyn_cast<CastExpr>(&Node)) {
+    Code.add(Conversion->getCastKind());
+  } else if (const auto *Member = dyn_cast<MemberExpr>(&Node)) {
+    Code.add(Member->hasQualifier());
+    Code.referTo(Member->getMemberDecl());
+  } else if (const auto *Group = dyn_cast<DeclStmt>(&Node)) {
+    for (const Decl *Each : Group->decls())
+      addDeclared(*Each);
+  } else if (const auto *Catch = dyn_cast<CXXCatchStmt>(&Node)) {
+    if (Catch->getExceptionDecl())
+      addDeclared(*Catch->getExceptionDecl());
+  } else if (const auto *Captured = dyn_cast<CapturedStmt>(&Node)) {
+    for (const CapturedStmt::Capture &Each : Captured->captures())
+      Code.add(Each.getCaptureKind());
+  } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Node)) {
+    Code.add(Construction->requiresZeroInitialization());
+    Code.referTo(Construction->getConstructor());
+  } else if (const auto *Base = dyn_cast<CXXInheritedCtorInitExpr>(&Node)) {
+    Code.referTo(Base->getConstructor());
+  } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&Node)) {
+    Code.referToDestructor(Temporary->getType());
+  } else if (const auto *New = dyn_cast<CXXNewExpr>(&Node)) {
+    Code.referToObject(New->getAllocatedType());
+    Code.referTo(New->getOperatorNew());
+  } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node)) {
+    Code.referToDestructor(Delete->getDestroyedType());
+    Code.referTo(Delete->getOperatorDelete());
+  } else if (const auto *List = dyn_cast<InitListExpr>(&Node)) {
+    Code.referTo(List->getInitializedFieldInUnion());
+    Waiting.push_back(List->getArrayFiller());
+  } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&Node)) {
+    DefaultUse = Argument->getUsedLocation();
+    Waiting.push_back(Argument->getExpr());
+  } else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&Node)) {
+    Waiting.push_back(Default->getExpr());
+  } else if (const auto *Repeated = dyn_cast<OpaqueValueExpr>(&Node)) {
+    auto [Number, IsNew] = Numbers.try_emplace(Repeated, Numbers.size());
+    Code.add(Number->second);
+    if (IsNew)
+      Waiting.push_back(Repeated->getSourceExpr());
+  } else if (const auto *Place = dyn_cast<SourceLocExpr>(&Node)) {
+    Code.Reaches |= CodeFacts::SourcePath;
+    Code.add(Code.View.pointAt(Place->getLocation()).Line,
+             Code.View.pointAt(DefaultUse).Line);
+  }
+}
+
+namespace {
+
+class WithoutChildren : public PrinterHelper {
+public:
+  explicit WithoutChildren(const Stmt &Node) : Node(&Node) {}
+  bool handledStmt(Stmt *Next, raw_ostream &) override { return Next != Node; }
+
+private:
+  const Stmt *Node;
+};
+
+} // namespace
+
+void Body::addOwnText(const Stmt &Node) {
+  // These say nothing of their own but the spelling of names and types, and
+  // for some the printer would recurse through a declaration or a body.
+  if (isa<CastExpr, CallExpr, MemberExpr, CXXConstructExpr, InitListExpr,
+          LambdaExpr, OpaqueValueExpr, CompoundStmt, DeclStmt, IfStmt, ForStmt,
+          WhileStmt, SwitchStmt, CXXForRangeStmt, CapturedStmt>(Node))
+    return;
+  WithoutChildren Helper(Node);
+  Code.addPrinted([&](raw_ostream &OS) {
+    Node.printPretty(OS, &Helper, Code.Unit.Policy);
+  });
+}
+
+/// Leaves out what never runs: templates that it names may be instantiated in
+/// one unit and not in another.
+void Body::appendOperands(const Stmt &Node) {
+  const auto *If = dyn_cast<IfStmt>(&Node);
+  if (const auto *Directive = dyn_cast<OMPExecutableDirective>(&Node)) {
+    appendParts(*Directive, Waiting);
+  } else if (const auto *Captured = dyn_cast<CapturedStmt>(&Node)) {
+    llvm::append_range(Waiting, Captured->capture_inits());
+    Waiting.push_back(Captured->getCapturedStmt());
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&Node)) {
+    llvm::append_range(Waiting, Lambda->capture_inits());
+  } else if (const auto *Block = dyn_cast<BlockExpr>(&Node)) {
+    Waiting.push_back(Block->getBody());
+  } else if (const auto *Generic = dyn_cast<GenericSelectionExpr>(&Node)) {
+    Waiting.push_back(Generic->getResultExpr());
+  } else if (const auto *Variant = dyn_cast<PseudoObjectExpr>(&Node);
+             Variant && isa<CallExpr>(Variant->getSyntacticForm())) {
+    // The base function refers to all of its variants.
+    Waiting.push_back(Variant->getSyntacticForm());
+  } else if (If && If->isConstexpr()) {
+    auto Taken = If->getNondiscardedCase(Code.View.Context);
+    Waiting.append({If->getInit(), If->getConditionVariableDeclStmt(),
+                    Taken ? *Taken : nullptr});
+  } else if (!isa<PredefinedExpr>(Node)) {
+    if (If)
+      Code.add(If->getStatementKind(), If->hasInitStorage(),
+               If->hasElseStorage());
+    llvm::append_range(Waiting, Node.children());
+  }
+}
+
+} // namespace ompnames

@@ -1,0 +1,209 @@
+//===- Declarations.cpp - Describe what a name in the code stands for -----===//
+
+#include "ast/code/Body.h"
+#include "ast/code/Conditionals.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclOpenMP.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+void describeAttributes(Piece &Code, const Decl &Declaration) {
+  for (const Attr *Each : Declaration.attrs()) {
+    if (const auto *Cleanup = dyn_cast<CleanupAttr>(Each))
+      Code.referTo(Cleanup->getFunctionDecl());
+    // Sema adds others according to the options and the rest of the unit.
+    if (!Each->isImplicit() || isa<OMPAllocateDeclAttr>(Each))
+      Code.addPrinted(
+          [&](raw_ostream &OS) { Each->printPretty(OS, Code.Unit.Policy); });
+  }
+}
+
+void describeStorage(Piece &Code, const VarDecl &Variable) {
+  // The length of `const char File[] = __FILE__` stays out.
+  const Expr *Value = Variable.getInit();
+  if (!Value || !Variable.getType().isConstQualified() ||
+      !isa<StringLiteral>(Value->IgnoreParens()))
+    Code.referToObject(Variable.getType());
+  Code.referToDestructor(Variable.getType());
+  Code.add(Variable.getMaxAlignment());
+  describeAttributes(Code, Variable);
+}
+
+static bool isExported(const NamedDecl &Named) {
+  return Named.getVisibility() == DefaultVisibility;
+}
+
+static void describeVariable(Piece &Code, const VarDecl &First) {
+  const VarDecl *Initialised = nullptr;
+  const Expr *Value = First.getAnyInitializer(Initialised);
+  const VarDecl &Variable = Value ? *Initialised : *First.getMostRecentDecl();
+  ASTContext &Context = Code.View.Context;
+  bool IsConstant = Variable.getType().isConstant(Context);
+  if (const CXXRecordDecl *Class =
+          Variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())
+    IsConstant &= !Class->hasDefinition() || !Class->hasMutableFields();
+  // A value computed at run time may differ between two units' copies.
+  IsConstant &= !Value || Variable.hasConstantInitialization();
+
+  bool IsExternal = Variable.isExternallyVisible();
+  if (Variable.hasGlobalStorage()) {
+    Code.add(IsExternal ? Code.Unit.symbolOf(Variable)
+                        : Variable.getNameAsString());
+    auto Mapping = OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
+        Variable.getMostRecentDecl());
+    bool IsLinked = Mapping && (*Mapping == OMPDeclareTargetDeclAttr::MT_Link ||
+                                Code.Unit.HasSharedMemory);
+    Code.add(IsLinked);
+    if (IsLinked || (!IsConstant && (Mapping || Variable.isStaticLocal())))
+      Code.Reaches |= !IsExternal            ? CodeFacts::UnitState
+                      : isExported(Variable) ? CodeFacts::SharedState
+                                             : 0U;
+  }
+  describeStorage(Code, Variable);
+  // Other units see no more of an ordinary variable than its declaration.
+  if (!IsExternal || IsConstant || Variable.getType()->isReferenceType())
+    Body(Code).walk(Value);
+}
+
+/// Whether a kernel's code may depend on the body. It doesn't where the linker
+/// chooses the one definition, which most units can't see.
+static bool isDefinedInEachUnit(const SourceView &View,
+                                const FunctionDecl &Definition) {
+  // The C library has these only when optimising.
+  if (Definition.hasAttr<GNUInlineAttr>() &&
+      View.Sources.isInSystemHeader(Definition.getLocation()))
+    return false;
+  return Definition.isInlined() || Definition.isTemplateInstantiation() ||
+         !Definition.isExternallyVisible();
+}
+
+/// What a lambda that has become a pointer calls.
+static const FunctionDecl *callOperatorBehind(const CXXMethodDecl &Invoker) {
+  const CXXMethodDecl *Operator = Invoker.getParent()->getLambdaCallOperator();
+  const TemplateArgumentList *Arguments =
+      Invoker.getTemplateSpecializationArgs();
+  void *Unused = nullptr;
+  if (!Arguments)
+    return Operator;
+  return Operator->getDescribedFunctionTemplate()->findSpecialization(
+      Arguments->asArray(), Unused);
+}
+
+static void describeMethod(Piece &Code, Body &Text,
+                           const CXXMethodDecl &Method) {
+  const CXXRecordDecl &Class = *Method.getParent();
+  if (Method.isLambdaStaticInvoker())
+    Code.referTo(callOperatorBehind(Method));
+  if (isLambdaCallOperator(&Method))
+    for (const LambdaCapture &Each : Class.captures()) {
+      Code.add(Each.capturesThis(), Each.capturesVariable());
+      if (Each.capturesVariable())
+        Text.declare(*Each.getCapturedVar());
+    }
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Method)) {
+    for (const CXXCtorInitializer *Each : Constructor->inits()) {
+      Code.referTo(Each->getAnyMember());
+      Text.walk(Each->getInit());
+    }
+    // It installs the virtual table.
+    for (const CXXMethodDecl *Each : Class.methods())
+      if (Each->isVirtual())
+        Code.referTo(Each);
+  } else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Method)) {
+    for (const FieldDecl *Field : Class.fields())
+      Code.referToDestructor(Field->getType());
+    for (const CXXBaseSpecifier &Base : Class.bases())
+      Code.referToDestructor(Base.getType());
+    Code.referTo(Destructor->getOperatorDelete());
+  }
+}
+
+static void describeFunction(Piece &Code, const FunctionDecl &First) {
+  const FunctionDecl &Latest = *First.getMostRecentDecl();
+  for (const auto *Variant : Latest.specific_attrs<OMPDeclareVariantAttr>()) {
+    Code.addPrinted(
+        [&](raw_ostream &OS) { Variant->printPretty(OS, Code.Unit.Policy); });
+    Body(Code).walk(Variant->getVariantFuncRef());
+  }
+
+  // Sema defines one of these only where code needs it, and it adds nothing.
+  if (Latest.isTrivial())
+    return Code.add(Latest.getKind(), Latest.getNumParams());
+  const FunctionDecl *Definition = nullptr;
+  const Stmt *Statements = First.getBody(Definition);
+  if (!Statements || Definition->isDependentContext() ||
+      !isDefinedInEachUnit(Code.View, *Definition)) {
+    if (!Latest.isExternallyVisible()) {
+      // An alias, say, whose target is this unit's own.
+      Code.Reaches |= CodeFacts::UnitState;
+      return Code.add(Latest.getNameAsString());
+    }
+    if (isExported(Latest) && !Latest.getBuiltinID() && !First.isImplicit() &&
+        !Code.View.Sources.isInSystemHeader(First.getLocation()))
+      Code.Reaches |= CodeFacts::SharedFunction;
+    return Code.add(Code.Unit.symbolOf(Latest));
+  }
+
+  if (Definition->getIdentifier())
+    Code.add(Definition->getName());
+  describeAttributes(Code, *Definition);
+  Code.referToObject(Definition->getReturnType());
+  Body Text(Code);
+  for (const ParmVarDecl *Parameter : Definition->parameters())
+    Text.declare(*Parameter);
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Definition))
+    describeMethod(Code, Text, *Method);
+  Text.walk(Statements);
+  describeSource(Code, Statements->getSourceRange());
+}
+
+static void describeReduction(Piece &Code,
+                              const OMPDeclareReductionDecl &Reduction) {
+  Body Text(Code);
+  Code.add(Reduction.getInitializerKind());
+  for (const Expr *Part :
+       {Reduction.getCombinerIn(), Reduction.getCombinerOut(),
+        Reduction.getCombiner(), Reduction.getInitOrig(),
+        Reduction.getInitPriv(), Reduction.getInitializer()})
+    Text.walk(Part);
+}
+
+static void describeMapper(Piece &Code, const OMPDeclareMapperDecl &Mapper) {
+  Code.addPrinted([&](raw_ostream &OS) { Mapper.print(OS, Code.Unit.Policy); });
+  Body Text(Code);
+  for (const OMPClause *Clause : Mapper.clauselists()) {
+    for (const Stmt *Operand : Clause->children())
+      Text.walk(Operand);
+    if (const auto *Map = dyn_cast<OMPMapClause>(Clause))
+      for (const Expr *Nested : Map->mapperlists())
+        Text.walk(Nested);
+  }
+}
+
+void describeDeclaration(Piece &Code, const Decl &Declaration) {
+  Code.add(Declaration.getKind());
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+    return describeFunction(Code, *Function);
+  if (const auto *Variable = dyn_cast<VarDecl>(&Declaration))
+    return describeVariable(Code, *Variable);
+  if (const auto *Reduction = dyn_cast<OMPDeclareReductionDecl>(&Declaration))
+    return describeReduction(Code, *Reduction);
+  if (const auto *Mapper = dyn_cast<OMPDeclareMapperDecl>(&Declaration))
+    return describeMapper(Code, *Mapper);
+  if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&Declaration))
+    return Code.add(llvm::toString(Enumerator->getInitVal(), 10));
+
+  const auto &Value = cast<ValueDecl>(Declaration);
+  Code.referToObject(Value.getType());
+  if (isa<FieldDecl, IndirectFieldDecl>(Value))
+    return Code.add(Code.View.Context.getFieldOffset(&Value));
+  // A template parameter object prints its value.
+  Code.addPrinted(
+      [&](raw_ostream &OS) { Value.printQualifiedName(OS, Code.Unit.Policy); });
+}
+
+} // namespace ompnames

@@ -1,0 +1,55 @@
+//===- Directives.cpp - The code that an OpenMP directive implies ---------===//
+
+#include "ast/code/Directives.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+namespace {
+
+/// Only Clang's visitor knows the hidden operands of every kind of clause. This
+/// lets it go down one level.
+class PartCollector : public RecursiveASTVisitor<PartCollector> {
+public:
+  explicit PartCollector(SmallVectorImpl<const Stmt *> &Parts) : Parts(Parts) {}
+
+  // NOLINTBEGIN(readability-identifier-naming): the visitor fixes these names.
+  bool TraverseStmt(Stmt *Part) {
+    Parts.push_back(Part);
+    return true;
+  }
+  template <typename... Any> bool TraverseDecl(Any...) { return true; }
+  template <typename... Any> bool TraverseType(Any...) { return true; }
+  template <typename... Any> bool TraverseTypeLoc(Any...) { return true; }
+  // NOLINTEND(readability-identifier-naming)
+
+private:
+  SmallVectorImpl<const Stmt *> &Parts;
+};
+
+} // namespace
+
+void appendParts(const OMPExecutableDirective &Directive,
+                 SmallVectorImpl<const Stmt *> &Parts) {
+  PartCollector(Parts).RecursiveASTVisitor::TraverseStmt(
+      const_cast<OMPExecutableDirective *>(&Directive));
+  for (const OMPClause *Clause : Directive.clauses())
+    if (const auto *Map = dyn_cast_or_null<OMPMapClause>(Clause))
+      llvm::append_range(Parts, Map->mapperlists());
+
+  // A loop over iterators calls operators that its text doesn't.
+  const auto *Loop = dyn_cast<OMPLoopDirective>(&Directive);
+  if (!Loop || llvm::none_of(Loop->counters(), [](const Expr *Counter) {
+        return Counter && Counter->getType()->isRecordType();
+      }))
+    return;
+  Parts.append(
+      {Loop->getPreInits(), Loop->getPreCond(), Loop->getLastIteration()});
+  llvm::append_range(Parts, Loop->inits());
+  llvm::append_range(Parts, Loop->updates());
+  llvm::append_range(Parts, Loop->finals());
+}
+
+} // namespace ompnames

@@ -1,0 +1,83 @@
+//===- Piece.h - One node of the graph of a region's code -----------------===//
+//
+// A piece is a region, a function, a variable, a type or a layout. It hashes
+// what it says itself, and refers to the other pieces that it depends on.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_CODE_PIECE_H
+#define OMPNAMES_PLUGIN_AST_CODE_PIECE_H
+
+#include "Hasher.h"
+#include "Scheme.h"
+#include "ast/Identities.h"
+#include "clang/AST/Mangle.h"
+#include "clang/AST/PrettyPrinter.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace ompnames {
+
+/// What all pieces of one unit have in common.
+struct CodeContext {
+  explicit CodeContext(const SourceView &View, Identities *Names = nullptr);
+  std::string symbolOf(const clang::Decl &Declaration);
+
+  const SourceView &View;
+  /// If given, pieces refer to nothing: declarations and types count by these
+  /// names, on which the host and the device agree.
+  Identities *Names;
+  /// Prints no path.
+  clang::PrintingPolicy Policy;
+  /// Under `requires unified_shared_memory`, code reaches each device variable
+  /// through a pointer that its unit defines.
+  bool HasSharedMemory = false;
+
+private:
+  std::optional<clang::ASTNameGenerator> Mangler;
+};
+
+class Piece {
+public:
+  enum Kind : unsigned { OfDeclaration, OfType, OfLayout };
+  using Reference = std::pair<const void *, unsigned>;
+
+  explicit Piece(CodeContext &Unit) : Unit(Unit), View(Unit.View) {}
+
+  template <typename... Fields> void add(const Fields &...Values) {
+    Hash.add(Values...);
+  }
+  /// Adds what \p Print writes to the stream that it is given.
+  template <typename Printer> void addPrinted(Printer Print) {
+    llvm::SmallString<128> Text;
+    llvm::raw_svector_ostream OS(Text);
+    Print(OS);
+    Hash.add(Text.str());
+  }
+
+  /// Each takes a null argument too.
+  void referTo(const clang::Decl *Declaration);
+  /// A class counts by its name alone: it may be incomplete in another unit.
+  void referToType(clang::QualType Type);
+  /// Also to the layout that an object of \p Type has.
+  void referToObject(clang::QualType Type);
+  void referToDestructor(clang::QualType Type);
+
+  CodeContext &Unit;
+  const SourceView &View;
+  Hasher Hash;
+  /// Of CodeFacts::Reach.
+  unsigned Reaches = 0;
+  /// Each with its place in this list.
+  llvm::SmallMapVector<Reference, size_t, 16> References;
+
+private:
+  void refer(const void *Target, Kind As);
+};
+
+void describeDeclaration(Piece &Code, const clang::Decl &Declaration);
+void describeType(Piece &Code, const clang::Type &Type);
+void describeLayout(Piece &Code, const clang::RecordDecl &Record);
+
+} // namespace ompnames
+
+#endif
