@@ -106,11 +106,12 @@ VARIANTS = [
             #pragma omp target parallel num_threads(1) map(tofrom : x) reduction(mix@ : x)
             x = adds ? x + 1023 : x ^ 1023;""",
     ),
+    # Clang 22 never unmaps a struct that its mapper lists whole, so a second call reads old data.
     Recipe(
         "declared-mapper",
         declarations="""
             struct span@ { unsigned *data, last; };
-            #pragma omp declare mapper(struct span@ s) map(s, s.data[0 : 1 + UNIT])""",
+            #pragma omp declare mapper(struct span@ s) map(s.last, s.data[0 : 1 + UNIT])""",
         body="""
             unsigned data[] = {$n, 1000, 2000};
             struct span@ span = {data, UNIT};
@@ -133,11 +134,12 @@ VARIANTS = [
         body="$target\nx = x * 31 + bump@();",
         needs_cxx=True,
     ),
+    # Unless it is volatile, Clang 14 at -O2 resets the variable at each launch.
     Recipe(
         "state-in-callee",
         declarations="""
             #pragma omp declare target
-            static unsigned bump@(void) { static unsigned calls; return ++calls; }
+            static unsigned bump@(void) { static volatile unsigned calls; return ++calls; }
             #pragma omp end declare target""",
         body="$target\nx = x * 31 + bump@();",
     ),
