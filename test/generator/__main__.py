@@ -98,7 +98,7 @@ def main() -> int:
     def attempt(seed: int) -> Trial:
         folder = args.folder / f"{'per-side' if args.per_side else 'seed'}-{seed}"
         program = generate(seed, args.major)
-        findings = check(folder, program, toolchain, names=not args.per_side)
+        findings = check(folder, program, toolchain)
         trial = Trial(seed, folder, program, findings)
         if not trial.failures():
             shutil.rmtree(folder)

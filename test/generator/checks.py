@@ -12,6 +12,8 @@ from script import Script, Toolchain, write_script
 
 PLUGIN_DIAGNOSTIC = re.compile(r"(warning|error): .*\[ompnames\]")
 
+RUNTIME_INFO = re.compile(r"^\w*omptarget device \d+ info: .*\n", re.MULTILINE)
+
 
 class Fault(Enum):
     REPORTED = "the plugin reports something"
@@ -38,7 +40,9 @@ def complaint(folder: Path, script: Script, stage: str) -> str:
         text=True,
         errors="replace",
     )
-    return done.stdout or (f"exit status {done.returncode}" if done.returncode else "")
+    # A failed run prints the runtime's whole log, in which launches bury the error.
+    evidence = RUNTIME_INFO.sub("", done.stdout)
+    return evidence or (f"exit status {done.returncode}" if done.returncode else "")
 
 
 def write_folder(folder: Path, program: Program, script: Script) -> None:
@@ -50,7 +54,7 @@ def write_folder(folder: Path, program: Program, script: Script) -> None:
     (folder / "build").chmod(0o755)
 
 
-def check(folder: Path, program: Program, toolchain: Toolchain, names: bool) -> list[Finding]:
+def check(folder: Path, program: Program, toolchain: Toolchain) -> list[Finding]:
     script = write_script(program, toolchain)
     write_folder(folder, program, script)
     builds = [
@@ -63,7 +67,7 @@ def check(folder: Path, program: Program, toolchain: Toolchain, names: bool) -> 
             crashed = "PLEASE submit a bug report" in evidence
             reported = PLUGIN_DIAGNOSTIC.search(evidence) and not crashed
             return [Finding(Fault.REPORTED if reported else fault, evidence)]
-    comparisons = [(Fault.OUTPUT, script.output)] + [(Fault.NAMES, script.names)] * names
+    comparisons = [(Fault.OUTPUT, script.output), (Fault.NAMES, script.names)]
     return [
         Finding(fault, evidence)
         for fault, stage in comparisons

@@ -22,9 +22,10 @@ NEST = "nest"
 
 
 class Nest:
-    def __init__(self, random: Random, cxx: bool) -> None:
+    def __init__(self, random: Random, cxx: bool, harmless: bool) -> None:
         self.random = random
         self.cxx = cxx
+        self.harmless = harmless
         self.files = {"leaf.inc": LEAF}
         self.macros: list[str] = []
 
@@ -37,6 +38,7 @@ class Nest:
         choices += ["lambda"] * self.cxx + ["macro"] * bool(self.macros)
         if depth:
             choices += ["REPEAT", "DEAD", "DEVICE_ONLY", "pair", "pair"] + ["call"] * self.cxx
+            choices += [] if self.harmless else ["HOST_ONLY"]
         kind = self.random.choice(choices)
         if kind == "region":
             return f"REGION({self.number()})"
@@ -71,12 +73,13 @@ class Nest:
         return text
 
 
-def random_nest(random: Random, cxx: bool) -> Recipe:
-    nest = Nest(random, cxx)
+def random_nest(random: Random, cxx: bool, harmless: bool) -> Recipe:
+    """Any nest may hide regions from the host; a harmful one may hide them from the device too."""
+    nest = Nest(random, cxx, harmless)
     for _ in range(3):
         nest.macros.append(nest.tokens(2))
     for level in range(2):
         nest.files[f"level{level}.inc"] = nest.lines()
     macros = "".join(f"#define M{index} {body}\n" for index, body in enumerate(nest.macros))
     body = f"{nest.lines()}{nest.lines()}REGION(1)"
-    return Recipe(NEST, body, MACROS + macros, nest.files, inlinable=False)
+    return Recipe(NEST, body, MACROS + macros, nest.files, inlinable=False, harmless=harmless)

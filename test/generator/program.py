@@ -1,6 +1,6 @@
 """Turns a seed into a program: its sources, its flags and how it is linked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from linking import LINKINGS, ONE_UNIT, Linking, Unit
@@ -11,10 +11,10 @@ from sides import HARMFUL, HARMLESS
 from templates import TEMPLATES
 from variants import VARIANTS
 
-HARMLESS_SIDES = [recipe for recipe in HARMLESS + TRAILING if recipe.harmless]
 # Starting the compiler costs as much as a dozen regions do.
-RECIPES_PER_PROGRAM = [(VARIANTS, 6), (TEMPLATES, 3), (HARMLESS_SIDES, 3)]
+RECIPES_PER_PROGRAM = [(VARIANTS, 6), (TEMPLATES, 3), (HARMLESS, 2)]
 OPTIMISATIONS = ["-O0", "-O2"]
+NESTS_PER_ROUND = 5
 
 UNIT_ENDING = """\
 #ifdef __cplusplus
@@ -59,9 +59,8 @@ class Program:
     optimisation: str
     absolute_paths: bool
     snippets: list[Snippet]
-    module_snippets: list[Snippet]
-    # The one unit that is compiled again in another folder.
-    moved_unit: Unit
+    modules: bool = False
+    module_snippets: list[Snippet] = field(default_factory=list)
 
     def source_of(self, unit: Unit) -> str:
         return f"src/{unit.folder}/unit.{'cpp' if self.cxx else 'c'}".replace("/./", "/")
@@ -75,6 +74,9 @@ class Program:
             files.update({f"src/{name}": text for name, text in snippet.files().items()})
 
         source = '#include "prelude.h"\n'
+        if self.modules:
+            # Clang builds a module for its own header, though that has no region.
+            source += "#include <stddef.h>\n"
         if self.module_snippets:
             files["src/module.modulemap"] = 'module regions { header "regions.h" export * }\n'
             files["src/regions.h"] = source + "".join(s.source() for s in self.module_snippets)
@@ -86,15 +88,18 @@ class Program:
     def features(self) -> set[str]:
         features = {self.linking.name, "c++" if self.cxx else "c", self.optimisation}
         features.add("absolute-paths" if self.absolute_paths else "relative-paths")
-        if self.module_snippets:
+        if self.modules:
             features.add("modules")
+        if self.module_snippets:
+            features.add("regions-in-module")
         for snippet in self.module_snippets + self.snippets:
             features |= {snippet.recipe.name, snippet.parent.name}
         return features
 
 
 def every_feature(major: int) -> set[str]:
-    features = {"c", "c++", "absolute-paths", "relative-paths", "modules", NEST, *OPTIMISATIONS}
+    features = {"c", "c++", "absolute-paths", "relative-paths", NEST, *OPTIMISATIONS}
+    features |= {"modules", "regions-in-module"}
     features |= {parent.name for parent in PARENTS}
     features |= {linking.name for linking in linkings_for(major)}
     for recipes, _ in RECIPES_PER_PROGRAM:
@@ -120,12 +125,13 @@ def random_program(seed: int, major: int) -> Program:
     cxx = random.random() < 0.7
     optimisation = random.choice(OPTIMISATIONS)
     absolute_paths = random.random() < 0.5
-    module_size = random.choice([0, 0, 0, 0, 2])
+    modules = random.random() < 0.2
+    module_size = random.choice([0, 2, 2]) if modules else 0
 
     recipes = [recipe for deck, count in RECIPES_PER_PROGRAM for recipe in deal(deck, count, seed)]
     random.shuffle(recipes)
     if random.random() < 0.5:
-        recipes.append(random_nest(random, cxx))
+        recipes.append(random_nest(random, cxx, harmless=True))
     if linking.recipe and linking.recipe not in recipes:
         recipes.append(linking.recipe)
     recipes = [r for r in recipes if (cxx or not r.needs_cxx) and r.oldest_clang <= major]
@@ -141,18 +147,21 @@ def random_program(seed: int, major: int) -> Program:
         optimisation,
         absolute_paths,
         snippets=snippets[module_size:],
+        modules=modules,
         module_snippets=snippets[:module_size],
-        moved_unit=random.choice(linking.units),
     )
 
 
 def per_side_program(seed: int, major: int) -> Program:
     """A program with one difference between the sides; consecutive seeds take each in turn."""
     random = Random(seed)
+    prefers_cxx = random.random() < 0.5
     recipes = HARMLESS + HARMFUL + TRAILING + harmful_layouts(random)
+    for harmless in [True, False] * NESTS_PER_ROUND:
+        recipes.append(random_nest(random, prefers_cxx, harmless))
     recipes = [recipe for recipe in recipes if recipe.oldest_clang <= major]
     recipe = recipes[seed % len(recipes)]
-    cxx = recipe.needs_cxx or random.random() < 0.5
+    cxx = recipe.needs_cxx or prefers_cxx
     parent = choose_parent(random, recipe, cxx, may_be_strong=True)
     return Program(
         ONE_UNIT,
@@ -160,6 +169,4 @@ def per_side_program(seed: int, major: int) -> Program:
         random.choice(OPTIMISATIONS),
         absolute_paths=False,
         snippets=[Snippet(recipe, parent, 0, random.randrange(1, 1000))],
-        module_snippets=[],
-        moved_unit=ONE_UNIT.units[0],
     )

@@ -73,7 +73,7 @@ def source_flags(program: Program, unit: Unit) -> str:
 
 
 def offloading_compile(program: Program, unit: Unit) -> str:
-    modules = " -fmodules -fmodules-cache-path=cache" if program.module_snippets else ""
+    modules = " -fmodules -fmodules-cache-path=cache" if program.modules else ""
     return f"offloading {program.optimisation}{modules} {source_flags(program, unit)}"
 
 
@@ -84,9 +84,6 @@ def link_in(folder: str, driver: str, program: Program) -> str:
 
 def write_script(program: Program, toolchain: Toolchain) -> Script:
     units = program.linking.units
-    moved = program.moved_unit
-    # Clang 14 can't compile one side alone.
-    host_only = " --offload-host-only" if toolchain.major >= 15 else ""
     compile_stage = [
         "mkdir -p offloaded",
         *(f"{offloading_compile(program, u)} -c -o offloaded/{u.name}.o" for u in units),
@@ -99,12 +96,12 @@ def write_script(program: Program, toolchain: Toolchain) -> Script:
         "(cd plain && ./app) >expected",
     ]
     names = [
-        f"kernel_names offloaded/{moved.name}.o >names",
+        *(f"kernel_names offloaded/{u.name}.o >{u.name}.names" for u in units),
         f"mkdir -p {OTHER_FOLDER}",
         f"cp -R src {OTHER_FOLDER}",
         f"cd {OTHER_FOLDER}",
-        f"{offloading_compile(program, moved)}{host_only} -S -emit-llvm -o host.ll",
-        "kernel_names host.ll | diff ../names -",
+        *compile_stage,
+        *(f"kernel_names offloaded/{u.name}.o | diff ../{u.name}.names -" for u in units),
     ]
     return Script(
         toolchain.preamble(),

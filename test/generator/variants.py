@@ -2,6 +2,9 @@
 
 The units of a program get different values of UNIT and PACK. Whatever depends on those is static,
 inlined or evaluated by the compiler, so the linker merges none of it.
+
+No recipe declares a mapper: the runtimes of Clang 14 to 22 can leak what one maps, and a later
+region then reads stale data at that address.
 """
 
 from recipe import Recipe
@@ -105,18 +108,6 @@ VARIANTS = [
             unsigned adds = BY_UNIT(1, 0);
             #pragma omp target parallel num_threads(1) map(tofrom : x) reduction(mix@ : x)
             x = adds ? x + 1023 : x ^ 1023;""",
-    ),
-    # Clang 22 never unmaps a struct that its mapper lists whole, so a second call reads old data.
-    Recipe(
-        "declared-mapper",
-        declarations="""
-            struct span@ { unsigned *data, last; };
-            #pragma omp declare mapper(struct span@ s) map(s.last, s.data[0 : 1 + UNIT])""",
-        body="""
-            unsigned data[] = {$n, 1000, 2000};
-            struct span@ span = {data, UNIT};
-            $target map(to : span)
-            x = x * 31 + span.data[span.last];""",
     ),
     Recipe(
         "default-argument",
