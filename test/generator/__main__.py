@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checks import Fault, Finding, check
+from linking import ONE_UNIT
 from program import Program, every_feature, per_side_program, random_program
 from script import Toolchain
 
@@ -25,6 +26,7 @@ OUTCOMES = {
     None: "right",
     Fault.REPORTED: "reported",
     Fault.OUTPUT: "wrong",
+    Fault.NAMES: "unstable",
     Fault.BUILD: "unbuilt",
     Fault.REFERENCE: "invalid",
 }
@@ -57,6 +59,13 @@ def parse_arguments() -> argparse.Namespace:
     add("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
     add("--folder", type=Path, default=Path(), help="where to build; default: here")
     add("-j", "--jobs", type=int, default=1)
+    add(
+        "--without",
+        nargs="+",
+        default=[],
+        metavar="FEATURE",
+        help="look past a known fault: drop a recipe, or skip programs with another feature",
+    )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--per-side", action="store_true")
     mode.add_argument("--every-feature", action="store_true", help="fail if the seeds miss one")
@@ -66,9 +75,20 @@ def parse_arguments() -> argparse.Namespace:
     return args
 
 
+def choose_programs(args: argparse.Namespace) -> dict[int, Program]:
+    generate = per_side_program if args.per_side else random_program
+    unwanted = set(args.without)
+    first, last = args.seeds
+    programs = {s: generate(s, args.major).without(unwanted) for s in range(first, last + 1)}
+    chosen = {s: p for s, p in programs.items() if p.snippets and not p.features() & unwanted}
+    if not chosen:
+        sys.exit("--without leaves no program")
+    return chosen
+
+
 def print_failures(trial: Trial) -> None:
     program = trial.program
-    kind = program.snippets[0].recipe.name if len(program.snippets) == 1 else program.linking.name
+    kind = program.snippets[0].recipe.name if program.linking is ONE_UNIT else program.linking.name
     for finding in trial.failures():
         print(f"seed {trial.seed} ({kind}): {finding.fault.value}; see {trial.folder}/build")
         for line in finding.evidence.splitlines()[:EVIDENCE_LINES]:
@@ -93,11 +113,11 @@ def main() -> int:
     args = parse_arguments()
     clang = args.clang or Path(f"/usr/lib/llvm-{args.major}/bin/clang")
     toolchain = Toolchain(args.major, clang.absolute(), args.plugin and args.plugin.absolute())
-    generate = per_side_program if args.per_side else random_program
+    programs = choose_programs(args)
 
     def attempt(seed: int) -> Trial:
         folder = args.folder / f"{'per-side' if args.per_side else 'seed'}-{seed}"
-        program = generate(seed, args.major)
+        program = programs[seed]
         findings = check(folder, program, toolchain)
         trial = Trial(seed, folder, program, findings)
         if not trial.failures():
@@ -106,7 +126,7 @@ def main() -> int:
 
     trials = []
     with ThreadPoolExecutor(args.jobs) as pool:
-        for trial in pool.map(attempt, range(args.seeds[0], args.seeds[1] + 1)):
+        for trial in pool.map(attempt, programs):
             print_failures(trial)
             trials.append(trial)
 

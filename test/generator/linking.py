@@ -63,7 +63,8 @@ LINKINGS = [
         ["ar rcs libsecond.a second.o", "$LINK main.o first.o libsecond.a -o app"],
         oldest_clang=15,
     ),
-    # The device's link takes members that the host's does not.
+    # In the next two, the device's link takes a member that the host's does not. Clang 15 runs
+    # that member's code even if all kernel names differ.
     Linking(
         "archive-with-unlinked-member",
         [FIRST, SECOND, Unit("unlinked", "-DUNIT=2 -DPACK=2 -DENTRY=unused -DRUN=run_second")],
@@ -78,7 +79,7 @@ LINKINGS = [
             "ar rcs libsecond.a second.o",
             "$LINK libdefault.a main.o first.o libsecond.a libdefault.a -o app",
         ],
-        oldest_clang=19,
+        oldest_clang=16,
     ),
     Linking(
         "self-registering",

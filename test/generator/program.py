@@ -1,6 +1,6 @@
 """Turns a seed into a program: its sources, its flags and how it is linked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from linking import LINKINGS, ONE_UNIT, Linking, Unit
@@ -95,6 +95,13 @@ class Program:
         for snippet in self.module_snippets + self.snippets:
             features |= {snippet.recipe.name, snippet.parent.name}
         return features
+
+    def without(self, recipes: set[str]) -> "Program":
+        return replace(
+            self,
+            snippets=[s for s in self.snippets if s.recipe.name not in recipes],
+            module_snippets=[s for s in self.module_snippets if s.recipe.name not in recipes],
+        )
 
 
 def every_feature(major: int) -> set[str]:
