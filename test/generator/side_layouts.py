@@ -77,7 +77,10 @@ ACCESSES = [
     ),
     Access(
         "in-callee-behind-void",
-        "char *bytes = (char *)&cell;\n$target map(to : bytes[0 : sizeof cell])\nx += read@(bytes);",
+        """
+        char *bytes = (char *)&cell;
+        $target map(to : bytes[0 : sizeof cell])
+        x += read@(bytes);""",
         declarations="static unsigned read@(void *cell) { return ((struct cell@ *)cell)->value; }",
     ),
     Access(

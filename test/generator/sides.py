@@ -1,6 +1,16 @@
 """Regions about whose text the host and the device disagree; side_layouts.py has the structs."""
 
-from recipe import Recipe
+from recipe import Recipe, whole_lines
+
+
+def rows(host: str, device: str, case: str) -> str:
+    """An X macro for each side. BY_SIDE would give a row away by putting a macro on its route."""
+    lists = f"#ifdef ON_DEVICE\n#define ROWS@(X) {device}\n#else\n#define ROWS@(X) {host}\n#endif\n"
+    return lists + whole_lines(case)
+
+
+EACH_ROW = "for (int row = 1; row < 3; ++row)\n  switch (row) { ROWS@(CASE@) }"
+REGION_CASE = "#define CASE@(row) case row: TARGET x = x * 31 + row; break;"
 
 HARMLESS = [
     Recipe(
@@ -60,17 +70,18 @@ HARMLESS = [
     ),
     Recipe(
         "device-only-row",
-        declarations="""
-            #define ROWS@(X) BY_SIDE(, X(32)) X(2) X(3)
-            #define CASE@(row) case row: TARGET x = x * 31 + row; break;""",
-        body="for (int row = 2; row < 4; ++row)\n  switch (row) { ROWS@(CASE@) }",
+        declarations=rows("X(1) X(2)", "X(32) X(1) X(2)", REGION_CASE),
+        body=EACH_ROW,
     ),
     Recipe(
         "device-only-row-with-local-constant",
-        declarations="""
-            #define ROWS@(X) BY_SIDE(, X(32)) X(2) X(3)
-            #define CASE@(row) case row: { enum { width = row }; TARGET x += x * width; } break;""",
-        body="for (int row = 2; row < 4; ++row)\n  switch (row) { ROWS@(CASE@) }",
+        declarations=rows(
+            "X(1) X(2)",
+            "X(32) X(1) X(2)",
+            "#define CASE@(row) case row: { constexpr int n = row; TARGET x += x * n; } break;",
+        ),
+        body=EACH_ROW,
+        needs_cxx=True,
     ),
     Recipe(
         "header-reached-earlier",
@@ -93,10 +104,15 @@ HARMLESS = [
             "gpu@.h": '#include "twice@.h"',
             "twice@.h": """
                 #pragma once
-                inline constexpr auto twice@ = [](unsigned y) { return y * 2; };""",
+                inline constexpr auto twice@ = [](unsigned y) { return y * 2; };
+                template <class Step> unsigned apply@(unsigned x, Step step) {
+                $target firstprivate(step)
+                  x = step(x);
+                  return x;
+                }""",
         },
         declarations='#ifdef ON_DEVICE\n#include "gpu@.h"\n#endif\n#include "twice@.h"',
-        body="x = forall(x, twice@);",
+        body="x = apply@(x, twice@);",
         needs_cxx=True,
     ),
     Recipe(
@@ -196,20 +212,15 @@ HARMFUL = [
         needs_cxx=True,
     ),
     harmful("host-only-region", "#ifndef ON_DEVICE\n$target\nx += $n;\n#endif\n$target\nx *= 31;"),
-    harmful(
-        "one-row-for-each-side",
-        "for (int row = 1; row < 3; ++row)\n  switch (row) { ROWS@(CASE@) }",
-        """
-        #define ROWS@(X) BY_SIDE(, X(0)) X(1) BY_SIDE(X(2), )
-        #define CASE@(row) case row: TARGET x = x * 31 + row; break;""",
-    ),
+    harmful("one-row-for-each-side", EACH_ROW, rows("X(1) X(2)", "X(0) X(1)", REGION_CASE)),
     harmful(
         "one-lambda-row-for-each-side",
         "switch (x ? 1 : 3) { ROWS@(CASE@) }",
-        """
-        #define ROWS@(X) BY_SIDE(X(0, -y), ) X(1, y * 2) BY_SIDE(, X(2, y * y + 1))
-        #define CASE@(row, value) \\
-          case row: x = forall(x, [](unsigned y) { return value; }); break;""",
+        rows(
+            "X(0, -y) X(1, y * 2)",
+            "X(1, y * 2) X(2, y * y + 1)",
+            "#define CASE@(row, e) case row: x = forall(x, [](unsigned y) { return e; }); break;",
+        ),
         needs_cxx=True,
     ),
 ]
