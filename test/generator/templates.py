@@ -47,14 +47,14 @@ TEMPLATES = [
         needs_cxx=True,
         inlinable=False,
     ),
-    # As an assert does: the path is in the code, but not in the result.
+    # As in an assert, the path is in the code, twice with the lambda's name, but not in the result.
     Recipe(
         "forall-with-file-name",
         declarations="""
             inline unsigned is_empty@(const char *text) { return !*text; }
             template <class Step> unsigned checked@(unsigned x, Step step) {
             $target firstprivate(step)
-              x = step(x) + is_empty@(__FILE__);
+              x = step(x) + is_empty@(__FILE__) + is_empty@(__PRETTY_FUNCTION__);
               return x;
             }
             inline unsigned twice@(unsigned x) {
