@@ -76,11 +76,13 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def choose_programs(args: argparse.Namespace) -> dict[int, Program]:
-    generate = per_side_program if args.per_side else random_program
     unwanted = set(args.without)
-    first, last = args.seeds
-    programs = {s: generate(s, args.major).without(unwanted) for s in range(first, last + 1)}
-    chosen = {s: p for s, p in programs.items() if p.snippets and not p.features() & unwanted}
+    chosen = {}
+    for seed in range(args.seeds[0], args.seeds[1] + 1):
+        program = per_side_program(seed) if args.per_side else random_program(seed, args.major)
+        program = program.without(unwanted)
+        if program.snippets and not program.features() & unwanted:
+            chosen[seed] = program
     if not chosen:
         sys.exit("--without leaves no program")
     return chosen

@@ -110,7 +110,7 @@ def every_feature(major: int) -> set[str]:
     features |= {parent.name for parent in PARENTS}
     features |= {linking.name for linking in linkings_for(major)}
     for recipes, _ in RECIPES_PER_PROGRAM:
-        features |= {recipe.name for recipe in recipes if recipe.oldest_clang <= major}
+        features |= {recipe.name for recipe in recipes}
     return features
 
 
@@ -141,7 +141,7 @@ def random_program(seed: int, major: int) -> Program:
         recipes.append(random_nest(random, cxx, harmless=True))
     if linking.recipe and linking.recipe not in recipes:
         recipes.append(linking.recipe)
-    recipes = [r for r in recipes if (cxx or not r.needs_cxx) and r.oldest_clang <= major]
+    recipes = [recipe for recipe in recipes if cxx or not recipe.needs_cxx]
 
     snippets = []
     for index, recipe in enumerate(recipes):
@@ -159,14 +159,13 @@ def random_program(seed: int, major: int) -> Program:
     )
 
 
-def per_side_program(seed: int, major: int) -> Program:
+def per_side_program(seed: int) -> Program:
     """A program with one difference between the sides; consecutive seeds take each in turn."""
     random = Random(seed)
     prefers_cxx = random.random() < 0.5
     recipes = HARMLESS + HARMFUL + TRAILING + harmful_layouts(random)
     for harmless in [True, False] * NESTS_PER_ROUND:
         recipes.append(random_nest(random, prefers_cxx, harmless))
-    recipes = [recipe for recipe in recipes if recipe.oldest_clang <= major]
     recipe = recipes[seed % len(recipes)]
     cxx = recipe.needs_cxx or prefers_cxx
     parent = choose_parent(random, recipe, cxx, may_be_strong=True)

@@ -45,7 +45,6 @@ class Recipe:
     declarations: str = ""
     files: dict[str, str] = field(default_factory=dict)
     needs_cxx: bool = False
-    oldest_clang: int = 14
     # False if an inline parent would make the linker merge code that differs between units.
     inlinable: bool = True
     # False if the sides disagree in a way that may change the result.
