@@ -18,7 +18,7 @@ from pathlib import Path
 
 from checks import Fault, Finding, check
 from linking import ONE_UNIT
-from program import Program, every_feature, per_side_program, random_program
+from program import Program, every_feature, per_side_program, random_program, unknown_features
 from script import Toolchain
 
 EVIDENCE_LINES = 12
@@ -72,6 +72,8 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.seeds[0] > args.seeds[1]:
         parser.error("--seeds names no seed")
+    if unknown := unknown_features(set(args.without)):
+        parser.error(f"--without names no feature in: {', '.join(sorted(unknown))}")
     return args
 
 
@@ -118,7 +120,8 @@ def main() -> int:
     programs = choose_programs(args)
 
     def attempt(seed: int) -> Trial:
-        folder = args.folder / f"{'per-side' if args.per_side else 'seed'}-{seed}"
+        kind = "per-side" if args.per_side else "seed"
+        folder = args.folder / f"clang-{args.major}-{kind}-{seed}"
         program = programs[seed]
         findings = check(folder, program, toolchain)
         trial = Trial(seed, folder, program, findings)

@@ -114,6 +114,12 @@ def every_feature(major: int) -> set[str]:
     return features
 
 
+def unknown_features(names: set[str]) -> set[str]:
+    per_side = HARMFUL + TRAILING + harmful_layouts(Random(0))
+    known = {item.name for item in LINKINGS} | {recipe.name for recipe in per_side}
+    return names - known - every_feature(major=14)
+
+
 def linkings_for(major: int) -> list[Linking]:
     return [linking for linking in LINKINGS if linking.oldest_clang <= major]
 
