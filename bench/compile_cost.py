@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures what the plugin adds to `clang -c`, paired against stock Clang.
 
-Needs valgrind, and build/MAJOR/lib/libompnames-MAJOR.so.
+Needs valgrind, and a plugin that was built without assertions.
 """
 
 import argparse
@@ -17,17 +17,18 @@ from pathlib import Path
 import compile_inputs
 
 ROOT = Path(__file__).resolve().parent.parent
+TABLES = ["usual", "extreme", "growth"]
 
 
 class Compile:
     """One source's compile command, without the plugin and with it."""
 
-    def __init__(self, major: int, flags: list[str], source: Path, text: str) -> None:
+    def __init__(self, major: int, plugin: Path, flags: list[str], source: Path, text: str) -> None:
         source.write_text(text)
         self.stock = [f"clang-{major}", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu", *flags]
         self.stock += ["-std=c++17"] * (source.suffix == ".cpp")
         self.stock += ["-c", str(source), "-o", str(source.with_suffix(".o"))]
-        self.plugin = [*self.stock, f"-fplugin={ROOT}/build/{major}/lib/libompnames-{major}.so"]
+        self.plugin = [*self.stock, f"-fplugin={plugin}"]
 
     def instructions(self) -> list[list[int]]:
         """The counts without the plugin and with it. They don't depend on the machine's load."""
@@ -51,7 +52,7 @@ def resources(command: list[str]) -> tuple[float, int]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
 
 
-def report_ratios(name: str, job: Compile, pairs: int) -> None:
+def paired_ratios(job: Compile, pairs: int) -> str:
     times, memories = [], []
     for pair in range(pairs):
         # Taking turns to go first cancels any drift.
@@ -61,13 +62,16 @@ def report_ratios(name: str, job: Compile, pairs: int) -> None:
             plugin, stock = resources(job.plugin), resources(job.stock)
         times.append(plugin[0] / stock[0])
         memories.append(plugin[1] / stock[1])
+    return (
+        f"{statistics.median(times):.3f} ({min(times):.2f} to {max(times):.2f}) "
+        f"| {statistics.median(memories):.3f}"
+    )
+
+
+def report_ratios(name: str, job: Compile, pairs: int) -> None:
     without, with_plugin = job.instructions()
     counted = sum(with_plugin) / sum(without)
-    print(
-        f"| {name} | {counted:.3f} | {statistics.median(times):.3f} "
-        f"({min(times):.2f} to {max(times):.2f}) | {statistics.median(memories):.3f} |",
-        flush=True,
-    )
+    print(f"| {name} | {counted:.3f} | {paired_ratios(job, pairs)} |", flush=True)
 
 
 def report_growth(name: str, small: Compile, large: Compile) -> None:
@@ -89,25 +93,31 @@ def main() -> None:
     parser.add_argument("major", type=int, metavar="MAJOR")
     parser.add_argument("--pairs", type=int, default=11, help="timed pairs for each source")
     parser.add_argument("--flags", default="-O0", help="for Clang, as in --flags='-O2 -g'")
-    parser.add_argument("--no-growth", action="store_true", help="only the first table")
+    parser.add_argument("--plugin", type=Path, help="default: the one in build/MAJOR")
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
     args = parser.parse_args()
+    plugin = args.plugin or ROOT / f"build/{args.major}/lib/libompnames-{args.major}.so"
 
     with tempfile.TemporaryDirectory() as folder:
 
-        def job(file: str, text: str) -> Compile:
-            return Compile(args.major, args.flags.split(), Path(folder, file), text)
+        def job(file: str, text: str, flags: str = "") -> Compile:
+            every_flag = f"{args.flags} {flags}".split()
+            return Compile(args.major, plugin, every_flag, Path(folder, file), text)
 
-        print("| plugin / stock | instructions | CPU time | peak memory |")
-        report_ratios("small C file", job("small.c", compile_inputs.SMALL), args.pairs)
-        report_ratios("C++, 50 regions", job("heavy.cpp", compile_inputs.TEMPLATES), args.pairs)
-        many = job("many.c", compile_inputs.separate_lines(1000))
-        report_ratios("1,000 regions", many, args.pairs)
-        if args.no_growth:
-            return
-        print("\n| million instructions added at 200, 2,000 regions | host | growth | all |")
-        for make in (compile_inputs.separate_lines, compile_inputs.one_line):
-            name = make.__name__.replace("_", " ")
-            report_growth(name, job("small.c", make(200)), job("large.c", make(2000)))
+        if "usual" in args.tables:
+            print("| plugin / stock | instructions | CPU time | peak memory |")
+            for name, file, text in compile_inputs.usual():
+                report_ratios(name, job(file, text), args.pairs)
+        if "extreme" in args.tables:
+            print("\n| plugin / stock | CPU time | peak memory |")
+            for name, file, text, flags in compile_inputs.extreme():
+                ratios = paired_ratios(job(file, text, flags), args.pairs)
+                print(f"| {name} | {ratios} |", flush=True)
+        if "growth" in args.tables:
+            print("\n| million instructions added at 200, 2,000 regions | host | growth | all |")
+            for make in (compile_inputs.separate_lines, compile_inputs.one_line):
+                name = make.__name__.replace("_", " ")
+                report_growth(name, job("small.c", make(200)), job("large.c", make(2000)))
 
 
 if __name__ == "__main__":

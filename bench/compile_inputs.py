@@ -67,3 +67,40 @@ def one_line(regions: int) -> str:
     """All regions from one use of one macro, in one function."""
     uses = " ".join(f"REGION({index})" for index in range(regions))
     return f"{REGION}#define ALL {uses}\nint step(int x) {{\n  ALL\n  return x;\n}}\n"
+
+
+def device_variables(count: int) -> str:
+    variables = "".join(f"int value{index};\n" for index in range(count))
+    return f"#pragma omp declare target\n{variables}#pragma omp end declare target\n{SMALL}"
+
+
+def indirect_functions(count: int) -> str:
+    functions = "".join(f"int add{n}(int x) {{ return x + {n}; }}\n" for n in range(count))
+    begin = "#pragma omp begin declare target indirect"
+    return f"{begin}\n{functions}#pragma omp end declare target\n{SMALL}"
+
+
+def lambdas_with_statics(count: int) -> str:
+    """All in one device function, so that each static local is a device variable."""
+    calls = "  x += [] { static int calls; return ++calls; }();\n" * count
+    function = f"int count(int x) {{\n{calls}  return x;\n}}\n"
+    return f"#pragma omp declare target\n{function}#pragma omp end declare target\n{SMALL}"
+
+
+def usual() -> list[tuple[str, str, str]]:
+    """Each with its title, its file's name and its text."""
+    return [
+        ("small C file", "small.c", SMALL),
+        ("C++, 50 regions", "heavy.cpp", TEMPLATES),
+        ("1,000 regions", "many.c", separate_lines(1000)),
+    ]
+
+
+def extreme() -> list[tuple[str, str, str, str]]:
+    """As usual(), with flags."""
+    coverage = "-fprofile-instr-generate -fcoverage-mapping"
+    return [
+        ("20,000 variables, with coverage", "variables.c", device_variables(20000), coverage),
+        ("16,000 indirect functions", "indirect.c", indirect_functions(16000), ""),
+        ("4,000 lambdas with static locals", "lambdas.cpp", lambdas_with_statics(4000), ""),
+    ]

@@ -13,6 +13,7 @@ target_link_libraries(ompnames-plugin-core PUBLIC ompnames-core ${CMAKE_DL_LIBS}
 set(front_end_sources
   Diagnostics.cpp
   Plugin.cpp
+  StableInput.cpp
   ast/Captures.cpp
   ast/Compat.cpp
   ast/DeviceConsumer.cpp

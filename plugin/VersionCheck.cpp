@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin.h"
+#include "StableInput.h"
 #include "clang/Basic/Version.h"
 #include <cstdio>
 #include <cstdlib>
@@ -26,10 +27,15 @@ static bool isCompiler() {
   return dlsym(RTLD_DEFAULT, "_Z8cc1_mainN4llvm8ArrayRefIPKcEES2_Pv");
 }
 
-__attribute__((constructor)) static void registerInRightClang() {
+/// The C library gives a constructor the arguments of the process.
+__attribute__((constructor)) static void
+registerInRightClang(int Count, const char **Arguments) {
   long Major = runningMajor();
-  if (Major == CLANG_VERSION_MAJOR)
-    return ompnames::registerPlugin();
+  if (Major == CLANG_VERSION_MAJOR) {
+    ompnames::registerPlugin();
+    ompnames::registerStableInput({Arguments, Arguments + Count});
+    return;
+  }
   if (!isCompiler())
     return;
   std::fprintf(stderr,

@@ -11,6 +11,7 @@
 
 #include "Hasher.h"
 #include "ast/SourcePath.h"
+#include "clang/Basic/FileManager.h"
 #include "clang/Lex/PPCallbacks.h"
 
 namespace ompnames {
@@ -36,6 +37,12 @@ private:
                    clang::FileID) override;
   void SourceRangeSkipped(clang::SourceRange Range,
                           clang::SourceLocation) override;
+  /// Clang's own has another symbol in each version, and would keep the plugin
+  /// from loading as far as its version check.
+  void HasInclude(
+      clang::SourceLocation, llvm::StringRef, bool,
+      decltype(std::declval<clang::FileManager>().getOptionalFileRef("")),
+      clang::SrcMgr::CharacteristicKind) override {}
 
   const SourceView &View;
   Hasher Tokens;

@@ -68,6 +68,9 @@ def source_flags(program: Program, unit: Unit) -> str:
     flags = ["-std=c++17 -fno-exceptions" if program.cxx else "-Wno-static-in-inline"]
     if program.linking.shared:
         flags.append("-fPIC")
+    # Only its path may tell such a unit's device variables from another's.
+    if not program.linking.entries:
+        flags.append('-ffile-prefix-map="$PWD"=.')
     prefix = '"$PWD"/' if program.absolute_paths else ""
     return " ".join([*flags, unit.defines, f"-I{prefix}src", prefix + program.source_of(unit)])
 
