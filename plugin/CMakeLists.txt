@@ -2,6 +2,8 @@
 add_library(ompnames-plugin-core STATIC
   GraphHash.cpp
   Handoff.cpp
+  LayoutCheck.cpp
+  LayoutWording.cpp
   Matching.cpp
   Options.cpp
   Paths.cpp
@@ -22,19 +24,26 @@ set(front_end_sources
   ast/Identities.cpp
   ast/ImportedDecls.cpp
   ast/Labels.cpp
+  ast/LayoutReporter.cpp
+  ast/MissingVariables.cpp
+  ast/ModuleInterfaces.cpp
   ast/NameInputs.cpp
   ast/RegionKeys.cpp
+  ast/ShapeBuilder.cpp
   ast/SiteFinder.cpp
   ast/SourceHash.cpp
   ast/SourcePath.cpp
   ast/StandIns.cpp
   ast/Statements.cpp
   ast/SyntheticFunctions.cpp
+  ast/TokenWatcher.cpp
+  ast/Uses.cpp
   ast/code/Body.cpp
   ast/code/CodeHash.cpp
   ast/code/Conditionals.cpp
   ast/code/Declarations.cpp
   ast/code/Directives.cpp
+  ast/code/Implied.cpp
   ast/code/Piece.cpp
   ast/code/Types.cpp)
 set(ir_sources
@@ -49,6 +58,7 @@ set(ir_sources
   ir/OffloadInfo.cpp
   ir/Rename.cpp
   ir/SameCode.cpp
+  ir/SharedLaunch.cpp
   ir/Stubs.cpp
   ir/Unit.cpp
   ir/VirtualTables.cpp)

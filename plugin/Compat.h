@@ -23,6 +23,7 @@
 namespace clang {
 class CodeGenOptions;
 class LangOptions;
+class Stmt;
 } // namespace clang
 
 namespace llvm {
@@ -51,6 +52,9 @@ bool isDeviceCompile(const clang::LangOptions &Language);
 
 /// 18 added -fopenmp-force-usm.
 bool forcesSharedMemory(const clang::LangOptions &Language);
+
+/// 16 added aggregates that are initialised in parentheses.
+const clang::Stmt *fillerOfParenList(const clang::Stmt &Node);
 
 /// 15 removed -flegacy-pass-manager.
 bool usesLegacyPassManager(const clang::CodeGenOptions &CodeGen);

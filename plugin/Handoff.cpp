@@ -2,6 +2,7 @@
 
 #include "Handoff.h"
 #include "llvm/Support/DataExtractor.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
 
 namespace ompnames {
@@ -10,7 +11,7 @@ namespace {
 /// The bytes at its ends keep it apart from any name or path.
 constexpr llvm::StringLiteral Marker = "\xff\x01ompnames handoff\x01\xfe";
 /// Guards against a host file kept from another release by -save-temps.
-constexpr llvm::StringLiteral Release = OMPNAMES_VERSION;
+constexpr llvm::StringLiteral Release = OMPNAMES_VERSION ", layout 2";
 
 class HandoffWriter {
 public:
@@ -19,6 +20,10 @@ public:
     unsigned Size =
         llvm::encodeULEB128(static_cast<uint64_t>(Value), Digits.data());
     Bytes.append(Digits.data(), Digits.data() + Size);
+  }
+  void hash(uint64_t Value) {
+    Bytes.resize_for_overwrite(Bytes.size() + sizeof(Value));
+    llvm::support::endian::write64le(Bytes.end() - sizeof(Value), Value);
   }
   void text(llvm::StringRef Text) {
     Bytes.append(Text.begin(), Text.end());
@@ -41,6 +46,7 @@ public:
   template <typename Number> void number(Number &Value) {
     Value = static_cast<Number>(Data.getULEB128(Position));
   }
+  void hash(uint64_t &Value) { Value = Data.getU64(Position); }
   void text(std::string &Text) { Text = Data.getCStrRef(Position).str(); }
   template <typename List> void length(List &Items) {
     uint64_t Count = Data.getULEB128(Position);
@@ -77,15 +83,49 @@ void codeTrace(Coder &Io, Trace &Steps) {
   }
 }
 
+template <typename Coder, typename Id> void codeVariable(Coder &Io, Id &Named) {
+  Io.number(Named.Origin);
+  Io.hash(Named.InScope);
+}
+
+template <typename Coder, typename Table>
+void codeLayouts(Coder &Io, Table &Types) {
+  Io.length(Types.Shapes);
+  for (auto &Each : Types.Shapes) {
+    Io.number(Each.Is);
+    Io.number(Each.Size);
+    Io.number(Each.Detail);
+    Io.number(Each.Element);
+    Io.number(Each.CastKey);
+    Io.text(Each.Name);
+    codePoint(Io, Each.At);
+    Io.length(Each.Members);
+    for (auto &Part : Each.Members) {
+      Io.text(Part.Name);
+      Io.number(Part.BitOffset);
+      Io.number(Part.BitWidth);
+      Io.number(Part.Shape);
+      codeVariable(Io, Part.Variable);
+      codePoint(Io, Part.At);
+    }
+  }
+  Io.length(Types.VariablesInScope);
+  for (auto &Each : Types.VariablesInScope)
+    Io.hash(Each);
+}
+
 template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
+  codeLayouts(Io, Host.Types);
   Io.number(Host.UnitHash);
   Io.length(Host.Sites);
   for (auto &Each : Host.Sites) {
     Io.number(Each.Kind);
     for (auto &Key : Each.Keys.Function)
-      Io.number(Key);
+      Io.hash(Key);
     for (auto &Key : Each.Keys.Place)
-      Io.number(Key);
+      Io.hash(Key);
+    Io.number(Each.Keys.Code);
+    Io.number(Each.Shape);
     codeTrace(Io, Each.Trace);
     Io.text(Each.Parent);
     Io.text(Each.Name);
@@ -93,9 +133,8 @@ template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
     for (auto &Captured : Each.Captures) {
       Io.text(Captured.Name);
       Io.number(Captured.ByCopy);
-      Io.number(Captured.Size);
-      Io.number(Captured.ElementSize);
-      Io.number(Captured.InClosure);
+      Io.number(Captured.Shape);
+      codeVariable(Io, Captured.Variable);
       codePoint(Io, Captured.Use);
     }
   }

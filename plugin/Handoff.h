@@ -20,6 +20,7 @@ struct Handoff {
   std::vector<Site> Sites;
   /// A copy of the host's final !omp_offload.info.
   std::vector<OffloadKey> Keys;
+  Layouts Types;
 };
 
 std::string encodeHandoff(const Handoff &Host);

@@ -30,8 +30,16 @@ struct HostJob : Job {
   /// Site I stands in on line I + 1.
   std::vector<Site> Sites;
   std::vector<NameInputs> Inputs;
+  Layouts Types;
   /// Of the preprocessed source and the offload targets.
   uint64_t SourceHash = 0;
+};
+
+struct HostVariableUse {
+  std::string Symbol;
+  std::string Name;
+  SourceTrace Use;
+  SourcePoint Definition;
 };
 
 struct DeviceJob : Job {
@@ -42,6 +50,8 @@ struct DeviceJob : Job {
   std::vector<unsigned> StandInLines;
   /// For each of the host's sites, whether code generation was asked for it.
   std::vector<bool> WasRequested;
+  /// Variables that device code seems to use, and that only the host defines.
+  std::vector<HostVariableUse> HostVariables;
 };
 
 /// On the device, a site that has no name from the host stands in on this line.

@@ -2,64 +2,118 @@
 
 #include "Matching.h"
 #include "Hasher.h"
+#include <cassert>
 
 namespace ompnames {
 
-static uint64_t keyAt(const MatchKeys &Keys, size_t Function, size_t Place) {
-  return hashOf(Keys.Function[Function], Keys.Place[Place]);
+using Key = MatchKeys;
+
+static constexpr Evidence Everything = {Key::Declaration, Key::Text, true};
+
+std::string Evidence::str() const {
+  constexpr std::array<const char *, Key::FunctionKeys> Functions = {
+      "declaration", "signature", "lambdas",
+      "definition",  "instance",  "template"};
+  constexpr std::array<const char *, Key::PlaceKeys> Places = {
+      "text", "macros", "statement", "position"};
+  return std::string(Functions[Function]) + (Code ? ", " : " and ") +
+         Places[Place] + (Code ? " and code" : "");
 }
 
-template <typename Index>
-static void addToIndex(Index &Sites, uint64_t Key, size_t SiteIndex) {
-  auto [Slot, IsNew] = Sites.try_emplace(Key, SiteIndex);
-  if (!IsNew)
-    Slot->second.reset();
+static uint64_t keyOf(const MatchKeys &Keys, Evidence By) {
+  return hashOf(Keys.Function[By.Function], Keys.Place[By.Place],
+                By.Code ? Keys.Code : 0);
 }
 
 Matcher::Matcher(std::vector<MatchKeys> HostKeys)
     : Host(std::move(HostKeys)), Matched(Host.size()), Unmatched(Host.size()),
-      Exact(indexUnmatchedHost(0, 0)) {}
+      Exact(indexHost(Everything)) {}
 
-Matcher::Index Matcher::indexUnmatchedHost(size_t Function,
-                                           size_t Place) const {
-  Index Sites;
+Matcher::Index Matcher::indexHost(Evidence By) const {
+  Index Sites(Host.size());
   for (size_t I = 0; I < Host.size(); ++I)
-    if (!Matched[I])
-      addToIndex(Sites, keyAt(Host[I], Function, Place), I);
+    Sites[keyOf(Host[I], By)].Sites.push_back(I);
   return Sites;
 }
 
-std::optional<size_t> Matcher::take(const Index &Candidates, uint64_t Key) {
-  auto Found = Candidates.find(Key);
-  if (Found == Candidates.end() || !Found->second || Matched[*Found->second])
-    return std::nullopt;
-  Matched[*Found->second] = true;
+Partner Matcher::take(size_t HostIndex, Evidence Reason) {
+  assert(!Matched[HostIndex] && "a site has one partner");
+  Matched[HostIndex] = true;
   --Unmatched;
-  return Found->second;
+  Reason.Code &= Host[HostIndex].Code != 0;
+  return {HostIndex, Reason};
 }
 
-std::optional<size_t> Matcher::matchExactly(const MatchKeys &Device) {
-  return take(Exact, keyAt(Device, 0, 0));
+std::optional<Partner> Matcher::takeFirst(Index &Sites, const MatchKeys &Device,
+                                          Evidence By) {
+  auto Found = Sites.find(keyOf(Device, By));
+  if (Found == Sites.end())
+    return std::nullopt;
+  for (Group &Equal = Found->second; Equal.Next < Equal.Sites.size();)
+    if (size_t Site = Equal.Sites[Equal.Next++]; !Matched[Site])
+      return take(Site, By);
+  return std::nullopt;
 }
 
-std::vector<std::optional<size_t>>
-Matcher::matchRest(llvm::ArrayRef<MatchKeys> Device) {
-  std::vector<std::optional<size_t>> Partners(Device.size());
-  constexpr size_t Places = MatchKeys().Place.size();
-  constexpr size_t Rounds = MatchKeys().Function.size() * Places;
-  for (size_t Round = 0; Round < Rounds && !allMatched(); ++Round) {
-    size_t Function = Round / Places;
-    size_t Place = Round % Places;
-    Index HostSites = indexUnmatchedHost(Function, Place);
-    Index DeviceSites;
-    for (size_t I = 0; I < Device.size(); ++I)
-      if (!Partners[I])
-        addToIndex(DeviceSites, keyAt(Device[I], Function, Place), I);
-    for (const auto &[Key, Only] : DeviceSites)
-      if (Only)
-        Partners[*Only] = take(HostSites, Key);
+std::optional<Partner> Matcher::matchExactly(const MatchKeys &Device) {
+  return takeFirst(Exact, Device, Everything);
+}
+
+std::optional<Partner> Matcher::matchGlobal(const MatchKeys &Device) {
+  std::optional<Partner> Found = matchExactly(Device);
+  for (Key::FunctionKey Function : {Key::Signature, Key::Definition}) {
+    if (Found)
+      break;
+    Evidence By = {Function, Key::Macros, false};
+    if (Loose[Function].empty())
+      Loose[Function] = indexHost(By);
+    Found = takeFirst(Loose[Function], Device, By);
   }
-  return Partners;
+  return Found;
+}
+
+/// Sites that are already paired still count, so that what is left of two lists
+/// of rows is not taken for one region.
+void Matcher::matchByText(
+    Evidence By, llvm::ArrayRef<MatchKeys> Device,
+    llvm::MutableArrayRef<std::optional<Partner>> Partners) {
+  // One text stands for several regions only where a pack or `#line` repeats
+  // it.
+  bool MayRepeat = By.Place == Key::Text && By.Function <= Key::Signature;
+  Index OnHost = indexHost(By), OnDevice;
+  for (size_t I = 0; I < Device.size(); ++I)
+    OnDevice[keyOf(Device[I], By)].Sites.push_back(I);
+  for (const auto &[Shared, Regions] : OnDevice) {
+    llvm::ArrayRef<size_t> Others = OnHost[Shared].Sites;
+    if (Others.size() != Regions.Sites.size() ||
+        (Others.size() > 1 && !MayRepeat))
+      continue;
+    for (auto [Region, Other] : llvm::zip(Regions.Sites, Others))
+      if (!Partners[Region] && !Matched[Other])
+        Partners[Region] = take(Other, By);
+  }
+}
+
+void Matcher::matchRest(
+    llvm::ArrayRef<MatchKeys> Device,
+    llvm::MutableArrayRef<std::optional<Partner>> Partners) {
+  auto MatchByCode = [&](Key::FunctionKey Function) {
+    Evidence By = {Function, Key::Position, true};
+    Index OnHost = allMatched() ? Index() : indexHost(By);
+    for (size_t I = 0; I < Device.size(); ++I)
+      if (!Partners[I] && Device[I].Code)
+        Partners[I] = takeFirst(OnHost, Device[I], By);
+  };
+  for (size_t I = 0; I < Device.size(); ++I)
+    if (!Partners[I])
+      Partners[I] = matchExactly(Device[I]);
+  MatchByCode(Key::Instance);
+  for (Key::FunctionKey Function :
+       {Key::Declaration, Key::Signature, Key::Lambdas, Key::Definition})
+    for (Key::PlaceKey Place : {Key::Text, Key::Macros, Key::Statement})
+      if (!allMatched())
+        matchByText({Function, Place, false}, Device, Partners);
+  MatchByCode(Key::Template);
 }
 
 } // namespace ompnames

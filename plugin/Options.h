@@ -6,6 +6,7 @@
 #include "ompnames/KernelName.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <optional>
 #include <string>
 
 namespace ompnames {
@@ -15,7 +16,8 @@ enum class MismatchLevel { Ignore, Warn, Error };
 struct Options {
   std::string UnitId;
   unsigned SchemeVersion = NamingSchemeVersion;
-  MismatchLevel Mismatch = MismatchLevel::Warn;
+  /// Without it, each kind of disagreement has its own severity.
+  std::optional<MismatchLevel> Mismatch;
   bool Remarks = false;
   bool Anchor = false;
   bool Manifest = true;

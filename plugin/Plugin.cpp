@@ -11,6 +11,7 @@
 #include "ast/DeviceConsumer.h"
 #include "ast/HostConsumer.h"
 #include "ast/Labels.h"
+#include "ast/ModuleInterfaces.h"
 #include "ir/DeviceNaming.h"
 #include "ir/HostFile.h"
 #include "ir/HostNaming.h"
@@ -116,6 +117,13 @@ class NamingAction : public PluginASTAction {
     // The pragma is known, and checked, even where it has no effect.
     Labels &Labelled = Labels::install(Compiler.getPreprocessor());
 
+    Paths Files = pathsOf(Compiler, MainFile);
+    if (generatesCode(Compiler)) {
+      restoreHostFile(Compiler);
+      if (auto Warner = warnOfMissingKernels(Compiler, Files))
+        return Warner;
+    }
+
     const LangOptions &Language = Compiler.getLangOpts();
     bool OnDevice = compat::isDeviceCompile(Language);
     bool Offloads = OnDevice ? !Language.OMPHostIRFile.empty()
@@ -130,7 +138,6 @@ class NamingAction : public PluginASTAction {
     auto Transient = TransientNames::forThisPlugin();
     if (!Transient)
       return Transient.takeError();
-    Paths Files = pathsOf(Compiler, MainFile);
     if (OnDevice)
       return setUpDevice(Compiler, std::make_shared<DeviceJob>(
                                        Settings, std::move(Files), *Transient,

@@ -21,11 +21,12 @@ static uint64_t hashOfUnit(unsigned Version, const UnitId &Unit,
   Hash.add(Version, Unit.From, Unit.Text);
   if (Version == 1 && Unit.From != UnitId::Origin::Source)
     return Hash.finish();
-  uint64_t StateUsers = 0;
+  // Tokens miss some things that change code, such as `#pragma pack`.
+  uint64_t Code = 0;
   for (const NameInputs &Site : Sites)
-    if (usesUnitState(Site))
-      StateUsers += hashOf(Site.Owner, Site.SiteKey, Site.Code.Hash);
-  Hash.add(StateUsers);
+    if (usesUnitState(Site) || Unit.From == UnitId::Origin::Source)
+      Code += hashOf(Site.Owner, Site.SiteKey, Site.Code.Hash);
+  Hash.add(Code);
   if (Unit.From == UnitId::Origin::Source && llvm::any_of(Sites, usesUnitState))
     Hash.add(Unit.FullPath);
   return Hash.finish();
@@ -38,9 +39,17 @@ Scheme::Scheme(unsigned Version, UnitId Unit, llvm::ArrayRef<NameInputs> Sites)
 bool Scheme::isOnePerProcess(const NameInputs &Site) const {
   bool IsInHeaders = !(Site.Code.Reaches & CodeFacts::MainFile);
   return !usesUnitState(Site) &&
+         !(Site.Code.Reaches & CodeFacts::LibraryState) &&
          Site.Code.Reaches &
              (CodeFacts::SharedState | CodeFacts::SharedFunction) &&
          (Site.Share == Sharing::Shared || (Version > 1 && IsInHeaders));
+}
+
+std::optional<uint64_t>
+Scheme::identityInProcess(StringRef Parent, const NameInputs &Site) const {
+  if (!isOnePerProcess(Site) || !(Site.Code.Reaches & CodeFacts::SharedState))
+    return std::nullopt;
+  return hashOf(Parent, Site.SiteKey, Site.Ordinal, Site.Header);
 }
 
 bool Scheme::hashesCode(const NameInputs &Site) const {
@@ -90,6 +99,8 @@ uint64_t Scheme::nextHash(StringRef Parent, const NameInputs &Site,
     Hash.add(Site.Ordinal);
   if (isSalted(Site))
     Hash.add(saltOf(Site, StrongUser));
+  else if (Site.Share == Sharing::UnitLocal)
+    Hash.add(Site.Header);
   if (hashesCode(Site))
     Hash.add(Site.Code.Hash);
   if (unsigned Earlier = Repeats[Hash.finish()]++)

@@ -20,6 +20,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 #include <unordered_map>
 
@@ -48,6 +49,8 @@ struct CodeFacts {
     MainFile = 8,
     /// The text of __FILE__, which the hash leaves out.
     SourcePath = 16,
+    /// A device variable of which each shared library has its own.
+    LibraryState = 32,
   };
   uint64_t Hash = 0;
   unsigned Reaches = 0;
@@ -61,9 +64,11 @@ struct NameInputs {
   uint64_t Owner = 0;
   /// Tells the site from the others under the same parent.
   uint64_t SiteKey = 0;
-  /// How many earlier sites of the parent have that key. For scheme 1.
+  /// How many earlier sites of the parent have that key.
   unsigned Ordinal = 0;
   CodeFacts Code;
+  /// A hash of the header that holds a unit-local region.
+  uint64_t Header = 0;
   /// Of a variable or an indirect function.
   std::string Symbol;
   /// Replaces the parent in the name's text, and is not hashed.
@@ -99,6 +104,10 @@ public:
   /// Whether a program and its libraries must launch one copy of the kernel,
   /// because each image has a copy of a variable that it may use.
   bool isOnePerProcess(const NameInputs &Site) const;
+  /// For a region that is sure to use such a variable, what it is known by
+  /// whatever its code.
+  std::optional<uint64_t> identityInProcess(llvm::StringRef Parent,
+                                            const NameInputs &Site) const;
   /// Whether a second definition of the name must fail the link, because
   /// nothing else would stop two units from having one salt.
   bool isOnePerLink(const NameInputs &Site) const;

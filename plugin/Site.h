@@ -9,9 +9,8 @@
 #ifndef OMPNAMES_PLUGIN_SITE_H
 #define OMPNAMES_PLUGIN_SITE_H
 
-#include "ompnames/Manifest.h"
-#include <array>
-#include <cstdint>
+#include "MatchKeys.h"
+#include "Shapes.h"
 
 namespace ompnames {
 
@@ -27,26 +26,18 @@ enum class SiteKind {
 struct Capture {
   std::string Name;
   bool ByCopy = false;
-  /// In bytes; 0 if not known at compile time.
-  uint64_t Size = 0;
-  /// For a pointer to numbers, the size of one.
-  uint64_t ElementSize = 0;
-  /// Captured by a lambda that the region captures, so not an argument itself.
-  bool InClosure = false;
+  /// Its index among the unit's shapes.
+  unsigned Shape = 0;
+  VariableId Variable;
   SourcePoint Use;
-};
-
-/// Ways to recognise a site in the other compile, strictest first. Matching.h
-/// says how they are used, and ast/RegionKeys.cpp what goes into them.
-struct MatchKeys {
-  std::array<uint64_t, 4> Function = {};
-  std::array<uint64_t, 3> Place = {};
 };
 
 struct Site {
   SiteKind Kind = SiteKind::Region;
   SourceTrace Trace;
   std::vector<Capture> Captures;
+  /// Of a variable or an indirect function.
+  unsigned Shape = 0;
   MatchKeys Keys;
 
   /// The final name; empty where the host emitted no offload entry.

@@ -3,6 +3,7 @@
 #include "StableInput.h"
 #include "Compat.h"
 #include "Diagnostics.h"
+#include "Process.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -59,15 +60,12 @@ class StableInputAction : public PluginASTAction {
 
 } // namespace
 
-void registerStableInput(ArrayRef<const char *> Arguments) {
-  if (Arguments.size() < 4 || StringRef(Arguments[1]) != "-cc1" ||
-      StringRef(Arguments.end()[-3]) != "-x" ||
-      StringRef(Arguments.end()[-2]) != "ir")
+void registerStableInput() {
+  if (processArgumentAfter("-x") != "ir" ||
+      StringRef(ProcessArguments[1]) != "-cc1" || !processAsksForOffloading())
     return;
-  bool Offloads = false, Sanitizes = false;
-  for (StringRef Each : Arguments) {
-    Offloads |= hasPrefix(Each, "-fopenmp-targets=") ||
-                hasPrefix(Each, "--offload-targets=");
+  bool Sanitizes = false;
+  for (StringRef Each : ProcessArguments) {
     Sanitizes |= hasPrefix(Each, "-fsanitize=") && Each.contains("address");
     RequestedAction = llvm::StringSwitch<decltype(RequestedAction)>(Each)
                           .Case("-emit-obj", frontend::EmitObj)
@@ -76,7 +74,7 @@ void registerStableInput(ArrayRef<const char *> Arguments) {
                           .Case("-emit-llvm-bc", frontend::EmitBC)
                           .Default(RequestedAction);
   }
-  if (!Offloads || !Sanitizes || !RequestedAction)
+  if (!Sanitizes || !RequestedAction)
     return;
   static const FrontendPluginRegistry::Add<StableInputAction> Registration(
       "ompnames-input", "names the host's bitcode after its source");

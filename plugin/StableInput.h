@@ -14,12 +14,10 @@
 #ifndef OMPNAMES_PLUGIN_STABLEINPUT_H
 #define OMPNAMES_PLUGIN_STABLEINPUT_H
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace ompnames {
 
-/// Does nothing unless \p Arguments, those of the process, are of such a job.
-void registerStableInput(llvm::ArrayRef<const char *> Arguments);
+/// Does nothing unless this process is such a job.
+void registerStableInput();
 
 } // namespace ompnames
 

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin.h"
+#include "Process.h"
 #include "StableInput.h"
 #include "clang/Basic/Version.h"
 #include <cstdio>
@@ -32,8 +33,9 @@ __attribute__((constructor)) static void
 registerInRightClang(int Count, const char **Arguments) {
   long Major = runningMajor();
   if (Major == CLANG_VERSION_MAJOR) {
+    ompnames::ProcessArguments = {Arguments, Arguments + Count};
     ompnames::registerPlugin();
-    ompnames::registerStableInput({Arguments, Arguments + Count});
+    ompnames::registerStableInput();
     return;
   }
   if (!isCompiler())

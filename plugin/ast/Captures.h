@@ -4,7 +4,7 @@
 #define OMPNAMES_PLUGIN_AST_CAPTURES_H
 
 #include "Site.h"
-#include "ast/SourcePath.h"
+#include "ast/ShapeBuilder.h"
 
 namespace clang {
 class OMPExecutableDirective;
@@ -12,9 +12,8 @@ class OMPExecutableDirective;
 
 namespace ompnames {
 
-/// In the kernel's order. A captured lambda is followed by its own captures,
-/// which the kernel finds by their position in it.
-std::vector<Capture> capturesOf(const SourceView &View,
+/// In the order of the kernel's arguments.
+std::vector<Capture> capturesOf(ShapeBuilder &Shapes,
                                 const clang::OMPExecutableDirective &Directive);
 
 } // namespace ompnames

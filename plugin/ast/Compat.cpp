@@ -2,6 +2,7 @@
 
 #include "Compat.h"
 #include "Transient.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/CodeGenOptions.h"
 #include "clang/Basic/LangOptions.h"
 #if LLVM_VERSION_MAJOR < 18
@@ -24,6 +25,14 @@ bool forcesSharedMemory([[maybe_unused]] const clang::LangOptions &Language) {
 #else
   return false;
 #endif
+}
+
+const clang::Stmt *fillerOfParenList([[maybe_unused]] const clang::Stmt &Node) {
+#if LLVM_VERSION_MAJOR >= 16
+  if (const auto *List = llvm::dyn_cast<clang::CXXParenListInitExpr>(&Node))
+    return List->getArrayFiller();
+#endif
+  return nullptr;
 }
 
 bool usesLegacyPassManager(

@@ -2,14 +2,17 @@
 
 #include "ast/DeviceConsumer.h"
 #include "Matching.h"
-#include "ast/Captures.h"
 #include "ast/Disagreements.h"
+#include "ast/LayoutReporter.h"
+#include "ast/MissingVariables.h"
+#include "ast/ModuleInterfaces.h"
 #include "ast/RegionKeys.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <deque>
 
@@ -37,24 +40,38 @@ bool isSettled(const FunctionDecl &Function) {
   return true;
 }
 
+/// Whether the device gets \p Declaration even if no region of the unit uses
+/// it.
+bool isAlwaysEmitted(const Decl &Declaration) {
+  const Decl *Latest = Declaration.getMostRecentDecl();
+  if (OMPDeclareTargetDeclAttr::getDeviceType(cast<ValueDecl>(Latest)) ==
+      OMPDeclareTargetDeclAttr::DT_Host)
+    return false;
+  const auto *Function = dyn_cast<FunctionDecl>(Latest);
+  if (!Function)
+    return true;
+  Function = Function->getDefinition();
+  return Function && Latest->getASTContext().DeclMustBeEmitted(Function);
+}
+
 class DeviceConsumer : public SiteFinder {
 public:
   DeviceConsumer(CompilerInstance &Compiler, std::shared_ptr<DeviceJob> Job,
                  llvm::sys::fs::TempFile File)
       : SiteFinder(Compiler, Job->Files), Device(std::move(Job)),
         KeyFile(std::move(File)),
-        HostFile(std::exchange(Compiler.getLangOpts().OMPHostIRFile,
-                               KeyFile.TmpName)),
+        HostFile(Compiler.getLangOpts().OMPHostIRFile),
         Mover(View.Sources, Compiler.getCodeGenOpts()),
-        Pairs(keysOf(Device->Host.Sites)), EarlyKeys(View) {}
+        Pairs(keysOf(Device->Host.Sites)), Keys(View) {
+    setHostFile(Compiler, KeyFile.TmpName);
+  }
 
   ~DeviceConsumer() override { consumeError(KeyFile.discard()); }
 
 private:
   /// Code generation has read the keys by now.
-  void InitializeSema(Sema &Semantics) override {
-    SiteFinder::InitializeSema(Semantics);
-    Compiler.getLangOpts().OMPHostIRFile = HostFile;
+  void InitializeSema(Sema &) override {
+    setHostFile(Compiler, HostFile);
     consumeError(KeyFile.discard());
   }
 
@@ -62,14 +79,21 @@ private:
     Functions.push_back(std::move(Found));
   }
 
+  void foundDeviceCode(const Decl &Declaration) override {
+    DeviceCode.insert(Declaration.getCanonicalDecl());
+  }
+
   void foundGlobal(DeclaratorDecl &Global) override {
-    auto Partner = Pairs.matchExactly(KeysOfGlobals.of(View, Global));
-    Mover.move(Global,
-               Partner ? Device->StandInLines[*Partner] : CommonStandInLine);
+    auto Found = Pairs.matchGlobal(Keys.ofGlobal(Global));
+    Mover.move(Global, Found ? Device->StandInLines[Found->HostIndex]
+                             : CommonStandInLine);
+    if (!Found)
+      return;
+    Globals.insert({&Global, Found->HostIndex});
     // Clang would skip a static function that only a pointer reaches, and then
     // crash on its entry.
-    if (Partner && isa<FunctionDecl>(Global) &&
-        !Device->Host.Sites[*Partner].Name.empty())
+    if (isa<FunctionDecl>(Global) &&
+        !Device->Host.Sites[Found->HostIndex].Name.empty())
       for (Decl *Each : Global.redecls())
         Each->addAttr(UsedAttr::CreateImplicit(View.Context));
   }
@@ -80,20 +104,38 @@ private:
       return;
     for (; Tried < Functions.size(); ++Tried) {
       const FoundFunction &Found = Functions[Tried];
-      if (!isSettled(*Found.Function))
+      if (!isSettled(*Found.Function) || Keys.needCode(Found)) {
+        Postponed.push_back(&Found);
         continue;
-      for (const auto &[Region, Key] :
-           llvm::zip(Found.Regions, EarlyKeys.of(Found)))
-        if (auto Partner = Pairs.matchExactly(Key))
-          pair(Region, *Partner);
+      }
+      for (size_t I = addRegions(Found); I < Regions.size(); ++I)
+        if ((Partners[I] = Pairs.matchExactly(RegionsKeys[I])))
+          emit(I);
     }
   }
 
-  void pair(const FoundRegion &Region, size_t HostIndex) {
-    Paired.insert({Region.Directive, HostIndex});
-    const Site &Partner = Device->Host.Sites[HostIndex];
-    if (Partner.Name.empty() || Partner.Kind == SiteKind::ReverseRegion)
+  /// Returns the index of the first.
+  size_t addRegions(const FoundFunction &Found) {
+    size_t First = Regions.size();
+    llvm::append_range(RegionsKeys, Keys.of(Found));
+    llvm::append_range(Regions, Found.Regions);
+    Partners.resize(Regions.size());
+    return First;
+  }
+
+  /// The host's site, if the region has one with a kernel to launch.
+  const Site *hostSiteOf(size_t Index) const {
+    const std::optional<Partner> &Found = Partners[Index];
+    const Site *Host = Found ? &Device->Host.Sites[Found->HostIndex] : nullptr;
+    return Host && !Host->Name.empty() ? Host : nullptr;
+  }
+
+  void emit(size_t Index) {
+    const Site *Host = hostSiteOf(Index);
+    if (!Host || Host->Kind == SiteKind::ReverseRegion)
       return;
+    size_t HostIndex = Host - Device->Host.Sites.data();
+    const FoundRegion &Region = Regions[Index];
     llvm::SaveAndRestore<bool> Guard(Emitting, true);
     Device->WasRequested[HostIndex] = true;
     Region.Directive->setLocStart(
@@ -101,53 +143,64 @@ private:
     emitUnderHolder(Compiler, *Region.Directive, holderName(HostIndex));
   }
 
-  /// Returns the regions that are left without a partner.
-  std::vector<Site> pairTheRest() {
-    RegionKeys FinalKeys(View);
-    std::vector<FoundRegion> Regions;
-    std::vector<MatchKeys> Keys;
-    for (size_t I = 0; I < Functions.size(); ++I) {
-      const FoundFunction &Found = Functions[I];
-      auto IsPaired = [&](const FoundRegion &Region) {
-        return Paired.count(Region.Directive);
-      };
-      if (llvm::all_of(Found.Regions, IsPaired))
-        continue;
-      for (const auto &[Region, Key] :
-           llvm::zip(Found.Regions, FinalKeys.of(Found)))
-        if (!IsPaired(Region)) {
-          Regions.push_back(Region);
-          Keys.push_back(Key);
-        }
-    }
-    std::vector<Site> Unpaired;
-    auto Partners = Pairs.matchRest(Keys);
+  void pairTheRest() {
+    for (const FoundFunction *Found : Postponed)
+      addRegions(*Found);
+    for (; Tried < Functions.size(); ++Tried)
+      addRegions(Functions[Tried]);
+    std::vector<size_t> Waiting;
+    for (size_t I = 0; I < Regions.size(); ++I)
+      if (!Partners[I])
+        Waiting.push_back(I);
+    Pairs.matchRest(RegionsKeys, Partners);
+    for (size_t Index : Waiting)
+      emit(Index);
+  }
+
+  void reportPairing() {
+    std::vector<Site> DeviceOnly;
     for (size_t I = 0; I < Regions.size(); ++I) {
-      if (auto Partner = Partners[I]) {
-        pair(Regions[I], *Partner);
-        continue;
+      auto Trace = [&] { return SourcePath(View, Regions[I].Origin).trace(); };
+      if (Device->Settings.Remarks)
+        remarkOnPairing(*Device, Trace(), Partners[I]);
+      if (!Partners[I] && !Pairs.allMatched()) {
+        DeviceOnly.emplace_back().Keys = RegionsKeys[I];
+        DeviceOnly.back().Trace = Trace();
       }
-      Unpaired.emplace_back().Keys = Keys[I];
-      Unpaired.back().Trace = SourcePath(View, Regions[I].Origin).trace();
     }
-    return Unpaired;
+    HostOnlyReporter Reporter(*Device, DeviceOnly);
+    for (size_t I = 0; I < Device->Host.Sites.size(); ++I)
+      if (!Pairs.isMatched(I))
+        Reporter.report(Device->Host.Sites[I]);
+  }
+
+  void checkCode() {
+    UseFinder Finder(View.Context);
+    std::vector<const Uses *> Roots;
+    for (size_t I = 0; I < Regions.size(); ++I)
+      if (hostSiteOf(I))
+        Roots.push_back(&Finder.ofRegion(*Regions[I].Directive));
+    for (size_t I = 0; I < DeviceCode.size(); ++I)
+      if (isAlwaysEmitted(*DeviceCode[I]))
+        Roots.push_back(&Finder.of(*DeviceCode[I]));
+    std::vector<const Uses *> Code = Finder.reachedFrom(Roots);
+
+    LayoutReporter Layouts(*Device, View, Finder, Globals);
+    Layouts.noteCasts(Code);
+    auto Root = Roots.begin();
+    for (size_t I = 0; I < Regions.size(); ++I)
+      if (const Site *Host = hostSiteOf(I))
+        Layouts.checkRegion(*Host, *Regions[I].Directive, **Root++);
+    Layouts.checkGlobals(Code);
+    supplyVariables(Compiler, View, Code, hasSharedMemory(), *Device);
   }
 
   void finishUnit() override {
     Emitting = true;
     findImportedSites(nullptr);
-    std::vector<Site> DeviceOnly;
-    if (!Pairs.allMatched())
-      DeviceOnly = pairTheRest();
-
-    const std::vector<Site> &HostSites = Device->Host.Sites;
-    for (const auto &[Directive, Index] : Paired)
-      if (const Site &Partner = HostSites[Index]; !Partner.Name.empty())
-        checkCaptures(Device->Report, Partner, capturesOf(View, *Directive));
-    HostOnlyReporter Reporter(*Device, DeviceOnly);
-    for (size_t I = 0; I < HostSites.size(); ++I)
-      if (!Pairs.isMatched(I))
-        Reporter.report(HostSites[I]);
+    pairTheRest();
+    checkCode();
+    reportPairing();
   }
 
   std::shared_ptr<DeviceJob> Device;
@@ -155,14 +208,18 @@ private:
   std::string HostFile;
   StandIns Mover;
   Matcher Pairs;
-  RegionKeys EarlyKeys;
-  GlobalKeys KeysOfGlobals;
+  RegionKeys Keys;
   /// Emitting a kernel can add to this, so its elements must stay in place.
   std::deque<FoundFunction> Functions;
   size_t Tried = 0;
   bool Emitting = false;
-  /// The index of each directive's partner among the host's sites.
-  llvm::MapVector<const OMPExecutableDirective *, size_t> Paired;
+  std::vector<const FoundFunction *> Postponed;
+  /// These three have one element for each region that has its keys.
+  std::vector<FoundRegion> Regions;
+  std::vector<MatchKeys> RegionsKeys;
+  std::vector<std::optional<Partner>> Partners;
+  PairedGlobals Globals;
+  llvm::SetVector<const Decl *> DeviceCode;
 };
 
 } // namespace

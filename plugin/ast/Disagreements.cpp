@@ -1,12 +1,22 @@
 //===- Disagreements.cpp - Report where the host and the device differ ----===//
 
 #include "ast/Disagreements.h"
-#include "llvm/ADT/StringSet.h"
+#include "Hasher.h"
+#include "llvm/Demangle/Demangle.h"
 
 namespace ompnames {
 
 using llvm::ArrayRef;
 using llvm::Twine;
+
+bool reportMismatch(DeviceJob &Device, Severity Usual, const SourceTrace &At,
+                    const Twine &Message) {
+  std::optional<MismatchLevel> Level = Device.Settings.Mismatch;
+  if (Level)
+    Usual = Level == MismatchLevel::Error ? Severity::Error : Severity::Warning;
+  return Level != MismatchLevel::Ignore &&
+         Device.Report.report(Usual, At, Message);
+}
 
 /// A variable of \p These that \p Those lacks.
 static const Capture *findExtra(ArrayRef<Capture> These,
@@ -20,98 +30,119 @@ static const Capture *findExtra(ArrayRef<Capture> These,
   return nullptr;
 }
 
-static bool isSameArgument(const Capture &Host, const Capture &Device) {
-  // A size of 0 is unknown: the type is incomplete on that side.
-  auto Agree = [](uint64_t Left, uint64_t Right) {
-    return Left == Right || Left == 0 || Right == 0;
+void noteCaptures(Diagnostics &Report, const Capture &OnHost,
+                  const Capture &OnDevice) {
+  Report.note(OnHost.Use, "the host captures '" + OnHost.Name + "' here");
+  Report.note(OnDevice.Use, "the device captures '" + OnDevice.Name + "' here");
+}
+
+bool checkArguments(DeviceJob &Device, const Site &Host,
+                    ArrayRef<Capture> Captures, LayoutCheck &Check) {
+  auto IsSameVariable = [&](const Capture &One, const Capture &Other) {
+    return One.Name == Other.Name ||
+           (One.Variable.InScope && Other.Variable.InScope &&
+            Check.isRenamed(One.Variable, Other.Variable));
   };
-  return Host.Name == Device.Name && Host.ByCopy == Device.ByCopy &&
-         Agree(Host.Size, Device.Size) &&
-         Agree(Host.ElementSize, Device.ElementSize);
-}
-
-static std::string describeType(const Capture &Captured) {
-  if (Captured.ElementSize)
-    return ("a pointer to " + Twine(Captured.ElementSize) + "-byte numbers")
-        .str();
-  return (Twine(Captured.Size) + " bytes " +
-          (Captured.ByCopy ? "by value" : "by reference"))
-      .str();
-}
-
-void checkCaptures(Diagnostics &Report, const Site &Host,
-                   ArrayRef<Capture> Device) {
-  auto [OnHost, OnDevice] =
-      std::mismatch(Host.Captures.begin(), Host.Captures.end(), Device.begin(),
-                    Device.end(), isSameArgument);
-  if (OnHost == Host.Captures.end() && OnDevice == Device.end())
-    return;
+  auto [OnHost, OnDevice] = std::mismatch(
+      Host.Captures.begin(), Host.Captures.end(), Captures.begin(),
+      Captures.end(), [&](const Capture &One, const Capture &Other) {
+        return IsSameVariable(One, Other) && One.ByCopy == Other.ByCopy;
+      });
+  ArrayRef<Capture> HostRest = ArrayRef<Capture>(Host.Captures)
+                                   .drop_front(OnHost - Host.Captures.begin());
+  ArrayRef<Capture> DeviceRest(OnDevice, Captures.end());
+  if (HostRest.empty() && DeviceRest.empty())
+    return true;
 
   auto Fail = [&](const Twine &Difference, const Twine &Remedy) {
-    Report.report(Severity::Error, Host.Trace,
-                  "this target region captures " + Difference +
-                      ", so its kernel would misread its arguments; " + Remedy);
+    return reportMismatch(Device, Severity::Error, Host.Trace,
+                          "this target region captures " + Difference +
+                              ", so its kernel would misread its arguments; " +
+                              Remedy);
   };
   auto FailOnExtra = [&](const Capture &Extra, const Twine &Side,
                          const Twine &Other) {
-    Fail("'" + Extra.Name + "' on the " + Side + " but not on the " + Other,
-         "use the same variables on both sides");
-    Report.note(Extra.Use,
-                "only the " + Side + " sees this use of '" + Extra.Name + "'");
+    if (Fail("'" + Extra.Name + "' on the " + Side + " but not on the " + Other,
+             "use the same variables on both sides"))
+      Device.Report.note(Extra.Use, "only the " + Side + " sees this use of '" +
+                                        Extra.Name + "'");
   };
-  if (const Capture *Extra = findExtra(Host.Captures, Device))
-    return FailOnExtra(*Extra, "host", "device");
-  if (const Capture *Extra = findExtra(Device, Host.Captures))
-    return FailOnExtra(*Extra, "device", "host");
-
-  if (OnHost->Name != OnDevice->Name)
-    Fail("'" + OnHost->Name + "' before '" + OnDevice->Name +
-             "' on the host, and after it on the device",
-         "mention them first in the same order on both sides");
-  else
-    Fail("'" + OnHost->Name + "' as " + describeType(*OnHost) +
-             " on the host and as " + describeType(*OnDevice) +
-             " on the device",
-         "give it the same type on both sides");
-  Report.note(OnHost->Use, "the host captures '" + OnHost->Name + "' here");
-  Report.note(OnDevice->Use,
-              "the device captures '" + OnDevice->Name + "' here");
+  auto Passing = [](const Capture &Each) {
+    return Each.ByCopy ? "by value" : "by reference";
+  };
+  if (!HostRest.empty() && !DeviceRest.empty() &&
+      IsSameVariable(*OnHost, *OnDevice)) {
+    if (Fail("'" + OnHost->Name + "' " + Passing(*OnHost) +
+                 " on the host and " + Passing(*OnDevice) + " on the device",
+             "give it the same type and clauses on both sides"))
+      noteCaptures(Device.Report, *OnHost, *OnDevice);
+  } else if (const Capture *Extra = findExtra(HostRest, DeviceRest)) {
+    FailOnExtra(*Extra, "host", "device");
+  } else if (const Capture *Extra = findExtra(DeviceRest, HostRest)) {
+    FailOnExtra(*Extra, "device", "host");
+  } else if (Fail("'" + OnHost->Name + "' before '" + OnDevice->Name +
+                      "' on the host, and after it on the device",
+                  "mention them first in the same order on both sides")) {
+    noteCaptures(Device.Report, *OnHost, *OnDevice);
+  }
+  return false;
 }
 
-static uint64_t signatureOf(const Site &Region) {
-  return Region.Keys.Function[1];
+void remarkOnPairing(DeviceJob &Device, const SourceTrace &Region,
+                     const std::optional<Partner> &Found) {
+  std::string Outcome = "has no partner on the host, and is left out";
+  if (Found) {
+    const Site &Host = Device.Host.Sites[Found->HostIndex];
+    Outcome =
+        "is paired with " +
+        (Host.Name.empty() ? "one that the host never launches" : Host.Name) +
+        " by " + Found->Reason.str();
+  }
+  Device.Report.report(Severity::Remark, Region,
+                       "on the device, this target region " + Outcome);
+}
+
+static uint64_t templateOf(const Site &Region) {
+  return hashOf(Region.Keys.Function[MatchKeys::Template],
+                Region.Keys.Place[MatchKeys::Text]);
 }
 
 HostOnlyReporter::HostOnlyReporter(DeviceJob &Device, ArrayRef<Site> DeviceOnly)
     : Device(Device) {
-  for (const Site &Each : DeviceOnly)
-    Alternatives[signatureOf(Each)].push_back(&Each);
+  for (const Site &Each : DeviceOnly) {
+    InFunction[Each.Keys.Function[MatchKeys::Signature]].push_back(&Each);
+    InTemplate[templateOf(Each)].push_back(&Each);
+  }
 }
 
 void HostOnlyReporter::report(const Site &Host) {
   if (Host.Name.empty())
     return;
   if (Host.Kind == SiteKind::IndirectFunction)
-    Device.Report.report(
-        Severity::Error, Host.Trace,
+    reportMismatch(
+        Device, Severity::Error, Host.Trace,
         "only the host sees the indirect function '" + Host.Parent +
             "', so a kernel could not call it; declare it on both sides");
-  MismatchLevel Level = Device.Settings.Mismatch;
-  if (Host.Kind != SiteKind::Region || Level == MismatchLevel::Ignore)
+  if (Host.Kind != SiteKind::Region ||
+      !reportMismatch(
+          Device, Severity::Warning, Host.Trace,
+          "only the host sees this target region, so it has no kernel, and "
+          "launching it stops the program; let the device compile see the same "
+          "directive, or hide it from both"))
     return;
-
-  bool Shown = Device.Report.report(
-      Level == MismatchLevel::Error ? Severity::Error : Severity::Warning,
-      Host.Trace,
-      "only the host sees this target region, so it has no kernel, and "
-      "launching it stops the program; let the device compile see the same "
-      "directive, or hide it from both");
-  std::deque<const Site *> &Others = Alternatives[signatureOf(Host)];
-  if (!Shown || Others.empty())
-    return;
-  Device.Report.report(Severity::Note, Others.front()->Trace,
-                       "only the device sees this region of the same function");
-  Others.pop_front();
+  auto Note = [&](std::deque<const Site *> &Others, const Twine &Text) {
+    if (Others.empty())
+      return false;
+    Device.Report.report(Severity::Note, Others.front()->Trace, Text);
+    Others.pop_front();
+    return true;
+  };
+  if (!Note(InFunction[Host.Keys.Function[MatchKeys::Signature]],
+            "only the device sees this region of the same function"))
+    Note(InTemplate[templateOf(Host)],
+         "the host's is in '" + llvm::demangle(Host.Parent) +
+             "'; the device has it only for other template arguments or "
+             "lambdas, which give other code");
 }
 
 } // namespace ompnames

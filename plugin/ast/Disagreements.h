@@ -4,27 +4,42 @@
 #define OMPNAMES_PLUGIN_AST_DISAGREEMENTS_H
 
 #include "Job.h"
+#include "LayoutCheck.h"
+#include "Matching.h"
 #include <deque>
 #include <unordered_map>
 
 namespace ompnames {
 
-/// Reports the first difference between the arguments that the host passes to
-/// a kernel and those that the device's version of it takes.
-void checkCaptures(Diagnostics &Report, const Site &Host,
-                   llvm::ArrayRef<Capture> Device);
+/// As the mismatch option says, or else at the \p Usual severity. Returns
+/// whether the message was shown.
+bool reportMismatch(DeviceJob &Device, Severity Usual, const SourceTrace &At,
+                    const llvm::Twine &Message);
+
+/// Whether a kernel takes the variables that the host passes, in their order
+/// and in the same way. Reports it if not.
+bool checkArguments(DeviceJob &Device, const Site &Host,
+                    llvm::ArrayRef<Capture> Captures, LayoutCheck &Check);
+
+void noteCaptures(Diagnostics &Report, const Capture &OnHost,
+                  const Capture &OnDevice);
+
+void remarkOnPairing(DeviceJob &Device, const SourceTrace &Region,
+                     const std::optional<Partner> &Found);
 
 class HostOnlyReporter {
 public:
-  /// \p DeviceOnly are the regions that the host has no partner for.
+  /// \p DeviceOnly are the regions that have no partner on the host.
   HostOnlyReporter(DeviceJob &Device, llvm::ArrayRef<Site> DeviceOnly);
 
   void report(const Site &Host);
 
 private:
+  using Candidates = std::unordered_map<uint64_t, std::deque<const Site *>>;
+
   DeviceJob &Device;
-  /// By their function's signature, in source order.
-  std::unordered_map<uint64_t, std::deque<const Site *>> Alternatives;
+  /// By their function's signature, and by their template and position.
+  Candidates InFunction, InTemplate;
 };
 
 } // namespace ompnames

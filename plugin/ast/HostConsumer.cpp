@@ -8,6 +8,7 @@
 #include "ast/SourceHash.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
+#include "ast/Uses.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -30,7 +31,7 @@ public:
                Labels &Labelled)
       : SiteFinder(Compiler, Job->Files), Host(std::move(Job)),
         Labelled(Labelled), Mover(View.Sources, Compiler.getCodeGenOpts()),
-        Source(SourceHash::install(Compiler, View)) {
+        Source(SourceHash::install(Compiler, View)), Keys(View), Shapes(View) {
     Labelled.watchTokens([this](const Token &Next) { Source.add(Next); });
   }
 
@@ -55,20 +56,24 @@ private:
     Site &Added = Host->Sites.back();
     Added.Kind =
         isa<VarDecl>(Global) ? SiteKind::Variable : SiteKind::IndirectFunction;
-    Added.Keys = KeysOfGlobals.of(View, Global);
+    Added.Keys = Keys.ofGlobal(Global);
     Added.Trace = SourcePath(View, Global.getLocation()).trace();
   }
 
   void finishUnit() override {
     findImportedSites(&Labelled);
     Host->SourceHash = Source.finish();
-    RegionKeys Keys(View);
     NameInputGatherer Gatherer(View, hasSharedMemory());
     // Reading a body from a precompiled header can add to both lists.
     for (size_t I = 0; I < Functions.size(); ++I)
-      describeRegions(Functions[I].first, Functions[I].second, Keys, Gatherer);
-    for (size_t I = 0; I < Globals.size(); ++I)
-      Host->Inputs[Globals[I].first] = Gatherer.ofGlobal(*Globals[I].second);
+      describeRegions(Functions[I].first, Functions[I].second, Gatherer);
+    for (size_t I = 0; I < Globals.size(); ++I) {
+      auto [Index, Global] = Globals[I];
+      Host->Inputs[Index] = Gatherer.ofGlobal(*Global);
+      Host->Sites[Index].Shape = Shapes.ofGlobal(*Global);
+    }
+    addShapesBehindCasts();
+    Host->Types = std::move(Shapes.Types);
     for (const auto &[FirstSite, Found] : Functions) {
       FunctionDecl &Parent = parentOf(*Found.Function);
       if (isLambdaCallOperator(&Parent) && Parent.isUsed())
@@ -76,15 +81,29 @@ private:
     }
   }
 
+  /// A kernel may reach more than its arguments' types tell.
+  void addShapesBehindCasts() {
+    if (!Shapes.mayHideTypes())
+      return;
+    UseFinder Finder(View.Context);
+    std::vector<const Uses *> Regions;
+    for (size_t I = 0; I < Functions.size(); ++I)
+      for (const FoundRegion &Region : Functions[I].second.Regions)
+        Regions.push_back(&Finder.ofRegion(*Region.Directive));
+    for (const Uses *Code : Finder.reachedFrom(Regions))
+      for (const auto &[From, To] : Code->Casts)
+        Shapes.ofCastTarget(*To);
+  }
+
   void describeRegions(size_t Index, const FoundFunction &Found,
-                       RegionKeys &Keys, NameInputGatherer &Gatherer) {
+                       NameInputGatherer &Gatherer) {
     for (const auto &[Region, Key] : llvm::zip(Found.Regions, Keys.of(Found))) {
       Site Described;
       Described.Kind = runsOnHost(*Region.Directive) ? SiteKind::ReverseRegion
                                                      : SiteKind::Region;
       Described.Keys = Key;
       Described.Trace = SourcePath(View, Region.Origin).trace();
-      Described.Captures = capturesOf(View, *Region.Directive);
+      Described.Captures = capturesOf(Shapes, *Region.Directive);
       Host->Inputs[Index] =
           Gatherer.ofRegion(*Found.Function, Region, Described);
       Host->Inputs[Index].Label = Labelled.at(Region.Origin).str();
@@ -96,7 +115,8 @@ private:
   Labels &Labelled;
   StandIns Mover;
   SourceHash &Source;
-  GlobalKeys KeysOfGlobals;
+  RegionKeys Keys;
+  ShapeBuilder Shapes;
   /// Each with the index of its first site.
   std::deque<std::pair<size_t, FoundFunction>> Functions;
   std::vector<std::pair<size_t, const DeclaratorDecl *>> Globals;

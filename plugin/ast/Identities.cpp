@@ -3,17 +3,16 @@
 #include "ast/Identities.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include <unordered_map>
 
 namespace ompnames {
 
 using namespace clang;
 
 /// The nearest declaration around \p Declaration that gives it its identity.
-static const NamedDecl *scopeOf(const Decl &Declaration) {
+const NamedDecl *Identities::scopeOf(const Decl &Declaration) const {
   for (const DeclContext *Scope = Declaration.getDeclContext(); Scope;
        Scope = Scope->getParent())
-    if (!Scope->isInlineNamespace())
+    if (Locals == Style::Exact || !Scope->isInlineNamespace())
       if (const auto *Named = dyn_cast<NamedDecl>(Scope))
         return Named;
   return nullptr;
@@ -90,40 +89,23 @@ uint64_t Identities::ofLocalType(const TagDecl &Tag) {
                            !isa<ParmVarDecl>(Initialised)
                        ? ofDecl(*Initialised)
                        : 0;
-  if (Locals == LocalTypes::ByNumber)
+  if (Locals == Style::ByNumber)
     return hashOf(Owner, Closure ? Closure->getLambdaManglingNumber()
                                  : View.Context.getManglingNumber(&Tag));
 
-  const DeclContext &Scope = *Tag.getDeclContext();
-  if (Locals == LocalTypes::ByPosition && Scope.isFunctionOrMethod()) {
-    if (!Places.count(Tag.getCanonicalDecl()))
-      placeLocalTypes(Scope);
-    return Places.lookup(Tag.getCanonicalDecl());
-  }
   SourcePath Path(View, Tag.getLocation());
-  if (!Scope.isFunctionOrMethod())
-    return hashOf(Owner, Path.position(), Path.macroText());
-  return Path.within({View, cast<Decl>(Scope).getLocation()}).position();
-}
-
-/// A pack expansion or a macro can put several types in one place. They are
-/// numbered, and their count goes in too: if the sides disagree on it, the
-/// numbers mean nothing.
-void Identities::placeLocalTypes(const DeclContext &Owner) {
-  SourcePath OwnerPath(View, cast<Decl>(Owner).getLocation());
-  std::unordered_map<uint64_t, SmallVector<const Decl *, 1>> ByPlace;
-  for (const Decl *Member : Owner.decls()) {
-    const auto *Record = dyn_cast<RecordDecl>(Member);
-    if (!isa<TagDecl>(Member) || !Member->isCanonicalDecl() ||
-        (Record && Record->isCapturedRecord()))
-      continue;
-    SourcePath Path(View, Member->getLocation());
-    ByPlace[hashOf(Path.within(OwnerPath).position(), Path.macroNames())]
-        .push_back(Member);
-  }
-  for (const auto &[Place, Members] : ByPlace)
-    for (size_t I = 0; I < Members.size(); ++I)
-      Places[Members[I]] = hashOf(Place, I, Members.size());
+  const auto *Function = dyn_cast_or_null<FunctionDecl>(scopeOf(Tag));
+  if (Locals != Style::Exact)
+    Path.within(Function ? SourcePath(View, Function->getLocation()) : Path);
+  uint64_t Detail = 0;
+  if (Locals == Style::ByGist)
+    Detail =
+        SourcePath(View, Closure ? Closure->getLambdaCallOperator()->getEndLoc()
+                                 : Tag.getLocation())
+            .gist();
+  else if (Locals != Style::ByPosition)
+    Detail = Path.origin();
+  return hashOf(Owner, Path.position(), Detail);
 }
 
 uint64_t Identities::ofArguments(ArrayRef<TemplateArgument> Arguments) {
@@ -169,7 +151,9 @@ uint64_t Identities::ofUnqualified(const Type &Type) {
     return ofDecl(*Tag);
   Hasher Hash;
   Hash.add(Type.getTypeClassName(), ofType(Type.getPointeeType()));
-  if (const auto *Builtin = dyn_cast<BuiltinType>(&Type))
+  if (Locals == Style::ByGist && Type.isIntegerType())
+    Hash.add(View.Context.getIntWidth({&Type, 0}), Type.isSignedIntegerType());
+  else if (const auto *Builtin = dyn_cast<BuiltinType>(&Type))
     Hash.add(Builtin->getName(PrintingPolicy(View.Context.getLangOpts())));
   if (const auto *Array = dyn_cast<ArrayType>(&Type))
     Hash.add(ofType(Array->getElementType()));

@@ -7,8 +7,8 @@
 //   #endif
 //     forall([] {});          // lambda 2 on the host, 1 on the device
 //
-// Here a lambda or local class is known by where it is written, and inline
-// namespaces and ABI tags are left out.
+// Here a lambda or local class is known by where it is written, and ABI tags
+// are left out.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,12 +27,16 @@ namespace ompnames {
 
 class Identities {
 public:
-  enum class LocalTypes {
-    /// The same on both sides of one unit.
+  /// How a lambda or local class is known. All but the first also leave out
+  /// inline namespaces.
+  enum class Style {
+    /// By its origin, and the includes that lead to it.
+    Exact,
+    /// By SourcePath::origin().
+    ByOrigin,
+    /// By SourcePath::gist() of its body. Integers count by size and sign.
+    ByGist,
     ByPosition,
-    /// As that, but types in one place are not told apart. So the function
-    /// around them may still be open.
-    ByPlaceAlone,
     /// The same in all units, and steady when lines move; for the host alone.
     ByNumber,
   };
@@ -40,10 +44,9 @@ public:
   /// Which parts of a declaration, and of those around it, to hash.
   enum Parts { Names = 1, Parameters = 2, TemplateArguments = 4, All = 7 };
 
-  Identities(const SourceView &View, LocalTypes Locals)
+  Identities(const SourceView &View, Style Locals)
       : View(View), Locals(Locals) {}
 
-  /// The function around a local type must have been parsed to its end.
   uint64_t ofDecl(const clang::Decl &Declaration, unsigned Wanted = All);
   uint64_t ofType(clang::QualType Type);
   uint64_t ofArguments(llvm::ArrayRef<clang::TemplateArgument> Arguments);
@@ -54,13 +57,12 @@ private:
   void addArgument(Hasher &Hash, const clang::TemplateArgument &Argument);
   uint64_t ofUnqualified(const clang::Type &Type);
   uint64_t ofLocalType(const clang::TagDecl &Tag);
-  void placeLocalTypes(const clang::DeclContext &Owner);
+  const clang::NamedDecl *scopeOf(const clang::Decl &Declaration) const;
 
   const SourceView &View;
-  LocalTypes Locals;
+  Style Locals;
   llvm::DenseMap<const clang::Decl *, uint64_t> Decls;
   llvm::DenseMap<const clang::Type *, uint64_t> Types;
-  llvm::DenseMap<const clang::Decl *, uint64_t> Places;
 };
 
 } // namespace ompnames

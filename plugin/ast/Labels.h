@@ -3,8 +3,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_LABELS_H
 #define OMPNAMES_PLUGIN_AST_LABELS_H
 
+#include "ast/TokenWatcher.h"
 #include "clang/Lex/Pragma.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/MapVector.h"
 #include <memory>
 
@@ -20,11 +20,11 @@ public:
   /// The preprocessor owns the result.
   static Labels &install(clang::Preprocessor &Lexer);
 
-  /// Starts to tie each label to the directive that follows it. That takes the
-  /// preprocessor's only token watcher, so \p Also gets the tokens too.
+  /// Starts to tie each label to the directive that follows it. \p Also gets
+  /// each token that the parser does.
   template <typename Watcher> void watchTokens(Watcher Also) {
     Watched = true;
-    Lexer.setTokenWatcher([this, Also](const clang::Token &Next) {
+    addTokenWatcher(Lexer, [this, Also](const clang::Token &Next) {
       if (Pending)
         follow(Next);
       Also(Next);

@@ -45,16 +45,15 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
       if (const auto *Arguments = Lambda->getTemplateSpecializationArgs())
         Key.add(Ids.ofArguments(Arguments->asArray()));
   for (const Capture &Captured : Described.Captures)
-    if (!Captured.InClosure)
-      Key.add(Captured.Name);
+    Key.add(Captured.Name);
   Inputs.SiteKey = Key.finish();
   Inputs.Ordinal = Ordinals[{&Parent, Inputs.SiteKey}]++;
 
   Inputs.Owner = Ids.ofDecl(Parent);
   Inputs.Code = Code.ofRegion(*Region.Directive, Region.Origin);
-  // The host's own calls of a hidden function stay within its library too.
-  if (Parent.getVisibility() != DefaultVisibility)
-    Inputs.Code.Reaches &= ~CodeFacts::SharedFunction;
+  if (Inputs.Share == Sharing::UnitLocal &&
+      !(Inputs.Code.Reaches & CodeFacts::MainFile))
+    Inputs.Header = Code.ofFileAround(Region.Origin);
   return Inputs;
 }
 

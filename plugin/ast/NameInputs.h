@@ -4,6 +4,7 @@
 #define OMPNAMES_PLUGIN_AST_NAMEINPUTS_H
 
 #include "Site.h"
+#include "ast/Identities.h"
 #include "ast/SiteFinder.h"
 #include "ast/code/CodeHash.h"
 #include <map>
@@ -14,8 +15,8 @@ namespace ompnames {
 class NameInputGatherer {
 public:
   NameInputGatherer(const SourceView &View, bool HasSharedMemory)
-      : View(View), Ids(View, Identities::LocalTypes::ByNumber), Unit(View),
-        Code(Unit) {
+      : View(View), Ids(View, Identities::Style::ByNumber),
+        Unit(View, CodeContext::Purpose::Naming), Code(Unit) {
     Unit.HasSharedMemory = HasSharedMemory;
   }
 

@@ -30,75 +30,86 @@ SourcePath pathOfBody(const SourceView &View, const FunctionDecl &Function) {
   return {View, startOfBody(Function)};
 }
 
+RegionKeys::RegionKeys(const SourceView &View)
+    : View(View), Exact(View, Identities::Style::Exact),
+      ByOrigin(View, Identities::Style::ByOrigin),
+      ByGist(View, Identities::Style::ByGist),
+      ByPosition(View, Identities::Style::ByPosition),
+      Unit(View, CodeContext::Purpose::Pairing), Code(Unit) {}
+
 decltype(MatchKeys::Function) RegionKeys::ofFunction(const FoundFunction &Found,
                                                      const SourcePath &Body) {
   const FunctionDecl &Function = *Found.Function;
   uint64_t Inclusion = SourcePath(Body).within(Body).outerIncludes();
-  uint64_t Signature = Ids.ofDecl(Function);
 
   // One place in a file defines one function, whatever each side calls it. One
   // use of a macro may define many, and then the name has to agree.
   bool MayBeOneOfMany =
       View.IsPreprocessed || startOfBody(parentOf(*Found.Function)).isMacroID();
   unsigned Name = MayBeOneOfMany ? Identities::Names : 0;
+  unsigned Arguments = Name | Identities::TemplateArguments;
 
-  Hasher Uses;
-  for (SourceLocation Use : Found.InstantiatedAt) {
-    SourcePath Path(View, Use);
-    Uses.add(Path.position(), Path.macroText());
-  }
-  return {
-      hashOf(Signature, Inclusion),
-      // Each side may have reached the header by another way.
-      Signature,
-      // A parameter's type or a namespace differs.
-      hashOf(Inclusion,
-             Ids.ofDecl(Function, Name | Identities::TemplateArguments)),
-      // A template argument differs, but the same calls asked for both.
-      hashOf(Inclusion, Ids.ofDecl(Function, Name), Uses.finish()),
-  };
+  decltype(MatchKeys::Function) Keys;
+  Keys[MatchKeys::Declaration] = hashOf(Exact.ofDecl(Function), Inclusion);
+  Keys[MatchKeys::Signature] = ByOrigin.ofDecl(Function);
+  Keys[MatchKeys::Lambdas] = ByGist.ofDecl(Function);
+  Keys[MatchKeys::Definition] =
+      hashOf(ByGist.ofDecl(Function, Arguments), Inclusion);
+  Keys[MatchKeys::Instance] = ByPosition.ofDecl(Function, Arguments);
+  Keys[MatchKeys::Template] = ByPosition.ofDecl(Function, Name);
+  return Keys;
+}
+
+/// Only a template, a macro or a #line puts several regions in one position.
+bool RegionKeys::needsCode(const FoundFunction &Found,
+                           const FoundRegion &Region) const {
+  for (const DeclContext *Scope = Found.Function; Scope;
+       Scope = Scope->getParent())
+    if (const auto *Each = dyn_cast<FunctionDecl>(Scope);
+        Each && Each->isTemplateInstantiation())
+      return true;
+  return Region.Origin.isMacroID() ||
+         View.Sources.getSLocEntry(View.Sources.getFileID(Region.Origin))
+             .getFile()
+             .hasLineDirectives();
+}
+
+bool RegionKeys::needCode(const FoundFunction &Found) const {
+  return llvm::any_of(Found.Regions, [&](const FoundRegion &Region) {
+    return needsCode(Found, Region);
+  });
 }
 
 std::vector<MatchKeys> RegionKeys::of(const FoundFunction &Found) {
   SourcePath Body = pathOfBody(View, parentOf(*Found.Function));
-  std::vector<MatchKeys> Keys(Found.Regions.size(),
-                              MatchKeys{ofFunction(Found, Body), {}});
-  for (size_t I = 0; I < Keys.size(); ++I) {
-    const FoundRegion &Region = Found.Regions[I];
+  std::vector<MatchKeys> All(Found.Regions.size(),
+                             MatchKeys{ofFunction(Found, Body), {}});
+  for (auto [Region, Keys] : llvm::zip(Found.Regions, All)) {
     SourcePath Path(View, Region.Origin);
     uint64_t Position = Path.within(Body).position();
     SourcePath Statement(View, Region.Directive->getRawStmt()->getBeginLoc());
-    Keys[I].Place = {
-        hashOf(Position, Path.macroNames(),
-               Code.ofRegion(*Region.Directive, Region.Origin).Hash),
-        // Each side has its own macro for the directive, or its own constants.
-        hashOf(Position, Statement.position(), Statement.macroText()),
-        // Each side has its own statement.
-        hashOf(Position, Path.macroNames()),
-    };
+    Keys.Place[MatchKeys::Text] = hashOf(Position, Path.origin());
+    Keys.Place[MatchKeys::Macros] = hashOf(Position, Path.macroUses());
+    Keys.Place[MatchKeys::Statement] = hashOf(Position, Statement.gist());
+    Keys.Place[MatchKeys::Position] = Position;
+    if (needsCode(Found, Region))
+      Keys.Code = Code.ofRegion(*Region.Directive, Region.Origin).Hash;
   }
-
-  // Regions that are still equal are numbered. Unless their code is equal too,
-  // the numbers hold only if both sides count as many.
-  for (size_t Level = 0; Level < MatchKeys().Place.size(); ++Level) {
-    std::unordered_map<uint64_t, SmallVector<uint64_t *, 1>> Equal;
-    for (MatchKeys &Each : Keys)
-      Equal[Each.Place[Level]].push_back(&Each.Place[Level]);
-    for (const auto &[Key, Group] : Equal)
-      for (size_t I = 0; I < Group.size(); ++I)
-        *Group[I] = hashOf(Key, I, Level == 0 ? 0 : Group.size());
-  }
-  return Keys;
+  return All;
 }
 
-MatchKeys GlobalKeys::of(const SourceView &View, const DeclaratorDecl &Global) {
-  // Its scope may still be open, so nothing is kept for later.
-  Identities Ids(View, Identities::LocalTypes::ByPlaceAlone);
-  uint64_t Name =
-      Ids.ofDecl(Global, Identities::Names | Identities::TemplateArguments);
+MatchKeys RegionKeys::ofGlobal(const DeclaratorDecl &Global) {
+  SourcePath Path(View, Global.getLocation());
+  uint64_t Place = hashOf(Path.within(Path).position(), Path.macroUses());
   MatchKeys Keys;
-  Keys.Function.fill(Name);
-  Keys.Place.fill(Counts[Name]++);
+  Keys.Function[MatchKeys::Declaration] = Exact.ofDecl(Global);
+  Keys.Function[MatchKeys::Signature] = ByGist.ofDecl(Global);
+  Keys.Function[MatchKeys::Definition] = hashOf(
+      Place, Path.outerIncludes(),
+      ByGist.ofDecl(Global, Identities::Names | Identities::TemplateArguments));
+  // Two blocks of one function may each have a static variable of one name.
+  if (Global.getParentFunctionOrMethod())
+    Keys.Place.fill(Place);
   return Keys;
 }
 

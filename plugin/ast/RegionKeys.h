@@ -3,10 +3,10 @@
 #ifndef OMPNAMES_PLUGIN_AST_REGIONKEYS_H
 #define OMPNAMES_PLUGIN_AST_REGIONKEYS_H
 
-#include "Site.h"
+#include "MatchKeys.h"
+#include "ast/Identities.h"
 #include "ast/SiteFinder.h"
 #include "ast/code/CodeHash.h"
-#include <unordered_map>
 
 namespace ompnames {
 
@@ -20,30 +20,25 @@ SourcePath pathOfBody(const SourceView &View,
 
 class RegionKeys {
 public:
-  explicit RegionKeys(const SourceView &View)
-      : View(View), Ids(View, Identities::LocalTypes::ByPosition),
-        Unit(View, &Ids), Code(Unit) {}
+  explicit RegionKeys(const SourceView &View);
 
   /// One for each of the function's regions.
   std::vector<MatchKeys> of(const FoundFunction &Found);
+  MatchKeys ofGlobal(const clang::DeclaratorDecl &Global);
+
+  /// Whether the keys involve code, which may reach templates that Sema
+  /// instantiates only at the end of the unit.
+  bool needCode(const FoundFunction &Found) const;
 
 private:
+  bool needsCode(const FoundFunction &Found, const FoundRegion &Region) const;
   decltype(MatchKeys::Function) ofFunction(const FoundFunction &Found,
                                            const SourcePath &Body);
 
   const SourceView &View;
-  Identities Ids;
+  Identities Exact, ByOrigin, ByGist, ByPosition;
   CodeContext Unit;
   CodeHasher Code;
-};
-
-/// Keys for variables and indirect functions, in the order in which they come.
-class GlobalKeys {
-public:
-  MatchKeys of(const SourceView &View, const clang::DeclaratorDecl &Global);
-
-private:
-  std::unordered_map<uint64_t, unsigned> Counts;
 };
 
 } // namespace ompnames

@@ -8,7 +8,6 @@
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Sema/Sema.h"
 
 namespace ompnames {
 
@@ -16,10 +15,6 @@ using namespace clang;
 
 SiteFinder::SiteFinder(CompilerInstance &Compiler, const Paths &Files)
     : Compiler(Compiler), View(Compiler, Files) {}
-
-void SiteFinder::InitializeSema(Sema &Semantics) {
-  this->Semantics = &Semantics;
-}
 
 bool SiteFinder::hasSharedMemory() const {
   return RequiresSharedMemory ||
@@ -40,12 +35,7 @@ void SiteFinder::noteFunction(const FunctionDecl &Function) {
   // A template's regions are found in its instantiations.
   if (Function.isDependentContext() || !NotedFunctions.insert(&Function).second)
     return;
-  FoundFunction Found{const_cast<FunctionDecl *>(&Function), {}, {}};
-  if (Semantics && !Function.isFromASTFile())
-    for (const Sema::CodeSynthesisContext &Use :
-         Semantics->CodeSynthesisContexts)
-      Found.InstantiatedAt.push_back(Use.PointOfInstantiation);
-  Unfinished.push_back(std::move(Found));
+  Unfinished.push_back({const_cast<FunctionDecl *>(&Function), {}});
 }
 
 void SiteFinder::DeclarationMarkedOpenMPDeclareTarget(const Decl *Marked,
@@ -60,6 +50,8 @@ void SiteFinder::noteGlobal(const Decl &Declaration) {
   if (!Declaration.hasAttr<OMPDeclareTargetDeclAttr>() ||
       Declaration.isTemplated())
     return;
+  if (isa<FunctionDecl, VarDecl>(Declaration))
+    foundDeviceCode(Declaration);
   const auto *Variable = dyn_cast<VarDecl>(&Declaration);
   bool IsIndirect =
       isa<FunctionDecl>(Declaration) &&

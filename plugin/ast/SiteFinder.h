@@ -34,8 +34,6 @@ struct FoundRegion {
 /// A function, lambda or instantiation, with the regions written in it.
 struct FoundFunction {
   clang::FunctionDecl *Function;
-  /// The uses that led to its instantiation.
-  llvm::SmallVector<clang::SourceLocation, 0> InstantiatedAt;
   llvm::SmallVector<FoundRegion, 1> Regions;
 };
 
@@ -48,6 +46,8 @@ protected:
   virtual void foundRegions(FoundFunction Found) = 0;
   /// The first declaration of a declare-target variable or indirect function.
   virtual void foundGlobal(clang::DeclaratorDecl &Global) = 0;
+  /// A function or variable that is declared for the device, perhaps again.
+  virtual void foundDeviceCode(const clang::Decl &) {}
   /// Code generation has dealt with one top-level declaration, and gets the
   /// next one when this returns.
   virtual void betweenDeclarations() {}
@@ -56,7 +56,6 @@ protected:
 
   /// Also takes in the sites of precompiled headers and modules.
   void findImportedSites(Labels *Labelled);
-  void InitializeSema(clang::Sema &Semantics) override;
   /// Whether the unit requires unified shared memory.
   bool hasSharedMemory() const;
 
@@ -82,7 +81,6 @@ private:
   void noteImported(clang::Decl &Declaration);
   void handOn();
 
-  clang::Sema *Semantics = nullptr;
   bool RequiresSharedMemory = false;
   llvm::DenseSet<const clang::Decl *> NotedFunctions;
   llvm::DenseSet<const clang::Decl *> NotedGlobals;

@@ -1,7 +1,7 @@
 //===- SourceHash.cpp - Hash the text that a unit's author wrote ----------===//
 
 #include "ast/SourceHash.h"
-#include "ast/code/Conditionals.h"
+#include "ast/code/CodeHash.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -44,7 +44,8 @@ void SourceHash::SourceRangeSkipped(SourceRange Range, SourceLocation) {
 }
 
 uint64_t SourceHash::finish() const {
-  return hashOf(Tokens.finish(), hashSkippedText(View, Skipped));
+  CodeContext Unit(View, CodeContext::Purpose::Naming);
+  return hashOf(Tokens.finish(), CodeHasher(Unit).ofText(Skipped));
 }
 
 } // namespace ompnames

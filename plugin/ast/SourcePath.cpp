@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace ompnames {
@@ -61,14 +62,14 @@ SourcePath::SourcePath(const SourceView &View, SourceLocation Loc)
     bool IsArgument = Sources.isMacroArgExpansion(Loc);
     SourceLocation InBody =
         IsArgument ? Sources.getImmediateExpansionRange(Loc).getBegin() : Loc;
-    SourceLocation Use = Sources.getImmediateExpansionRange(InBody).getBegin();
+    CharSourceRange Use = Sources.getImmediateExpansionRange(InBody);
     SourceLocation Text = Sources.getSpellingLoc(InBody);
     // Scratch text, from _Pragma and pasting, has no place of its own.
     if (!Sources.isWrittenInScratchSpace(Text))
       Macros.push_back({Lexer::getImmediateMacroName(
                             InBody, Sources, View.Context.getLangOpts()),
-                        Use, Text});
-    Loc = IsArgument ? Sources.getImmediateSpellingLoc(Loc) : Use;
+                        Use.getBegin(), Use.getEnd(), Text});
+    Loc = IsArgument ? Sources.getImmediateSpellingLoc(Loc) : Use.getBegin();
   }
   Written = Loc;
 
@@ -123,21 +124,43 @@ uint64_t SourcePath::outerIncludes() const {
       ArrayRef<SourceLocation>(Includes).drop_front(InnerIncludes));
 }
 
-uint64_t SourcePath::macroNames() const {
+uint64_t SourcePath::origin() const {
   Hasher Hash;
+  Hash.add(hashPlaces(Written));
   for (const MacroStep &Step : Macros)
-    Hash.add(Step.Name);
+    Hash.add(Step.Name, hashPlaces(Step.Text));
   return Hash.finish();
 }
 
-uint64_t SourcePath::macroText() const {
+uint64_t SourceView::hashOfArguments(SourceLocation Last) const {
+  auto [Known, IsNew] = Arguments.try_emplace(Sources.getSpellingLoc(Last), 0);
+  auto [File, Offset] = Sources.getDecomposedLoc(Known->first);
+  if (!IsNew || File.isInvalid())
+    return Known->second;
+  StringRef Before = Sources.getBufferData(File).take_front(Offset + 1);
+  SmallString<64> Text;
+  // A parenthesis in a string misleads this, but on both sides alike.
+  for (int Depth = 0; !Before.empty(); Before = Before.drop_back()) {
+    char Next = Before.back();
+    Depth += int(Next == ')') - int(Next == '(');
+    if (Depth == 0)
+      break;
+    if (!llvm::isSpace(Next) && Next != '\\')
+      Text += Next;
+  }
+  return Known->second = hashOf(Text.str());
+}
+
+uint64_t SourcePath::macroUses() const {
   Hasher Hash;
-  // The macros that an argument passes through don't change what it says.
-  if (Written != Site || Macros.empty())
-    return hashPlaces(Written);
   for (const MacroStep &Step : Macros)
-    Hash.add(hashPlaces(Step.Text));
+    Hash.add(Step.Name, View.hashOfArguments(Step.EndOfUse));
   return Hash.finish();
+}
+
+uint64_t SourcePath::gist() const {
+  // The macros that an argument passes through don't change what it says.
+  return Written != Site || Macros.empty() ? hashPlaces(Written) : macroUses();
 }
 
 uint64_t SourcePath::route() const {

@@ -40,6 +40,9 @@ public:
   bool isBuildDependent(clang::SourceLocation Literal,
                         llvm::StringRef Text) const;
 
+  /// Of the use of a macro that ends with the token at \p Last.
+  uint64_t hashOfArguments(clang::SourceLocation Last) const;
+
   clang::ASTContext &Context;
   clang::SourceManager &Sources;
   clang::Preprocessor &Lexer;
@@ -49,6 +52,7 @@ private:
   const Paths &Files;
   /// By the address of Clang's own copy of the name.
   mutable llvm::DenseMap<const char *, std::string> PortableNames;
+  mutable llvm::DenseMap<clang::SourceLocation, uint64_t> Arguments;
 };
 
 class SourcePath {
@@ -63,10 +67,14 @@ public:
   uint64_t position() const;
   /// The includes that were set aside.
   uint64_t outerIncludes() const;
-  /// The names of the macros; not where they are defined.
-  uint64_t macroNames() const;
   /// Which text in each macro's definition and arguments leads here.
-  uint64_t macroText() const;
+  uint64_t origin() const;
+  /// The names of the macros and the text of their arguments; not where they
+  /// are defined.
+  uint64_t macroUses() const;
+  /// Where the token is written, if that is outside any macro's definition;
+  /// otherwise macroUses().
+  uint64_t gist() const;
   /// The names of the inner files and macros, and no line at all.
   uint64_t route() const;
 
@@ -77,6 +85,7 @@ private:
     llvm::StringRef Name;
     /// Identifies one expansion.
     clang::SourceLocation Use;
+    clang::SourceLocation EndOfUse;
     clang::SourceLocation Text;
   };
 

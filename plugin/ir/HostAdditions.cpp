@@ -115,8 +115,7 @@ void remarkOnName(HostJob &Host, size_t SiteIndex, const KernelName &Name,
   const NameInputs &Inputs = Host.Inputs[SiteIndex];
   std::vector<std::string> Captures;
   for (const Capture &Captured : Region.Captures)
-    if (!Captured.InClosure)
-      Captures.push_back(Captured.Name);
+    Captures.push_back(Captured.Name);
   std::string Hashed = "captures (" + join(Captures, ", ") + ")";
   if (Names.version() == 1)
     Hashed += ", ordinal " + std::to_string(Inputs.Ordinal);

@@ -9,6 +9,7 @@
 #include "ir/Leftovers.h"
 #include "ir/Rename.h"
 #include "ir/SameCode.h"
+#include "ir/SharedLaunch.h"
 #include "ir/Unit.h"
 #include "ir/VirtualTables.h"
 #include "llvm/ADT/StringExtras.h"
@@ -62,8 +63,8 @@ public:
       addManifest(Code, Host, Names);
     if (Host.Settings.Anchor)
       addAnchor(Code, hashOf(Names.unitHash(), Host.SourceHash));
-    attachHandoff(Code,
-                  {Names.unitHash(), std::move(Host.Sites), std::move(Keys)});
+    attachHandoff(Code, {Names.unitHash(), std::move(Host.Sites),
+                         std::move(Keys), std::move(Host.Types)});
   }
 
 private:
@@ -102,7 +103,7 @@ private:
     for (size_t I = 0; I < Emitted.size(); ++I)
       if (Emitted[I].First && Names.isSaltedByUser(Host.Inputs[I]))
         Local.push_back(launchedSymbol(Emitted[I]));
-    auto StrongUsers = findStrongUsers(Local);
+    auto StrongUsers = findStrongUsers(Local, Names.version());
 
     for (size_t I = 0; I < Emitted.size(); ++I) {
       if (!Emitted[I].First)
@@ -190,10 +191,14 @@ private:
     for (GlobalVariable &Symbol : Code.globals())
       if (Symbol.hasWeakLinkage() && Host.Transient.isPartOf(Symbol.getName()))
         hideUnlessShared(Symbol);
-    for (const auto &[Region, Inputs] : zip(Emitted, Host.Inputs))
-      if (Names.isOnePerLink(Inputs))
-        for (GlobalVariable *Id : Region.RegionIds)
+    for (const auto &[Region, Named, Inputs] :
+         zip(Emitted, Host.Sites, Host.Inputs))
+      for (GlobalVariable *Id : Region.RegionIds) {
+        if (Names.isOnePerLink(Inputs))
           Id->setLinkage(GlobalValue::ExternalLinkage);
+        if (auto Identity = Names.identityInProcess(Named.Parent, Inputs))
+          shareLaunches(*Id, *Identity);
+      }
   }
 
   void hideUnlessShared(GlobalVariable &Symbol) {

@@ -22,10 +22,7 @@ public:
 
   Function &build(const Site &Orphan) {
     // GPU runtimes check the size of the arguments, each of which takes a word.
-    size_t Arguments = compat::ImplicitKernelArguments +
-                       count_if(Orphan.Captures, [](const Capture &Captured) {
-                         return !Captured.InClosure;
-                       });
+    size_t Arguments = compat::ImplicitKernelArguments + Orphan.Captures.size();
     std::vector<Type *> Words(Arguments, wordType());
     Function *Kernel =
         Function::Create(FunctionType::get(Builder.getVoidTy(), Words, false),

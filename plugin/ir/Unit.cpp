@@ -32,7 +32,7 @@ UnitId identifyUnit(const Module &Code, const HostJob &Host) {
 }
 
 DenseMap<const GlobalValue *, StringRef>
-findStrongUsers(ArrayRef<const GlobalValue *> Used) {
+findStrongUsers(ArrayRef<const GlobalValue *> Used, unsigned SchemeVersion) {
   // Going up from the regions visits only the part of the module that matters.
   DenseMap<const Value *, SmallVector<const Value *, 1>> Uses;
   std::vector<const GlobalValue *> Roots;
@@ -48,6 +48,11 @@ findStrongUsers(ArrayRef<const GlobalValue *> Used) {
     for (const Value *User : Next->users()) {
       if (const auto *InBody = dyn_cast<Instruction>(User))
         User = InBody->getFunction();
+      // Clang emits such a body only when it optimises.
+      if (const auto *Symbol = dyn_cast<GlobalValue>(User);
+          Symbol && Symbol->hasAvailableExternallyLinkage() &&
+          SchemeVersion > 1)
+        continue;
       auto [Slot, IsNew] = Uses.try_emplace(User);
       Slot->second.push_back(Next);
       if (IsNew)

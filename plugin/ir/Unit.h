@@ -26,7 +26,8 @@ UnitId identifyUnit(const llvm::Module &Code, const HostJob &Host);
 /// by name. As a salt it is steadier than the unit's: only a new user of the
 /// same region can change it.
 llvm::DenseMap<const llvm::GlobalValue *, llvm::StringRef>
-findStrongUsers(llvm::ArrayRef<const llvm::GlobalValue *> Used);
+findStrongUsers(llvm::ArrayRef<const llvm::GlobalValue *> Used,
+                unsigned SchemeVersion);
 
 } // namespace ompnames
 

@@ -1,61 +1,79 @@
 #include "Matching.h"
 #include "gtest/gtest.h"
+#include <numeric>
 #include <random>
-#include <set>
 
 using namespace ompnames;
 
-static MatchKeys keys(uint64_t Strict, uint64_t Loose) {
-  return {{1, 1, 1, 1}, {Strict, Loose, Loose}};
+/// A region of one function and one position.
+static MatchKeys region(uint64_t Text, uint64_t Macros, uint64_t Code) {
+  return {{1, 1, 1, 1, 1, 1}, {Text, Macros, Macros, 1}, Code};
 }
 
-TEST(Matcher, PrefersTheStricterKey) {
-  Matcher Pairs({keys(1, 10), keys(2, 20)});
-  auto Partners = Pairs.matchRest({keys(2, 10), keys(3, 30)});
-  EXPECT_EQ(Partners[0], 1U);
-  EXPECT_FALSE(Partners[1]);
-  EXPECT_FALSE(Pairs.isMatched(0));
+/// The host's index for each of the device's regions, or -1.
+static std::vector<int> partnersOf(const std::vector<MatchKeys> &Host,
+                                   const std::vector<MatchKeys> &Device) {
+  std::vector<std::optional<Partner>> Partners(Device.size());
+  Matcher(Host).matchRest(Device, Partners);
+  std::vector<int> Indexes;
+  Indexes.reserve(Partners.size());
+  for (const std::optional<Partner> &Each : Partners)
+    Indexes.push_back(Each ? static_cast<int>(Each->HostIndex) : -1);
+  return Indexes;
 }
 
-TEST(Matcher, NeverGuessesAmongEquals) {
-  EXPECT_FALSE(Matcher({keys(1, 9), keys(2, 9)}).matchRest({keys(3, 9)})[0]);
-  auto Partners = Matcher({keys(1, 9)}).matchRest({keys(2, 9), keys(3, 9)});
-  EXPECT_FALSE(Partners[0] || Partners[1]);
+using Indexes = std::vector<int>;
+
+TEST(Matcher, TheSameTextNeedsNoEqualCode) {
+  EXPECT_EQ(partnersOf({region(1, 9, 10), region(2, 9, 20)},
+                       {region(2, 9, 21), region(1, 9, 11)}),
+            Indexes({1, 0}));
 }
 
-TEST(Matcher, APairingCanLeaveALooseKeyUnique) {
-  Matcher Pairs({keys(1, 9), keys(2, 9)});
-  EXPECT_EQ(Pairs.matchExactly(keys(1, 9)), 0U);
-  EXPECT_FALSE(Pairs.matchExactly(keys(1, 9)));
-  EXPECT_EQ(Pairs.matchRest({keys(3, 9)})[0], 1U);
-  EXPECT_TRUE(Pairs.allMatched());
+TEST(Matcher, APositionIsNoEvidence) {
+  EXPECT_EQ(partnersOf({region(1, 8, 10)}, {region(2, 9, 20)}), Indexes({-1}));
+  EXPECT_EQ(partnersOf({region(1, 8, 10)}, {region(2, 9, 10)}), Indexes({0}));
 }
 
-TEST(Matcher, PairsOneToOneWhateverTheOrder) {
+TEST(Matcher, WhatIsLeftOfTwoListsIsNoPair) {
+  EXPECT_EQ(partnersOf({region(1, 1, 10), region(1, 1, 20)},
+                       {region(1, 1, 20), region(1, 1, 30)}),
+            Indexes({1, -1}));
+}
+
+TEST(Matcher, ACountIsNoEvidence) {
+  EXPECT_EQ(partnersOf({region(1, 9, 10), region(2, 9, 20)},
+                       {region(3, 9, 30), region(4, 9, 40)}),
+            Indexes({-1, -1}));
+}
+
+TEST(Matcher, OtherTemplateArgumentsNeedEqualCode) {
+  MatchKeys Other = {{2, 2, 2, 2, 2, 1}, {1, 1, 1, 1}, 10};
+  EXPECT_EQ(partnersOf({region(1, 1, 10)}, {Other}), Indexes({0}));
+  EXPECT_EQ(partnersOf({region(1, 1, 11)}, {Other}), Indexes({-1}));
+}
+
+TEST(Matcher, PairsAllOfEqualListsInOrder) {
   std::mt19937 Random(1);
-  auto RandomSites = [&] {
-    std::vector<MatchKeys> Sites(Random() % 12);
-    for (MatchKeys &Each : Sites)
-      Each = keys(Random() % 16, Random() % 8);
-    return Sites;
-  };
-  size_t Pairings = 0;
   for (int Round = 0; Round < 500; ++Round) {
-    std::vector<MatchKeys> Host = RandomSites(), Device = RandomSites();
-    auto Partners = Matcher(Host).matchRest(Device);
-    std::set<size_t> Taken;
-    for (size_t I = 0; I < Device.size(); ++I) {
-      if (!Partners[I])
-        continue;
-      const MatchKeys &Partner = Host[*Partners[I]];
-      EXPECT_TRUE(Taken.insert(*Partners[I]).second);
-      EXPECT_TRUE(Partner.Place[0] == Device[I].Place[0] ||
-                  Partner.Place[1] == Device[I].Place[1]);
-    }
-    Pairings += Taken.size();
-    std::reverse(Device.begin(), Device.end());
-    std::reverse(Partners.begin(), Partners.end());
-    EXPECT_EQ(Matcher(Host).matchRest(Device), Partners);
+    std::vector<MatchKeys> Host(Random() % 12);
+    for (MatchKeys &Each : Host)
+      Each = region(Random() % 4, 1, 1 + Random() % 6);
+    // Some code has a branch for the device.
+    std::vector<MatchKeys> Device = Host;
+    for (MatchKeys &Each : Device)
+      Each.Code += Each.Code % 2 ? 100 : 0;
+    Indexes Expected(Host.size());
+    std::iota(Expected.begin(), Expected.end(), 0);
+    EXPECT_EQ(partnersOf(Host, Device), Expected) << Round;
   }
-  EXPECT_GT(Pairings, 500U);
+}
+
+TEST(Matcher, GivesEachGlobalOnce) {
+  Matcher Pairs({region(0, 0, 0), region(0, 0, 0)});
+  EXPECT_EQ(Pairs.matchGlobal(region(0, 0, 0)).value().HostIndex, 0U);
+  EXPECT_EQ(Pairs.matchGlobal(region(5, 0, 0)).value().Reason.str(),
+            "signature and macros");
+  EXPECT_FALSE(Pairs.matchGlobal(region(0, 0, 0)));
+  EXPECT_TRUE(Pairs.allMatched());
 }

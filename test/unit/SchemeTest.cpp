@@ -12,9 +12,9 @@ struct Recipe {
   UnitId Unit = {Origin::Symbol, "first", "given.c", "/full/given.c"};
   std::string Parent = "parent";
   std::string StrongUser = "user";
-  NameInputs Site = {Sharing::Unique, 11, 12, 0, {13, 0}, "", ""};
+  NameInputs Site = {Sharing::Unique, 11, 12, 0, {13, 0}, 14, "", ""};
   /// Another site of the unit.
-  NameInputs Neighbour = {Sharing::Unique, 21, 22, 0, {23, 0}, "", ""};
+  NameInputs Neighbour = {Sharing::Unique, 21, 22, 0, {23, 0}, 24, "", ""};
 
   Scheme scheme() const { return {Version, Unit, {Site, Neighbour}}; }
   uint64_t hash() const { return scheme().nextHash(Parent, Site, StrongUser); }
@@ -31,6 +31,7 @@ constexpr Input Inputs[] = {
     {'K', [](Recipe &Each) { ++Each.Site.SiteKey; }},
     {'O', [](Recipe &Each) { ++Each.Site.Ordinal; }},
     {'C', [](Recipe &Each) { ++Each.Site.Code.Hash; }},
+    {'H', [](Recipe &Each) { ++Each.Site.Header; }},
     {'W', [](Recipe &Each) { ++Each.Site.Owner; }},
     {'L', [](Recipe &Each) { Each.Site.Label += "2"; }},
     {'U', [](Recipe &Each) { Each.StrongUser += "2"; }},
@@ -56,7 +57,7 @@ constexpr unsigned InMain = CodeFacts::MainFile;
 constexpr unsigned Path = CodeFacts::SourcePath;
 
 constexpr Pinned Names[] = {
-    {2, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
+    {2, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0xd1bf01a91bcc832e},
     {2, Sharing::Unique, State, Origin::Symbol, "PSKCWTN", 0x2277d798a428abac},
     {2, Sharing::Shared, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
     {2, Sharing::Shared, Path, Origin::Source, "PSKC", 0x7bdad37bc94cfb3c},
@@ -67,7 +68,10 @@ constexpr Pinned Names[] = {
     {2, Sharing::UnitLocal, Path, Origin::Source, "PSKCTG", 0x69b0bb737f4aa5ae},
     {2, Sharing::UnitLocal, State, Origin::Source, "PSKCWTFN",
      0x95dc54ab9615fbe5},
-    {2, Sharing::UnitLocal, Common, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
+    {2, Sharing::UnitLocal, Common, Origin::Symbol, "PSKCH",
+     0x7bdad37bc94cfb3c},
+    {2, Sharing::UnitLocal, Common | CodeFacts::LibraryState, Origin::Symbol,
+     "PSKCU", 0x1c04e677c4c93485},
     {2, Sharing::UnitLocal, Common | InMain, Origin::Symbol, "PSKCU",
      0x1c04e677c4c93485},
     {1, Sharing::Unique, State, Origin::Symbol, "PSKO", 0xbc80aeeff9ea1b1c},

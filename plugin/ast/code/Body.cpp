@@ -2,6 +2,7 @@
 
 #include "ast/code/Body.h"
 #include "ast/code/Directives.h"
+#include "ast/code/Implied.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -110,6 +111,17 @@ void Body::addString(const StringLiteral &String) {
     Code.add(Part);
 }
 
+/// Leaves out the path in each "(lambda at path:line:column)".
+void Body::addFunctionName(StringRef Text) {
+  while (!Text.empty()) {
+    auto [Before, After] = Text.split(" at ");
+    Code.add(Before);
+    if (!After.empty())
+      Code.Reaches |= CodeFacts::SourcePath;
+    Text = After.split(':').second;
+  }
+}
+
 /// Whether code generation may use the value in place of the variable.
 static bool isFolded(const VarDecl &Variable) {
   const Expr *Value = Variable.getInit();
@@ -177,6 +189,9 @@ static bool usesPointee(const Stmt &Node) {
 }
 
 void Body::addImplied(const Stmt &Node) {
+  forEachImpliedCall(Node, [&](const Decl *Callee) { Code.referTo(Callee); });
+  if (const Stmt *Operand = impliedOperand(Node))
+    Waiting.push_back(Operand);
   if (usesPointee(Node)) {
     Code.referToObject(cast<Expr>(Node).getType()->getPointeeType());
     for (const Stmt *Operand : Node.children())
@@ -198,25 +213,12 @@ void Body::addImplied(const Stmt &Node) {
       Code.add(Each.getCaptureKind());
   } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Node)) {
     Code.add(Construction->requiresZeroInitialization());
-    Code.referTo(Construction->getConstructor());
-  } else if (const auto *Base = dyn_cast<CXXInheritedCtorInitExpr>(&Node)) {
-    Code.referTo(Base->getConstructor());
-  } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&Node)) {
-    Code.referToDestructor(Temporary->getType());
   } else if (const auto *New = dyn_cast<CXXNewExpr>(&Node)) {
     Code.referToObject(New->getAllocatedType());
-    Code.referTo(New->getOperatorNew());
-  } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node)) {
-    Code.referToDestructor(Delete->getDestroyedType());
-    Code.referTo(Delete->getOperatorDelete());
   } else if (const auto *List = dyn_cast<InitListExpr>(&Node)) {
     Code.referTo(List->getInitializedFieldInUnion());
-    Waiting.push_back(List->getArrayFiller());
   } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&Node)) {
     DefaultUse = Argument->getUsedLocation();
-    Waiting.push_back(Argument->getExpr());
-  } else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&Node)) {
-    Waiting.push_back(Default->getExpr());
   } else if (const auto *Repeated = dyn_cast<OpaqueValueExpr>(&Node)) {
     auto [Number, IsNew] = Numbers.try_emplace(Repeated, Numbers.size());
     Code.add(Number->second);
@@ -234,7 +236,10 @@ namespace {
 class WithoutChildren : public PrinterHelper {
 public:
   explicit WithoutChildren(const Stmt &Node) : Node(&Node) {}
-  bool handledStmt(Stmt *Next, raw_ostream &) override { return Next != Node; }
+  /// The strings of an asm statement need not be its children.
+  bool handledStmt(Stmt *Next, raw_ostream &) override {
+    return Next != Node && !(isa<AsmStmt>(Node) && isa<StringLiteral>(Next));
+  }
 
 private:
   const Stmt *Node;
@@ -249,6 +254,11 @@ void Body::addOwnText(const Stmt &Node) {
           LambdaExpr, OpaqueValueExpr, CompoundStmt, DeclStmt, IfStmt, ForStmt,
           WhileStmt, SwitchStmt, CXXForRangeStmt, CapturedStmt>(Node))
     return;
+  if (!isa<OMPExecutableDirective, BinaryOperator>(Node))
+    for (QualType Written : writtenTypesOf(Node)) {
+      Code.referToObject(Written);
+      addArrayBounds(Written);
+    }
   WithoutChildren Helper(Node);
   Code.addPrinted([&](raw_ostream &OS) {
     Node.printPretty(OS, &Helper, Code.Unit.Policy);
@@ -278,7 +288,19 @@ void Body::appendOperands(const Stmt &Node) {
     auto Taken = If->getNondiscardedCase(Code.View.Context);
     Waiting.append({If->getInit(), If->getConditionVariableDeclStmt(),
                     Taken ? *Taken : nullptr});
-  } else if (!isa<PredefinedExpr>(Node)) {
+  } else if (const auto *Name = dyn_cast<PredefinedExpr>(&Node)) {
+    if (Name->getFunctionName())
+      addFunctionName(Name->getFunctionName()->getBytes());
+  } else if (const auto *List = dyn_cast<InitListExpr>(&Node)) {
+    // `[0 ... 9] = x` stands for one expression many times.
+    const Expr *Previous = nullptr;
+    for (const Expr *Value : List->inits()) {
+      Code.add(Value == Previous);
+      if (Value != Previous)
+        Waiting.push_back(Value);
+      Previous = Value;
+    }
+  } else {
     if (If)
       Code.add(If->getStatementKind(), If->hasInitStorage(),
                If->hasElseStorage());

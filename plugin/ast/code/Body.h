@@ -33,6 +33,7 @@ private:
   void addArrayBounds(clang::QualType Type);
   bool addValue(const clang::Expr &Expression);
   void addString(const clang::StringLiteral &String);
+  void addFunctionName(llvm::StringRef Text);
   void addName(const clang::ValueDecl &Target);
   void addDeclared(const clang::Decl &Declaration);
   void addImplied(const clang::Stmt &Node);

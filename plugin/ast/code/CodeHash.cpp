@@ -33,8 +33,7 @@ CodeFacts CodeHasher::ofRegion(const OMPExecutableDirective &Directive,
           !OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(Variable))
         Text.declare(*Variable);
   Text.walk(&Directive);
-  if (!Unit.Names)
-    describeSource(Region, {Origin, endOf(Directive)});
+  describeSource(Region, {Origin, endOf(Directive)});
   return finish(Region);
 }
 
@@ -42,6 +41,40 @@ CodeFacts CodeHasher::ofDeclaration(const Decl &Declaration) {
   Piece Use(Unit);
   Use.referTo(&Declaration);
   return finish(Use);
+}
+
+uint64_t CodeHasher::ofText(ArrayRef<SourceRange> Ranges) {
+  Piece Text(Unit);
+  for (SourceRange Range : Ranges)
+    describeSkippedText(Text, Range);
+  return finish(Text).Hash;
+}
+
+uint64_t CodeHasher::ofFileAround(SourceLocation Place) {
+  const SourceManager &Sources = Unit.View.Sources;
+  FileID File = Sources.getFileID(Sources.getExpansionLoc(Place));
+  auto [Hash, IsNew] = Files.try_emplace(Sources.getBufferData(File).data());
+  if (IsNew)
+    Hash->second = hashFile(Unit.View, File);
+  return Hash->second;
+}
+
+static void describePiece(Piece &Code, Piece::Reference Target) {
+  using Range = decltype(CodeContext::Texts)::value_type;
+  const void *At = Target.first;
+  switch (static_cast<Piece::Kind>(Target.second)) {
+  case Piece::OfDeclaration:
+    return describeDeclaration(Code, *static_cast<const Decl *>(At));
+  case Piece::OfType:
+    return describeType(Code, *static_cast<const Type *>(At));
+  case Piece::OfLayout:
+    return describeLayout(Code, *static_cast<const RecordDecl *>(At));
+  case Piece::OfMacro:
+    return describeMacro(Code, *static_cast<const IdentifierInfo *>(At));
+  case Piece::OfText:
+    auto [Begin, End] = *static_cast<const Range *>(At);
+    return describeConditionalText(Code, {Begin, End});
+  }
 }
 
 void CodeHasher::link(HashNode &Node, const Piece &Described) {
@@ -64,12 +97,7 @@ CodeFacts CodeHasher::finish(const Piece &Root) {
     Piece::Reference Next = Undescribed.back();
     Undescribed.pop_back();
     Piece Code(Unit);
-    if (Next.second == Piece::OfDeclaration)
-      describeDeclaration(Code, *static_cast<const Decl *>(Next.first));
-    else if (Next.second == Piece::OfType)
-      describeType(Code, *static_cast<const Type *>(Next.first));
-    else
-      describeLayout(Code, *static_cast<const RecordDecl *>(Next.first));
+    describePiece(Code, Next);
     link(*Known[Next], Code);
   }
   foldGraph(Top);

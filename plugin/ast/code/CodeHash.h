@@ -39,6 +39,10 @@ public:
   CodeFacts ofRegion(const clang::OMPExecutableDirective &Directive,
                      clang::SourceLocation Origin);
   CodeFacts ofDeclaration(const clang::Decl &Declaration);
+  /// For what the preprocessor skipped.
+  uint64_t ofText(llvm::ArrayRef<clang::SourceRange> Ranges);
+  /// Of the text of the file that holds \p Place.
+  uint64_t ofFileAround(clang::SourceLocation Place);
 
 private:
   CodeFacts finish(const Piece &Root);
@@ -48,6 +52,7 @@ private:
   std::deque<HashNode> Nodes;
   llvm::DenseMap<Piece::Reference, HashNode *> Known;
   std::vector<Piece::Reference> Undescribed;
+  llvm::DenseMap<const char *, uint64_t> Files;
 };
 
 } // namespace ompnames

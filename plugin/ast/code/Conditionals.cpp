@@ -3,112 +3,117 @@
 #include "ast/code/Conditionals.h"
 #include "Compat.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace ompnames {
 
 using namespace clang;
 
-namespace {
-
-class RawText {
-public:
-  explicit RawText(const SourceView &View) : View(View), Lexer(View.Lexer) {}
-
-  /// Comments, spaces and line endings don't count.
-  void addTokens(SourceRange Range) {
-    auto [File, Offset] = View.Sources.getDecomposedLoc(Range.getBegin());
-    StringRef Text = View.Sources.getBufferData(File);
-    clang::Lexer Raw(View.Sources.getLocForStartOfFile(File),
-                     Lexer.getLangOpts(), Text.begin(), Text.begin() + Offset,
-                     Text.end());
-    Token Next;
-    for (Raw.LexFromRawLexer(Next);
-         Next.isNot(tok::eof) && Next.getLocation() < Range.getEnd();
-         Raw.LexFromRawLexer(Next)) {
-      if (Next.is(tok::raw_identifier))
-        Lexer.LookUpIdentifierInfo(Next);
-      addToken(Next);
-    }
-  }
-
-  /// Adds the macros as they are at \p At, or else all that they ever were.
-  uint64_t finish(SourceLocation At) {
-    for (size_t I = 0; I < Names.size(); ++I) {
-      if (At.isValid()) {
-        addMacro(Lexer.getMacroDefinitionAtLoc(Names[I], At).getMacroInfo());
-        continue;
-      }
-      for (const MacroDirective *Each =
-               Lexer.getLocalMacroDirectiveHistory(Names[I]);
-           Each; Each = Each->getPrevious())
-        addMacro(Each->getMacroInfo());
-    }
-    return Hash.finish();
-  }
-
-private:
-  void addToken(const Token &Next) {
-    SmallString<64> Buffer;
-    Hash.add(Lexer.getSpelling(Next, Buffer));
-    // Reserved names are the compiler's, and some tell of -O.
-    const IdentifierInfo *Name = Next.getIdentifierInfo();
-    if (Name && Name->hadMacroDefinition() && !hasPrefix(Name->getName(), "_"))
-      Names.insert(Name);
-  }
-
-  void addMacro(const MacroInfo *Macro) {
-    if (!Macro ||
-        (View.Sources.isInSystemHeader(Macro->getDefinitionLoc()) &&
-         !View.Sources.isWrittenInCommandLineFile(Macro->getDefinitionLoc())))
-      return;
-    Hash.add(Macro->getNumTokens());
-    for (const IdentifierInfo *Parameter : Macro->params())
-      Hash.add(Parameter->getName());
-    for (const Token &Each : Macro->tokens())
-      addToken(Each);
-  }
-
-  const SourceView &View;
-  Preprocessor &Lexer;
-  Hasher Hash;
-  llvm::SetVector<const IdentifierInfo *> Names;
-};
-
-bool holdsConditional(StringRef Text) {
-  while (!Text.empty()) {
-    Text = Text.split('#').second.ltrim(" \t");
-    if (hasPrefix(Text, "if"))
-      return true;
-  }
-  return false;
+/// Comments, spaces and line endings don't count.
+static void forEachRawToken(const SourceView &View, SourceRange Range,
+                            llvm::function_ref<void(Token &)> Visit) {
+  auto [File, Offset] = View.Sources.getDecomposedLoc(Range.getBegin());
+  StringRef Text = View.Sources.getBufferData(File);
+  Lexer Raw(View.Sources.getLocForStartOfFile(File), View.Lexer.getLangOpts(),
+            Text.begin(), Text.begin() + Offset, Text.end());
+  Token Next;
+  for (Raw.LexFromRawLexer(Next);
+       Next.isNot(tok::eof) && Next.getLocation() < Range.getEnd();
+       Raw.LexFromRawLexer(Next))
+    Visit(Next);
 }
 
-} // namespace
+/// Adds the token, and returns its name if a macro has ever had that.
+static const IdentifierInfo *addToken(Piece &Code, const Token &Next) {
+  SmallString<64> Buffer;
+  Code.add(Code.View.Lexer.getSpelling(Next, Buffer));
+  // Reserved names are the compiler's, and some tell of -O.
+  const IdentifierInfo *Name = Next.getIdentifierInfo();
+  return Name && Name->hadMacroDefinition() && !hasPrefix(Name->getName(), "_")
+             ? Name
+             : nullptr;
+}
+
+static void addDefinition(Piece &Code, const MacroInfo *Macro) {
+  if (!Macro)
+    return;
+  Code.add(Macro->getNumTokens());
+  for (const IdentifierInfo *Parameter : Macro->params())
+    Code.add(Parameter->getName());
+  for (const Token &Each : Macro->tokens())
+    if (const IdentifierInfo *Name = addToken(Code, Each))
+      Code.refer(Name, Piece::OfMacro);
+}
+
+void describeMacro(Piece &Code, const IdentifierInfo &Name) {
+  Preprocessor &Lexer = Code.View.Lexer;
+  // One from a module has no history.
+  const MacroInfo *Latest = Lexer.getMacroInfo(&Name);
+  addDefinition(Code, Latest);
+  for (const MacroDirective *Each = Lexer.getLocalMacroDirectiveHistory(&Name);
+       Each; Each = Each->getPrevious())
+    if (const auto *Defined = dyn_cast<DefMacroDirective>(Each);
+        Defined && Defined->getInfo() != Latest)
+      addDefinition(Code, Defined->getInfo());
+}
+
+static void addText(Piece &Code, SourceRange Range, bool WithLaterMacros) {
+  Preprocessor &Lexer = Code.View.Lexer;
+  llvm::SmallPtrSet<const IdentifierInfo *, 8> Seen;
+  forEachRawToken(Code.View, Range, [&](Token &Next) {
+    if (Next.is(tok::raw_identifier))
+      Lexer.LookUpIdentifierInfo(Next);
+    const IdentifierInfo *Name = addToken(Code, Next);
+    if (!Name || !Seen.insert(Name).second)
+      return;
+    if (const MacroInfo *Macro =
+            Lexer.getMacroDefinitionAtLoc(Name, Range.getBegin())
+                .getMacroInfo())
+      addDefinition(Code, Macro);
+    else if (WithLaterMacros)
+      Code.refer(Name, Piece::OfMacro);
+  });
+}
+
+void describeSkippedText(Piece &Code, SourceRange Range) {
+  // A macro that it defines may use one that is defined only later.
+  addText(Code, Range, /*WithLaterMacros=*/true);
+}
+
+void describeConditionalText(Piece &Code, SourceRange Range) {
+  const SourceManager &Sources = Code.View.Sources;
+  auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
+  auto [LastFile, End] = Sources.getDecomposedLoc(Range.getEnd());
+  if (File != LastFile)
+    return;
+  for (StringRef Text = Sources.getBufferData(File).slice(Begin, End);
+       !Text.empty();) {
+    Text = Text.split('#').second.ltrim(" \t");
+    if (hasPrefix(Text, "if"))
+      return addText(Code, Range, /*WithLaterMacros=*/false);
+  }
+}
 
 void describeSource(Piece &Code, SourceRange Body) {
   const SourceManager &Sources = Code.View.Sources;
   SourceRange Range = Sources.getExpansionRange(Body).getAsRange();
-  if (Range.isInvalid() || Sources.isInSystemHeader(Range.getBegin()))
+  if (Code.Unit.IsForPairing || Range.isInvalid())
     return;
   if (Sources.isInMainFile(Range.getBegin()))
     Code.Reaches |= CodeFacts::MainFile;
-  auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
-  auto [LastFile, End] = Sources.getDecomposedLoc(Range.getEnd());
-  if (File != LastFile ||
-      !holdsConditional(Sources.getBufferData(File).slice(Begin, End)))
-    return;
-  RawText Text(Code.View);
-  Text.addTokens(Range);
-  Code.add(Text.finish(Range.getBegin()));
+  // All instantiations of a template share the piece.
+  Code.refer(&*Code.Unit.Texts.insert({Range.getBegin(), Range.getEnd()}).first,
+             Piece::OfText);
 }
 
-uint64_t hashSkippedText(const SourceView &View,
-                         ArrayRef<SourceRange> Skipped) {
-  RawText Text(View);
-  for (SourceRange Range : Skipped)
-    Text.addTokens(Range);
-  return Text.finish(SourceLocation());
+uint64_t hashFile(const SourceView &View, FileID File) {
+  Hasher Hash;
+  SmallString<64> Buffer;
+  forEachRawToken(
+      View,
+      {View.Sources.getLocForStartOfFile(File),
+       View.Sources.getLocForEndOfFile(File)},
+      [&](Token &Next) { Hash.add(View.Lexer.getSpelling(Next, Buffer)); });
+  return Hash.finish();
 }
 
 } // namespace ompnames

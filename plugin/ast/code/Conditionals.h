@@ -20,10 +20,15 @@ namespace ompnames {
 /// Notes where a body is written, and adds its text if that holds an #if.
 void describeSource(Piece &Code, clang::SourceRange Body);
 
-/// For text that the preprocessor skipped. A macro that it defines may be used
-/// anywhere later, so each name counts with all of its definitions.
-uint64_t hashSkippedText(const SourceView &View,
-                         llvm::ArrayRef<clang::SourceRange> Skipped);
+/// Adds the tokens of \p Range, and the macros that they name.
+void describeSkippedText(Piece &Code, clang::SourceRange Range);
+/// As that, if the text holds an #if.
+void describeConditionalText(Piece &Code, clang::SourceRange Range);
+/// Adds every definition that \p Name has had.
+void describeMacro(Piece &Code, const clang::IdentifierInfo &Name);
+
+/// Of the tokens as they are written.
+uint64_t hashFile(const SourceView &View, clang::FileID File);
 
 } // namespace ompnames
 

@@ -2,6 +2,7 @@
 
 #include "ast/code/Body.h"
 #include "ast/code/Conditionals.h"
+#include "ast/code/Implied.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -15,8 +16,9 @@ void describeAttributes(Piece &Code, const Decl &Declaration) {
   for (const Attr *Each : Declaration.attrs()) {
     if (const auto *Cleanup = dyn_cast<CleanupAttr>(Each))
       Code.referTo(Cleanup->getFunctionDecl());
-    // Sema adds others according to the options and the rest of the unit.
-    if (!Each->isImplicit() || isa<OMPAllocateDeclAttr>(Each))
+    // The others depend on the options and on the rest of the unit.
+    if ((!Each->isImplicit() && !Each->isInherited()) ||
+        isa<OMPAllocateDeclAttr>(Each))
       Code.addPrinted(
           [&](raw_ostream &OS) { Each->printPretty(OS, Code.Unit.Policy); });
   }
@@ -28,7 +30,7 @@ void describeStorage(Piece &Code, const VarDecl &Variable) {
   if (!Value || !Variable.getType().isConstQualified() ||
       !isa<StringLiteral>(Value->IgnoreParens()))
     Code.referToObject(Variable.getType());
-  Code.referToDestructor(Variable.getType());
+  Code.referTo(destructorOf(Variable.getType()));
   Code.add(Variable.getMaxAlignment());
   describeAttributes(Code, Variable);
 }
@@ -51,8 +53,10 @@ static void describeVariable(Piece &Code, const VarDecl &First) {
 
   bool IsExternal = Variable.isExternallyVisible();
   if (Variable.hasGlobalStorage()) {
-    Code.add(IsExternal ? Code.Unit.symbolOf(Variable)
-                        : Variable.getNameAsString());
+    // A constant's symbol may hold template arguments that don't matter.
+    Code.add(IsExternal && !(IsConstant && Value && Code.Unit.IsForPairing)
+                 ? Code.Unit.symbolOf(Variable)
+                 : Variable.getNameAsString());
     auto Mapping = OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
         Variable.getMostRecentDecl());
     bool IsLinked = Mapping && (*Mapping == OMPDeclareTargetDeclAttr::MT_Link ||
@@ -61,7 +65,7 @@ static void describeVariable(Piece &Code, const VarDecl &First) {
     if (IsLinked || (!IsConstant && (Mapping || Variable.isStaticLocal())))
       Code.Reaches |= !IsExternal            ? CodeFacts::UnitState
                       : isExported(Variable) ? CodeFacts::SharedState
-                                             : 0U;
+                                             : CodeFacts::LibraryState;
   }
   describeStorage(Code, Variable);
   // Other units see no more of an ordinary variable than its declaration.
@@ -81,45 +85,20 @@ static bool isDefinedInEachUnit(const SourceView &View,
          !Definition.isExternallyVisible();
 }
 
-/// What a lambda that has become a pointer calls.
-static const FunctionDecl *callOperatorBehind(const CXXMethodDecl &Invoker) {
-  const CXXMethodDecl *Operator = Invoker.getParent()->getLambdaCallOperator();
-  const TemplateArgumentList *Arguments =
-      Invoker.getTemplateSpecializationArgs();
-  void *Unused = nullptr;
-  if (!Arguments)
-    return Operator;
-  return Operator->getDescribedFunctionTemplate()->findSpecialization(
-      Arguments->asArray(), Unused);
-}
-
 static void describeMethod(Piece &Code, Body &Text,
                            const CXXMethodDecl &Method) {
-  const CXXRecordDecl &Class = *Method.getParent();
-  if (Method.isLambdaStaticInvoker())
-    Code.referTo(callOperatorBehind(Method));
+  forEachImpliedCall(Method, [&](const Decl *Callee) { Code.referTo(Callee); });
   if (isLambdaCallOperator(&Method))
-    for (const LambdaCapture &Each : Class.captures()) {
+    for (const LambdaCapture &Each : Method.getParent()->captures()) {
       Code.add(Each.capturesThis(), Each.capturesVariable());
       if (Each.capturesVariable())
         Text.declare(*Each.getCapturedVar());
     }
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Method)) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Method))
     for (const CXXCtorInitializer *Each : Constructor->inits()) {
       Code.referTo(Each->getAnyMember());
       Text.walk(Each->getInit());
     }
-    // It installs the virtual table.
-    for (const CXXMethodDecl *Each : Class.methods())
-      if (Each->isVirtual())
-        Code.referTo(Each);
-  } else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Method)) {
-    for (const FieldDecl *Field : Class.fields())
-      Code.referToDestructor(Field->getType());
-    for (const CXXBaseSpecifier &Base : Class.bases())
-      Code.referToDestructor(Base.getType());
-    Code.referTo(Destructor->getOperatorDelete());
-  }
 }
 
 static void describeFunction(Piece &Code, const FunctionDecl &First) {
@@ -142,8 +121,7 @@ static void describeFunction(Piece &Code, const FunctionDecl &First) {
       Code.Reaches |= CodeFacts::UnitState;
       return Code.add(Latest.getNameAsString());
     }
-    if (isExported(Latest) && !Latest.getBuiltinID() && !First.isImplicit() &&
-        !Code.View.Sources.isInSystemHeader(First.getLocation()))
+    if (isExported(Latest) && !Latest.getBuiltinID() && !First.isImplicit())
       Code.Reaches |= CodeFacts::SharedFunction;
     return Code.add(Code.Unit.symbolOf(Latest));
   }
@@ -151,6 +129,9 @@ static void describeFunction(Piece &Code, const FunctionDecl &First) {
   if (Definition->getIdentifier())
     Code.add(Definition->getName());
   describeAttributes(Code, *Definition);
+  if (const auto *Prototype = Definition->getType()->getAs<FunctionProtoType>())
+    Code.add(!isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
+             Prototype->isNothrow());
   Code.referToObject(Definition->getReturnType());
   Body Text(Code);
   for (const ParmVarDecl *Parameter : Definition->parameters())
@@ -184,8 +165,43 @@ static void describeMapper(Piece &Code, const OMPDeclareMapperDecl &Mapper) {
   }
 }
 
+/// Printing names the functions and variables that \p Root points to.
+static void referToTargets(Piece &Code, const APValue &Root) {
+  for (SmallVector<const APValue *, 8> Waiting = {&Root}; !Waiting.empty();) {
+    const APValue &Value = *Waiting.pop_back_val();
+    if (Value.isLValue())
+      Code.referTo(Value.getLValueBase().dyn_cast<const ValueDecl *>());
+    else if (Value.isMemberPointer())
+      Code.referTo(Value.getMemberPointerDecl());
+    else if (Value.isUnion())
+      Waiting.push_back(&Value.getUnionValue());
+    for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumBases(); ++I)
+      Waiting.push_back(&Value.getStructBase(I));
+    for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumFields();
+         ++I)
+      Waiting.push_back(&Value.getStructField(I));
+    for (unsigned I = 0; Value.isArray() && I < Value.getArrayInitializedElts();
+         ++I)
+      Waiting.push_back(&Value.getArrayInitializedElt(I));
+  }
+}
+
+/// Whether only its name decides which function or variable this is.
+static bool isPlainGlobal(const Decl &Declaration) {
+  if (Declaration.getParentFunctionOrMethod() || Declaration.isTemplated())
+    return false;
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+    return !Function->isTemplateInstantiation() && !Function->isImplicit() &&
+           !isLambdaCallOperator(Function);
+  const auto *Variable = dyn_cast<VarDecl>(&Declaration);
+  return Variable && Variable->hasGlobalStorage() &&
+         !isTemplateInstantiation(Variable->getTemplateSpecializationKind());
+}
+
 void describeDeclaration(Piece &Code, const Decl &Declaration) {
   Code.add(Declaration.getKind());
+  if (Code.Unit.IsForPairing && isPlainGlobal(Declaration))
+    return Code.add(Code.Unit.symbolOf(Declaration));
   if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
     return describeFunction(Code, *Function);
   if (const auto *Variable = dyn_cast<VarDecl>(&Declaration))
@@ -201,6 +217,8 @@ void describeDeclaration(Piece &Code, const Decl &Declaration) {
   Code.referToObject(Value.getType());
   if (isa<FieldDecl, IndirectFieldDecl>(Value))
     return Code.add(Code.View.Context.getFieldOffset(&Value));
+  if (const auto *Object = dyn_cast<TemplateParamObjectDecl>(&Value))
+    referToTargets(Code, Object->getValue());
   // A template parameter object prints its value.
   Code.addPrinted(
       [&](raw_ostream &OS) { Value.printQualifiedName(OS, Code.Unit.Policy); });

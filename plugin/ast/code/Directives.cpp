@@ -1,4 +1,4 @@
-//===- Directives.cpp - The code that an OpenMP directive implies ---------===//
+//===- Directives.cpp - The parts of a node that are not its children -----===//
 
 #include "ast/code/Directives.h"
 #include "clang/AST/RecursiveASTVisitor.h"
@@ -22,14 +22,26 @@ public:
   }
   template <typename... Any> bool TraverseDecl(Any...) { return true; }
   template <typename... Any> bool TraverseType(Any...) { return true; }
-  template <typename... Any> bool TraverseTypeLoc(Any...) { return true; }
+  template <typename... Any> bool TraverseTypeLoc(TypeLoc Written, Any...) {
+    Types.push_back(Written.getType());
+    return true;
+  }
   // NOLINTEND(readability-identifier-naming)
+
+  SmallVector<QualType, 1> Types;
 
 private:
   SmallVectorImpl<const Stmt *> &Parts;
 };
 
 } // namespace
+
+SmallVector<QualType, 1> writtenTypesOf(const Stmt &Node) {
+  SmallVector<const Stmt *, 4> Parts;
+  PartCollector Collector(Parts);
+  Collector.RecursiveASTVisitor::TraverseStmt(const_cast<Stmt *>(&Node));
+  return std::move(Collector.Types);
+}
 
 void appendParts(const OMPExecutableDirective &Directive,
                  SmallVectorImpl<const Stmt *> &Parts) {

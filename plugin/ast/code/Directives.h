@@ -1,9 +1,9 @@
-//===- Directives.h - The code that an OpenMP directive implies -----------===//
+//===- Directives.h - The parts of a node that are not its children -------===//
 
 #ifndef OMPNAMES_PLUGIN_AST_CODE_DIRECTIVES_H
 #define OMPNAMES_PLUGIN_AST_CODE_DIRECTIVES_H
 
-#include "llvm/ADT/SmallVector.h"
+#include "clang/AST/Type.h"
 
 namespace clang {
 class OMPExecutableDirective;
@@ -16,6 +16,9 @@ namespace ompnames {
 /// built for them: private copies, reductions, mappers and iterators' steps.
 void appendParts(const clang::OMPExecutableDirective &Directive,
                  llvm::SmallVectorImpl<const clang::Stmt *> &Parts);
+
+/// As in sizeof, offsetof and typeid.
+llvm::SmallVector<clang::QualType, 1> writtenTypesOf(const clang::Stmt &Node);
 
 } // namespace ompnames
 

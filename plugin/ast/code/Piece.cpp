@@ -8,8 +8,9 @@ namespace ompnames {
 
 using namespace clang;
 
-CodeContext::CodeContext(const SourceView &View, Identities *Names)
-    : View(View), Names(Names), Policy(View.Context.getLangOpts()) {
+CodeContext::CodeContext(const SourceView &View, Purpose For)
+    : View(View), IsForPairing(For == Purpose::Pairing),
+      Policy(View.Context.getLangOpts()) {
   Policy.AnonymousTagLocations = false;
 }
 
@@ -27,14 +28,10 @@ void Piece::refer(const void *Target, Kind As) {
 }
 
 void Piece::referTo(const Decl *Declaration) {
-  if (Unit.Names && Declaration)
-    return add(Unit.Names->ofDecl(*Declaration));
   refer(Declaration ? Declaration->getCanonicalDecl() : nullptr, OfDeclaration);
 }
 
 void Piece::referToType(QualType Type) {
-  if (Unit.Names)
-    return add(Unit.Names->ofType(Type));
   SplitQualType Parts =
       Type.isNull() ? SplitQualType() : Type.getCanonicalType().split();
   add(Parts.Quals.getAsOpaqueValue());
@@ -43,19 +40,11 @@ void Piece::referToType(QualType Type) {
 
 void Piece::referToObject(QualType Type) {
   referToType(Type);
-  if (Type.isNull() || Unit.Names)
+  if (Type.isNull() || Unit.IsForPairing)
     return;
   if (const RecordDecl *Record =
           Type->getBaseElementTypeUnsafe()->getAsRecordDecl())
     refer(Record->getDefinition(), OfLayout);
-}
-
-void Piece::referToDestructor(QualType Type) {
-  const CXXRecordDecl *Class =
-      Type.isNull() ? nullptr
-                    : Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor())
-    referTo(Class->getDestructor());
 }
 
 } // namespace ompnames

@@ -1,7 +1,8 @@
 //===- Piece.h - One node of the graph of a region's code -----------------===//
 //
-// A piece is a region, a function, a variable, a type or a layout. It hashes
-// what it says itself, and refers to the other pieces that it depends on.
+// A piece is a region, a function, a variable, a type, a layout or a macro. It
+// hashes what it says itself, and refers to the other pieces that it depends
+// on.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,27 +11,37 @@
 
 #include "Hasher.h"
 #include "Scheme.h"
-#include "ast/Identities.h"
+#include "ast/SourcePath.h"
 #include "clang/AST/Mangle.h"
 #include "clang/AST/PrettyPrinter.h"
 #include "llvm/ADT/MapVector.h"
+#include <set>
 
 namespace ompnames {
 
 /// What all pieces of one unit have in common.
 struct CodeContext {
-  explicit CodeContext(const SourceView &View, Identities *Names = nullptr);
+  enum class Purpose {
+    /// To tell two units' regions apart.
+    Naming,
+    /// To tell whether the host and the device mean one region. What each side
+    /// may define in its own way counts by its symbol, and classes not at all:
+    /// their layouts are compared later.
+    Pairing,
+  };
+
+  CodeContext(const SourceView &View, Purpose For);
   std::string symbolOf(const clang::Decl &Declaration);
 
   const SourceView &View;
-  /// If given, pieces refer to nothing: declarations and types count by these
-  /// names, on which the host and the device agree.
-  Identities *Names;
+  const bool IsForPairing;
   /// Prints no path.
   clang::PrintingPolicy Policy;
   /// Under `requires unified_shared_memory`, code reaches each device variable
   /// through a pointer that its unit defines.
   bool HasSharedMemory = false;
+  /// The range of each body, at an address that stays.
+  std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Texts;
 
 private:
   std::optional<clang::ASTNameGenerator> Mangler;
@@ -38,7 +49,7 @@ private:
 
 class Piece {
 public:
-  enum Kind : unsigned { OfDeclaration, OfType, OfLayout };
+  enum Kind : unsigned { OfDeclaration, OfType, OfLayout, OfMacro, OfText };
   using Reference = std::pair<const void *, unsigned>;
 
   explicit Piece(CodeContext &Unit) : Unit(Unit), View(Unit.View) {}
@@ -60,7 +71,7 @@ public:
   void referToType(clang::QualType Type);
   /// Also to the layout that an object of \p Type has.
   void referToObject(clang::QualType Type);
-  void referToDestructor(clang::QualType Type);
+  void refer(const void *Target, Kind As);
 
   CodeContext &Unit;
   const SourceView &View;
@@ -69,9 +80,6 @@ public:
   unsigned Reaches = 0;
   /// Each with its place in this list.
   llvm::SmallMapVector<Reference, size_t, 16> References;
-
-private:
-  void refer(const void *Target, Kind As);
 };
 
 void describeDeclaration(Piece &Code, const clang::Decl &Declaration);

@@ -10,9 +10,13 @@ namespace ompnames {
 using namespace clang;
 
 static void describeTag(Piece &Code, const TagDecl &Tag) {
-  Code.add(Tag.getName());
   if (const auto *Enum = dyn_cast<EnumDecl>(&Tag))
     Code.referToType(Enum->getIntegerType());
+  if (Code.Unit.IsForPairing)
+    return;
+  for (const DeclContext *Scope = &Tag; Scope; Scope = Scope->getParent())
+    if (const auto *Named = dyn_cast<NamedDecl>(Scope))
+      Code.add(Named->getIdentifier() ? Named->getName() : "");
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Tag);
   if (!Instance)
     return;
@@ -91,8 +95,11 @@ void describeLayout(Piece &Code, const RecordDecl &Record) {
   // Their order decides the slots of the virtual table.
   if (Class->isPolymorphic())
     for (const CXXMethodDecl *Method : Class->methods())
-      if (Method->isVirtual() && !Method->isImplicit())
-        Code.add(Method->getNameAsString(), Method->getNumParams());
+      if (Method->isVirtual() && !Method->isImplicit()) {
+        Code.add(Method->getNameAsString(), Method->isConst());
+        for (const ParmVarDecl *Parameter : Method->parameters())
+          Code.referToType(Parameter->getType());
+      }
 }
 
 } // namespace ompnames

@@ -1,0 +1,98 @@
+//===- LayoutCheck.h - Compare what a kernel relies on --------------------===//
+//
+// A type may differ between the sides without harm:
+//
+//   struct grid {
+//     int cells;
+//   #ifndef __NVPTX__
+//     FILE *log;
+//   #endif
+//   };
+//
+// g->cells is in the same place on both, but g[1].cells is not. So the check
+// walks the two sides' shapes in step, from a kernel's argument and through the
+// members that the device's code uses, and compares sizes where it needs them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_LAYOUTCHECK_H
+#define OMPNAMES_PLUGIN_LAYOUTCHECK_H
+
+#include "Shapes.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace ompnames {
+
+/// What some device code depends on, by the handles in the device's shapes.
+struct Reliance {
+  llvm::DenseSet<const void *> Members;
+  /// Records whose size it takes, or through which it steps.
+  llvm::DenseSet<const void *> Sizes;
+  /// Records of which it may use any member.
+  llvm::DenseSet<const void *> Wholes;
+  /// From a pointer's target, or null for bytes, to the shapes it is cast to.
+  llvm::DenseMap<const void *, llvm::SmallVector<unsigned, 1>> Casts;
+};
+
+/// Indexes into the host's shapes and the device's.
+using ShapePair = std::pair<unsigned, unsigned>;
+
+struct LayoutDifference {
+  enum Kind {
+    /// In the type or the offset of a member, or else in the type of the root.
+    Placement,
+    /// The device uses a member that the host lacks.
+    DeviceOnlyMember,
+    /// In the size of the record. The members are the first that differ.
+    RecordSize,
+  };
+  Kind Is;
+  /// The record; or, if both members are null, the root.
+  ShapePair Where;
+  const Member *OnHost = nullptr;
+  const Member *OnDevice = nullptr;
+};
+
+class LayoutCheck {
+public:
+  /// \p Device may grow between calls.
+  LayoutCheck(const Layouts &Host, const Layouts &Device);
+
+  /// Whether anything at all differs behind \p Root. Asking this first of every
+  /// root takes linear time when nothing does.
+  bool mayDiffer(ShapePair Root);
+
+  /// With \p NeedsSize, the root's own size must agree as well.
+  std::optional<LayoutDifference> find(ShapePair Root, const Reliance &Used,
+                                       bool NeedsSize = false);
+
+  /// Whether two captures of different names are one variable.
+  bool isRenamed(const VariableId &OnHost, const VariableId &OnDevice);
+
+  /// The host's shape for a record that the device casts to; 0 if it has none.
+  unsigned castTargetOnHost(unsigned DeviceShape) const;
+
+private:
+  class Walk;
+
+  /// For each of the device's members, the host's or null.
+  const std::vector<const Member *> &partnersIn(ShapePair Records);
+
+  const Layouts &Host;
+  const Layouts &Device;
+  std::unordered_map<uint64_t, unsigned> CastTargets;
+  std::unordered_set<uint64_t> HostVariables;
+  std::unordered_set<uint64_t> DeviceVariables;
+  size_t DeviceVariablesRead = 0;
+  llvm::DenseSet<ShapePair> Equal;
+  llvm::DenseSet<ShapePair> Unequal;
+  llvm::DenseMap<ShapePair, std::vector<const Member *>> Partners;
+};
+
+} // namespace ompnames
+
+#endif

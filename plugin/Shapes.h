@@ -1,0 +1,77 @@
+//===- Shapes.h - How one side lays out the types that kernels share ------===//
+
+#ifndef OMPNAMES_PLUGIN_SHAPES_H
+#define OMPNAMES_PLUGIN_SHAPES_H
+
+#include "ompnames/Manifest.h"
+#include <cstdint>
+
+namespace ompnames {
+
+/// Tells a captured variable that each side calls by another name from two
+/// variables that both sides have.
+struct VariableId {
+  /// For one that a macro declares, the text that does; otherwise 0.
+  uint64_t Origin = 0;
+  /// Its name within its function; 0 for a member of a class.
+  uint64_t InScope = 0;
+};
+
+/// A field, or a lambda's capture. Those of bases and of anonymous structs
+/// count as the record's own.
+struct Member {
+  std::string Name;
+  uint64_t BitOffset = 0;
+  /// 0 unless it is a bit-field.
+  unsigned BitWidth = 0;
+  unsigned Shape = 0;
+  VariableId Variable;
+  SourcePoint At;
+  /// Clang's declaration. It stays on its own side.
+  const void *Handle = nullptr;
+};
+
+struct Shape {
+  enum Kind {
+    /// Void or incomplete, so it agrees with anything.
+    Opaque,
+    Integer,
+    Floating,
+    Pointer,
+    Array,
+    Record,
+    /// Its members are its result and its parameters.
+    Function,
+    /// Only its size is known.
+    Other,
+  };
+  enum Sign : unsigned { Signless, Signed, Unsigned };
+
+  Kind Is = Opaque;
+  /// In bytes; 0 if not known at compile time.
+  uint64_t Size = 0;
+  /// An integer's Sign, or the bits in a floating type's significand.
+  unsigned Detail = 0;
+  /// Of a pointer or an array.
+  unsigned Element = 0;
+  /// Identifies a record to which device code casts a pointer; otherwise 0.
+  uint64_t CastKey = 0;
+  /// For messages only.
+  std::string Name;
+  SourcePoint At;
+  std::vector<Member> Members;
+  /// Clang's type. It stays on its own side.
+  const void *Handle = nullptr;
+};
+
+struct Layouts {
+  /// The first is opaque.
+  std::vector<Shape> Shapes = {Shape()};
+  /// VariableId::InScope of all variables of the functions that declare a
+  /// captured one.
+  std::vector<uint64_t> VariablesInScope;
+};
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,141 @@
+//===- LayoutReporter.cpp - Report data that a kernel would misread -------===//
+
+#include "ast/LayoutReporter.h"
+#include "LayoutWording.h"
+#include "ast/Captures.h"
+#include "ast/Disagreements.h"
+#include "clang/AST/Attr.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+/// The device's copy of a constant has its own value, in its own layout.
+static bool isSharedWithHost(const DeclaratorDecl &Global, const Site &Host) {
+  const auto *Variable = dyn_cast<VarDecl>(Global.getMostRecentDecl());
+  if (!Variable)
+    return !Host.Name.empty();
+  return !isCompileTimeConstant(*Variable) ||
+         OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(Variable) ==
+             OMPDeclareTargetDeclAttr::MT_Link;
+}
+
+LayoutReporter::LayoutReporter(DeviceJob &Device, const SourceView &View,
+                               UseFinder &Finder, const PairedGlobals &Globals)
+    : Device(Device), Finder(Finder), Shapes(View),
+      Check(Device.Host.Types, Shapes.Types) {
+  for (const auto &[Global, Index] : Globals) {
+    const Site &Host = Device.Host.Sites[Index];
+    ShapePair Pair = {Host.Shape, Shapes.ofGlobal(*Global)};
+    if (Check.mayDiffer(Pair) && isSharedWithHost(*Global, Host))
+      Suspects.insert({Global, {&Host, Pair}});
+  }
+}
+
+void LayoutReporter::noteCasts(ArrayRef<const Uses *> Code) {
+  for (const Uses *Each : Code)
+    for (const auto &[From, To] : Each->Casts) {
+      unsigned Target = Shapes.ofCastTarget(*To);
+      MayBeBehindCast |=
+          Check.mayDiffer({Check.castTargetOnHost(Target), Target});
+    }
+}
+
+LayoutReporter::Dependence
+LayoutReporter::dependenceOf(ArrayRef<const Uses *> Code) {
+  Dependence Used;
+  auto Add = [&](auto &Handles, const auto &Listed) {
+    for (const auto &[Handle, At] : Listed) {
+      Handles.insert(Handle);
+      Used.FirstUse.try_emplace(Handle, At);
+    }
+  };
+  for (const Uses *Each : Code) {
+    Add(Used.On.Members, Each->Members);
+    Add(Used.On.Sizes, Each->Sizes);
+    Add(Used.On.Wholes, Each->Wholes);
+    Add(Used.Variables, Each->Variables);
+    for (const auto &[From, To] : Each->Casts)
+      Used.On.Casts[From].push_back(Shapes.ofCastTarget(*To));
+  }
+  return Used;
+}
+
+bool LayoutReporter::report(const SourceTrace &At, StringRef Root,
+                            const LayoutDifference &Found,
+                            const Dependence &Used) {
+  Wording Words = describe(Found, Root, Device.Host.Types, Shapes.Types);
+  if (!reportMismatch(Device, Severity::Error, At,
+                      Words.Claim + ", so the device would misread it; give it "
+                                    "one layout on both sides"))
+    return false;
+  for (const auto &[Place, Text] : Words.Notes)
+    Device.Report.note(Place, Text);
+  SourceLocation Use;
+  if (Found.Is != LayoutDifference::RecordSize && Found.OnDevice)
+    Use = Used.FirstUse.lookup(Found.OnDevice->Handle);
+  if (Use.isInvalid())
+    Use = Used.FirstUse.lookup(Shapes.Types.Shapes[Found.Where.second].Handle);
+  if (Use.isValid())
+    Device.Report.note(Shapes.View.pointAt(Use),
+                       "the device depends on it here");
+  return true;
+}
+
+bool LayoutReporter::checkGlobal(const DeclaratorDecl &Global,
+                                 const Dependence &Used,
+                                 const SourceTrace *Region) {
+  auto Entry = Suspects.find(&Global);
+  if (Entry == Suspects.end() || !Entry->second.Host)
+    return false;
+  // The runtime copies a variable by the host's size.
+  auto Found = Check.find(Entry->second.Shapes, Used.On, /*NeedsSize=*/true);
+  if (!Found)
+    return false;
+  const SourceTrace &Declared =
+      std::exchange(Entry->second.Host, nullptr)->Trace;
+  std::string Name = Global.getNameAsString();
+  if (report(Region ? *Region : Declared, Name, *Found, Used)) {
+    Device.Report.note(Declared.Site, "the host declares '" + Name + "' here");
+    Device.Report.note(Shapes.View.pointAt(Global.getLocation()),
+                       "the device declares '" + Name + "' here");
+  }
+  return true;
+}
+
+void LayoutReporter::checkRegion(const Site &Host,
+                                 const OMPExecutableDirective &Directive,
+                                 const Uses &Own) {
+  std::vector<Capture> Captures = capturesOf(Shapes, Directive);
+  if (!checkArguments(Device, Host, Captures, Check))
+    return;
+  bool MayDiffer = MayBeBehindCast || !Suspects.empty();
+  for (auto [OnHost, OnDevice] : llvm::zip(Host.Captures, Captures))
+    MayDiffer |= Check.mayDiffer({OnHost.Shape, OnDevice.Shape});
+  if (!MayDiffer)
+    return;
+
+  Dependence Used = dependenceOf(Finder.reachedFrom(&Own));
+  for (auto [OnHost, OnDevice] : llvm::zip(Host.Captures, Captures))
+    if (auto Found = Check.find({OnHost.Shape, OnDevice.Shape}, Used.On)) {
+      if (report(Host.Trace, OnDevice.Name, *Found, Used) && !Found->OnDevice &&
+          !Found->OnHost)
+        noteCaptures(Device.Report, OnHost, OnDevice);
+      return;
+    }
+  for (const VarDecl *Variable : Used.Variables)
+    if (checkGlobal(*Variable, Used, &Host.Trace))
+      return;
+}
+
+void LayoutReporter::checkGlobals(ArrayRef<const Uses *> Code) {
+  if (Suspects.empty())
+    return;
+  Dependence Used = dependenceOf(Code);
+  for (const auto &[Global, Entry] : Suspects)
+    if (const auto *Variable = dyn_cast<VarDecl>(Global);
+        !Variable || Used.Variables.contains(Variable))
+      checkGlobal(*Global, Used, nullptr);
+}
+
+} // namespace ompnames

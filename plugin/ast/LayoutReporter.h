@@ -1,0 +1,63 @@
+//===- LayoutReporter.h - Report data that a kernel would misread ---------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_LAYOUTREPORTER_H
+#define OMPNAMES_PLUGIN_AST_LAYOUTREPORTER_H
+
+#include "Job.h"
+#include "LayoutCheck.h"
+#include "ast/ShapeBuilder.h"
+#include "ast/Uses.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace ompnames {
+
+/// The index among the host's sites of each variable and indirect function.
+using PairedGlobals = llvm::MapVector<const clang::DeclaratorDecl *, size_t>;
+
+class LayoutReporter {
+public:
+  LayoutReporter(DeviceJob &Device, const SourceView &View, UseFinder &Finder,
+                 const PairedGlobals &Globals);
+
+  /// Must come first. \p Code is all of the device's.
+  void noteCasts(llvm::ArrayRef<const Uses *> Code);
+
+  /// Reports at most one difference. \p Own is what the region itself uses.
+  void checkRegion(const Site &Host,
+                   const clang::OMPExecutableDirective &Directive,
+                   const Uses &Own);
+
+  /// For what only other units' regions may reach.
+  void checkGlobals(llvm::ArrayRef<const Uses *> Code);
+
+private:
+  /// Where device code first depends on each member and record, and how.
+  struct Dependence {
+    Reliance On;
+    llvm::SetVector<const clang::VarDecl *> Variables;
+    llvm::DenseMap<const void *, clang::SourceLocation> FirstUse;
+  };
+  struct Suspect {
+    const Site *Host;
+    ShapePair Shapes;
+  };
+
+  Dependence dependenceOf(llvm::ArrayRef<const Uses *> Code);
+  bool checkGlobal(const clang::DeclaratorDecl &Global, const Dependence &Used,
+                   const SourceTrace *Region);
+  bool report(const SourceTrace &At, llvm::StringRef Root,
+              const LayoutDifference &Found, const Dependence &Used);
+
+  DeviceJob &Device;
+  UseFinder &Finder;
+  ShapeBuilder Shapes;
+  LayoutCheck Check;
+  /// The globals in which anything differs, until they are reported.
+  llvm::MapVector<const clang::DeclaratorDecl *, Suspect> Suspects;
+  bool MayBeBehindCast = false;
+};
+
+} // namespace ompnames
+
+#endif

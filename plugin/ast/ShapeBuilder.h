@@ -1,0 +1,55 @@
+//===- ShapeBuilder.h - Record the layouts of Clang's types ---------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_SHAPEBUILDER_H
+#define OMPNAMES_PLUGIN_AST_SHAPEBUILDER_H
+
+#include "Shapes.h"
+#include "ast/Identities.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace clang {
+class DeclaratorDecl;
+class ValueDecl;
+} // namespace clang
+
+namespace ompnames {
+
+class ShapeBuilder {
+public:
+  explicit ShapeBuilder(const SourceView &View)
+      : View(View), Ids(View, Identities::Style::ByGist) {}
+
+  /// Each returns an index into Types, which then has all that the type leads
+  /// to.
+  unsigned of(clang::QualType Type);
+  unsigned ofGlobal(const clang::DeclaratorDecl &Global);
+  unsigned ofCastTarget(const clang::Type &Record);
+
+  VariableId identify(const clang::ValueDecl &Variable);
+
+  /// Whether a cast could lead from one of the shapes to another type.
+  bool mayHideTypes() const { return MayHideTypes; }
+
+  const SourceView &View;
+  Layouts Types;
+
+private:
+  unsigned indexOf(clang::QualType Type);
+  Shape describe(const clang::Type &Type);
+  void describeNumber(Shape &Result, const clang::Type &Type);
+  void describeFunction(Shape &Result, const clang::FunctionType &Function);
+  void describeRecord(Shape &Result, const clang::RecordDecl &Record);
+  void nameCaptures(llvm::MutableArrayRef<Member> Fields,
+                    const clang::CXXRecordDecl &Closure);
+
+  Identities Ids;
+  bool MayHideTypes = false;
+  llvm::DenseMap<const clang::Type *, unsigned> Indexes;
+  std::vector<const clang::Type *> Undescribed;
+  llvm::DenseMap<const clang::ValueDecl *, VariableId> Variables;
+  llvm::DenseSet<const clang::DeclContext *> Scopes;
+};
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,76 @@
+//===- Implied.cpp - The code that C++ runs without its being written -----===//
+
+#include "ast/code/Implied.h"
+#include "Compat.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+const Decl *destructorOf(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type.isNull() ? nullptr
+                    : Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && !Class->hasTrivialDestructor()
+             ? Class->getDestructor()
+             : nullptr;
+}
+
+void forEachImpliedCall(const Stmt &Node, CalleeVisitor Visit) {
+  if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Node)) {
+    Visit(Construction->getConstructor());
+  } else if (const auto *Base = dyn_cast<CXXInheritedCtorInitExpr>(&Node)) {
+    Visit(Base->getConstructor());
+  } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&Node)) {
+    Visit(destructorOf(Temporary->getType()));
+  } else if (const auto *New = dyn_cast<CXXNewExpr>(&Node)) {
+    Visit(New->getOperatorNew());
+    if (New->getNumPlacementArgs() > 0)
+      Visit(New->getOperatorDelete());
+  } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node)) {
+    Visit(destructorOf(Delete->getDestroyedType()));
+    Visit(Delete->getOperatorDelete());
+  }
+}
+
+/// What a lambda that has become a pointer calls.
+static const FunctionDecl *callOperatorBehind(const CXXMethodDecl &Invoker) {
+  const CXXMethodDecl *Operator = Invoker.getParent()->getLambdaCallOperator();
+  const TemplateArgumentList *Arguments =
+      Invoker.getTemplateSpecializationArgs();
+  void *Unused = nullptr;
+  if (!Arguments)
+    return Operator;
+  return Operator->getDescribedFunctionTemplate()->findSpecialization(
+      Arguments->asArray(), Unused);
+}
+
+void forEachImpliedCall(const CXXMethodDecl &Method, CalleeVisitor Visit) {
+  const CXXRecordDecl &Class = *Method.getParent();
+  if (Method.isLambdaStaticInvoker()) {
+    Visit(callOperatorBehind(Method));
+  } else if (isa<CXXConstructorDecl>(Method)) {
+    for (const CXXMethodDecl *Each : Class.methods())
+      if (Each->isVirtual())
+        Visit(Each);
+  } else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Method)) {
+    for (const FieldDecl *Field : Class.fields())
+      Visit(destructorOf(Field->getType()));
+    for (const CXXBaseSpecifier &Base : Class.bases())
+      Visit(destructorOf(Base.getType()));
+    Visit(Destructor->getOperatorDelete());
+  }
+}
+
+const Stmt *impliedOperand(const Stmt &Node) {
+  if (const auto *List = dyn_cast<InitListExpr>(&Node))
+    return List->getArrayFiller();
+  if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&Node))
+    return Argument->getExpr();
+  const auto *Default = dyn_cast<CXXDefaultInitExpr>(&Node);
+  return Default ? Default->getExpr() : compat::fillerOfParenList(Node);
+}
+
+} // namespace ompnames
