@@ -73,6 +73,20 @@ public:
     walk(Body);
   }
 
+  /// Of a constant, only the value reaches the device.
+  void walkInitialiser(const VarDecl &Variable) {
+    const VarDecl *Initialised = nullptr;
+    const Expr *Text = Variable.getAnyInitializer(Initialised);
+    const APValue *Value = Text && Initialised->hasConstantInitialization()
+                               ? Initialised->getEvaluatedValue() : nullptr;
+    if (!Value || Value->isAbsent())
+      return walk(Text);
+    forEachTarget(*Value, [&](const Decl *Target) {
+      if (isa_and_nonnull<VarDecl, FunctionDecl>(Target))
+        addName(*cast<ValueDecl>(Target), Text->getExprLoc(), /*IsOdrUse=*/true);
+    });
+  }
+
   /// Variables that are a kernel's arguments.
   llvm::SmallPtrSet<const Decl *, 8> Captured;
 
@@ -109,10 +123,11 @@ private:
       if (Variable->isImplicit() && !isa<ParmVarDecl>(Variable) &&
           !Captured.contains(Variable))
         appendOnce(Variable->getInit());
-    } else if (Variable && IsOdrUse &&
-               !Captured.contains(Variable->getCanonicalDecl())) {
-      Found.Variables.emplace_back(Variable->getCanonicalDecl(), At);
-      if (isCompileTimeConstant(*Variable))
+    } else if (Variable && !Captured.contains(Variable->getCanonicalDecl())) {
+      if (IsOdrUse)
+        Found.Variables.emplace_back(Variable->getCanonicalDecl(), At);
+      // Clang may make its own copy, which still points to other variables.
+      if (!Variable->getType()->isArithmeticType() && isCompileTimeConstant(*Variable))
         addCode(Variable);
     }
   }
@@ -271,7 +286,7 @@ const Uses &UseFinder::of(const Decl &Declaration) {
   if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration)) {
     Walker.walkFunction(*Function);
   } else if (const auto *Variable = dyn_cast<VarDecl>(&Declaration)) {
-    Walker.walk(Variable->getAnyInitializer());
+    Walker.walkInitialiser(*Variable);
   } else {
     const auto &Reduction = cast<OMPDeclareReductionDecl>(Declaration);
     Walker.walk(Reduction.getCombiner());

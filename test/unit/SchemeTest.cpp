@@ -57,7 +57,7 @@ constexpr unsigned InMain = CodeFacts::MainFile;
 constexpr unsigned Path = CodeFacts::SourcePath;
 
 constexpr Pinned Names[] = {
-    {2, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0xd1bf01a91bcc832e},
+    {2, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
     {2, Sharing::Unique, State, Origin::Symbol, "PSKCWTN", 0x2277d798a428abac},
     {2, Sharing::Shared, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
     {2, Sharing::Shared, Path, Origin::Source, "PSKC", 0x7bdad37bc94cfb3c},
@@ -69,7 +69,7 @@ constexpr Pinned Names[] = {
     {2, Sharing::UnitLocal, State, Origin::Source, "PSKCWTFN",
      0x95dc54ab9615fbe5},
     {2, Sharing::UnitLocal, Common, Origin::Symbol, "PSKCH",
-     0x7bdad37bc94cfb3c},
+     0xd1bf01a91bcc832e},
     {2, Sharing::UnitLocal, Common | CodeFacts::LibraryState, Origin::Symbol,
      "PSKCU", 0x1c04e677c4c93485},
     {2, Sharing::UnitLocal, Common | InMain, Origin::Symbol, "PSKCU",

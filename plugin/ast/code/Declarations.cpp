@@ -165,27 +165,6 @@ static void describeMapper(Piece &Code, const OMPDeclareMapperDecl &Mapper) {
   }
 }
 
-/// Printing names the functions and variables that \p Root points to.
-static void referToTargets(Piece &Code, const APValue &Root) {
-  for (SmallVector<const APValue *, 8> Waiting = {&Root}; !Waiting.empty();) {
-    const APValue &Value = *Waiting.pop_back_val();
-    if (Value.isLValue())
-      Code.referTo(Value.getLValueBase().dyn_cast<const ValueDecl *>());
-    else if (Value.isMemberPointer())
-      Code.referTo(Value.getMemberPointerDecl());
-    else if (Value.isUnion())
-      Waiting.push_back(&Value.getUnionValue());
-    for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumBases(); ++I)
-      Waiting.push_back(&Value.getStructBase(I));
-    for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumFields();
-         ++I)
-      Waiting.push_back(&Value.getStructField(I));
-    for (unsigned I = 0; Value.isArray() && I < Value.getArrayInitializedElts();
-         ++I)
-      Waiting.push_back(&Value.getArrayInitializedElt(I));
-  }
-}
-
 /// Whether only its name decides which function or variable this is.
 static bool isPlainGlobal(const Decl &Declaration) {
   if (Declaration.getParentFunctionOrMethod() || Declaration.isTemplated())
@@ -218,7 +197,7 @@ void describeDeclaration(Piece &Code, const Decl &Declaration) {
   if (isa<FieldDecl, IndirectFieldDecl>(Value))
     return Code.add(Code.View.Context.getFieldOffset(&Value));
   if (const auto *Object = dyn_cast<TemplateParamObjectDecl>(&Value))
-    referToTargets(Code, Object->getValue());
+    forEachTarget(Object->getValue(), [&](const Decl *Target) { Code.referTo(Target); });
   // A template parameter object prints its value.
   Code.addPrinted(
       [&](raw_ostream &OS) { Value.printQualifiedName(OS, Code.Unit.Policy); });

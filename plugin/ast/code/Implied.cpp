@@ -64,6 +64,26 @@ void forEachImpliedCall(const CXXMethodDecl &Method, CalleeVisitor Visit) {
   }
 }
 
+void forEachTarget(const APValue &Root, CalleeVisitor Visit) {
+  for (SmallVector<const APValue *, 8> Waiting = {&Root}; !Waiting.empty();) {
+    const APValue &Value = *Waiting.pop_back_val();
+    if (Value.isLValue())
+      Visit(Value.getLValueBase().dyn_cast<const ValueDecl *>());
+    else if (Value.isMemberPointer())
+      Visit(Value.getMemberPointerDecl());
+    else if (Value.isUnion())
+      Waiting.push_back(&Value.getUnionValue());
+    for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumBases(); ++I)
+      Waiting.push_back(&Value.getStructBase(I));
+    for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumFields();
+         ++I)
+      Waiting.push_back(&Value.getStructField(I));
+    for (unsigned I = 0; Value.isArray() && I < Value.getArrayInitializedElts();
+         ++I)
+      Waiting.push_back(&Value.getArrayInitializedElt(I));
+  }
+}
+
 const Stmt *impliedOperand(const Stmt &Node) {
   if (const auto *List = dyn_cast<InitListExpr>(&Node))
     return List->getArrayFiller();

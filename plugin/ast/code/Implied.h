@@ -20,6 +20,9 @@ void forEachImpliedCall(const clang::Stmt &Node, CalleeVisitor Visit);
 void forEachImpliedCall(const clang::CXXMethodDecl &Method,
                         CalleeVisitor Visit);
 
+/// The functions and variables to which a constant value points.
+void forEachTarget(const clang::APValue &Root, CalleeVisitor Visit);
+
 /// A default argument, initialiser or filler that is no child of \p Node.
 const clang::Stmt *impliedOperand(const clang::Stmt &Node);
 
