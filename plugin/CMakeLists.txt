@@ -25,6 +25,7 @@ set(front_end_sources
   ast/ImportedDecls.cpp
   ast/Labels.cpp
   ast/LayoutReporter.cpp
+  ast/LayoutUses.cpp
   ast/MissingVariables.cpp
   ast/ModuleInterfaces.cpp
   ast/NameInputs.cpp
@@ -49,6 +50,7 @@ set(front_end_sources
 set(ir_sources
   ir/Compat.cpp
   ir/DeviceNaming.cpp
+  ir/DeviceVariables.cpp
   ir/Entries.cpp
   ir/HostAdditions.cpp
   ir/HostFile.cpp

@@ -96,7 +96,6 @@ void codeLayouts(Coder &Io, Table &Types) {
     Io.number(Each.Size);
     Io.number(Each.Detail);
     Io.number(Each.Element);
-    Io.number(Each.CastKey);
     Io.text(Each.Name);
     codePoint(Io, Each.At);
     Io.length(Each.Members);
@@ -107,7 +106,13 @@ void codeLayouts(Coder &Io, Table &Types) {
       Io.number(Part.Shape);
       codeVariable(Io, Part.Variable);
       codePoint(Io, Part.At);
+      Io.number(Part.Base);
     }
+  }
+  Io.length(Types.CastTargets);
+  for (auto &[Key, Index] : Types.CastTargets) {
+    Io.hash(Key);
+    Io.number(Index);
   }
   Io.length(Types.VariablesInScope);
   for (auto &Each : Types.VariablesInScope)
@@ -129,6 +134,7 @@ template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
     codeTrace(Io, Each.Trace);
     Io.text(Each.Parent);
     Io.text(Each.Name);
+    Io.text(Each.Symbol);
     Io.length(Each.Captures);
     for (auto &Captured : Each.Captures) {
       Io.text(Captured.Name);

@@ -40,6 +40,9 @@ struct HostVariableUse {
   std::string Name;
   SourceTrace Use;
   SourcePoint Definition;
+  /// Clang gives the device a copy of such a variable, and never initialises
+  /// it.
+  bool IsStaticLocal;
 };
 
 struct DeviceJob : Job {
@@ -52,6 +55,8 @@ struct DeviceJob : Job {
   std::vector<bool> WasRequested;
   /// Variables that device code seems to use, and that only the host defines.
   std::vector<HostVariableUse> HostVariables;
+  /// The symbols of the constants that the plugin had emitted.
+  std::vector<std::string> SuppliedConstants;
 };
 
 /// On the device, a site that has no name from the host stands in on this line.
@@ -63,6 +68,9 @@ inline constexpr llvm::StringLiteral HolderPrefix = "ompnames_holder_";
 inline std::string holderName(size_t SiteIndex) {
   return (HolderPrefix + llvm::Twine(SiteIndex)).str();
 }
+
+/// The function that initialises host functions' static constants for a device.
+inline constexpr llvm::StringLiteral ConstantsHolder = "ompnames_constants";
 
 } // namespace ompnames
 

@@ -21,6 +21,8 @@ public:
     for (; !Waiting.empty(); Waiting.pop_front())
       if (Difference Found = compareMembers(Waiting.front()))
         return Found;
+    if (BadCast)
+      return {{LayoutDifference::Placement, *BadCast}};
     for (ShapePair Records : Sized)
       if (onHost(Records).Size != onDevice(Records).Size)
         return differenceInSize(Records);
@@ -42,15 +44,16 @@ private:
     if (!Used || !CastFrom.insert(Handle).second)
       return;
     if (auto Targets = Used->Casts.find(Handle); Targets != Used->Casts.end())
-      for (unsigned Target : Targets->second)
-        agree({Check.castTargetOnHost(Target), Target}, false);
+      for (ShapePair Target : Targets->second)
+        if (!agree(Target, false))
+          BadCast = Target;
   }
 
   /// Follows pointers and arrays to their end, and queues a record there.
-  bool agree(ShapePair Pair, bool NeedsSize) {
-    for (bool HasAddress = false;;) {
+  bool agree(ShapePair Pair, bool NeedsSize, bool IsMember = false) {
+    for (bool HasAddress = false;; IsMember = false) {
       const Shape &Host = onHost(Pair), &Device = onDevice(Pair);
-      if (HasAddress || Device.Is == Shape::Record)
+      if (HasAddress || Device.Size > 1 || Device.Is == Shape::Record)
         followCasts(Device);
       if (Host.Is == Shape::Opaque || Device.Is == Shape::Opaque)
         return true;
@@ -63,11 +66,15 @@ private:
       if (Host.Is == Shape::Array) {
         const Shape &One = Check.Host.Shapes[Host.Element];
         const Shape &Other = Check.Device.Shapes[Device.Element];
-        if (Host.Size && Device.Size &&
-            Host.Size * Other.Size != Device.Size * One.Size)
+        // The device may know only the start of a member.
+        uint64_t OnHost = Host.Size * Other.Size,
+                 OnDevice = Device.Size * One.Size;
+        if (OnHost && OnDevice &&
+            (IsMember && Used ? OnHost < OnDevice : OnHost != OnDevice))
           return false;
         NeedsSize |= Device.Size != Other.Size;
-        HasAddress = true;
+        // Bytes in a record are nearly always text.
+        HasAddress = !IsMember;
       } else if (Host.Size != Device.Size || (Host.Detail && Device.Detail &&
                                               Host.Detail != Device.Detail)) {
         return false;
@@ -105,7 +112,8 @@ private:
       if (IsWhole && Used && Device.Is == Shape::Record)
         takeWhole(Types);
       if (Partner->BitOffset != Part.BitOffset ||
-          Partner->BitWidth != Part.BitWidth || !agree(Types, false))
+          Partner->BitWidth != Part.BitWidth ||
+          !agree(Types, false, /*IsMember=*/true))
         return {{LayoutDifference::Placement, Records, Partner, &Part}};
     }
     return std::nullopt;
@@ -139,22 +147,14 @@ private:
   const Reliance *Used;
   std::deque<ShapePair> Waiting;
   std::vector<ShapePair> Sized;
+  std::optional<ShapePair> BadCast;
   llvm::DenseSet<ShapePair> InWhole;
   llvm::DenseSet<const void *> CastFrom;
 };
 
 LayoutCheck::LayoutCheck(const Layouts &Host, const Layouts &Device)
     : Host(Host), Device(Device), HostVariables(Host.VariablesInScope.begin(),
-                                                Host.VariablesInScope.end()) {
-  for (unsigned I = 0; I < Host.Shapes.size(); ++I)
-    if (Host.Shapes[I].CastKey)
-      CastTargets.emplace(Host.Shapes[I].CastKey, I);
-}
-
-unsigned LayoutCheck::castTargetOnHost(unsigned DeviceShape) const {
-  auto Found = CastTargets.find(Device.Shapes[DeviceShape].CastKey);
-  return Found == CastTargets.end() ? 0 : Found->second;
-}
+                                                Host.VariablesInScope.end()) {}
 
 bool LayoutCheck::mayDiffer(ShapePair Root) {
   if (Unequal.contains(Root))
@@ -182,7 +182,8 @@ bool LayoutCheck::isRenamed(const VariableId &OnHost,
          !HostVariables.count(OnDevice.InScope);
 }
 
-/// By the text that declares them, then by name, then by offset.
+/// By the text that declares them, then by base and name, by name, and by
+/// offset.
 const std::vector<const Member *> &LayoutCheck::partnersIn(ShapePair Records) {
   auto [Known, IsNew] = Partners.try_emplace(Records);
   std::vector<const Member *> &Found = Known->second;
@@ -209,6 +210,11 @@ const std::vector<const Member *> &LayoutCheck::partnersIn(ShapePair Records) {
          [](const Member &Part, const Member &) {
            return Part.Variable.Origin != 0;
          });
+  PairBy(
+      [](const Member &Part) {
+        return std::pair(Part.Base, llvm::StringRef(Part.Name));
+      },
+      [](const Member &, const Member &) { return true; });
   PairBy([](const Member &Part) { return llvm::StringRef(Part.Name); },
          [](const Member &, const Member &) { return true; });
   PairBy([](const Member &Part) { return Part.BitOffset; },

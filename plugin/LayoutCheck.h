@@ -22,10 +22,12 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include <optional>
-#include <unordered_map>
 #include <unordered_set>
 
 namespace ompnames {
+
+/// Indexes into the host's shapes and the device's.
+using ShapePair = std::pair<unsigned, unsigned>;
 
 /// What some device code depends on, by the handles in the device's shapes.
 struct Reliance {
@@ -35,11 +37,8 @@ struct Reliance {
   /// Records of which it may use any member.
   llvm::DenseSet<const void *> Wholes;
   /// From a pointer's target, or null for bytes, to the shapes it is cast to.
-  llvm::DenseMap<const void *, llvm::SmallVector<unsigned, 1>> Casts;
+  llvm::DenseMap<const void *, llvm::SmallVector<ShapePair, 1>> Casts;
 };
-
-/// Indexes into the host's shapes and the device's.
-using ShapePair = std::pair<unsigned, unsigned>;
 
 struct LayoutDifference {
   enum Kind {
@@ -73,9 +72,6 @@ public:
   /// Whether two captures of different names are one variable.
   bool isRenamed(const VariableId &OnHost, const VariableId &OnDevice);
 
-  /// The host's shape for a record that the device casts to; 0 if it has none.
-  unsigned castTargetOnHost(unsigned DeviceShape) const;
-
 private:
   class Walk;
 
@@ -84,7 +80,6 @@ private:
 
   const Layouts &Host;
   const Layouts &Device;
-  std::unordered_map<uint64_t, unsigned> CastTargets;
   std::unordered_set<uint64_t> HostVariables;
   std::unordered_set<uint64_t> DeviceVariables;
   size_t DeviceVariablesRead = 0;

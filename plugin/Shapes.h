@@ -27,6 +27,8 @@ struct Member {
   unsigned Shape = 0;
   VariableId Variable;
   SourcePoint At;
+  /// A hash of the name of the base that declares it, if one does.
+  uint64_t Base = 0;
   /// Clang's declaration. It stays on its own side.
   const void *Handle = nullptr;
 };
@@ -54,8 +56,6 @@ struct Shape {
   unsigned Detail = 0;
   /// Of a pointer or an array.
   unsigned Element = 0;
-  /// Identifies a record to which device code casts a pointer; otherwise 0.
-  uint64_t CastKey = 0;
   /// For messages only.
   std::string Name;
   SourcePoint At;
@@ -67,6 +67,8 @@ struct Shape {
 struct Layouts {
   /// The first is opaque.
   std::vector<Shape> Shapes = {Shape()};
+  /// The key and the shape of each type to which device code casts a pointer.
+  std::vector<std::pair<uint64_t, unsigned>> CastTargets;
   /// VariableId::InScope of all variables of the functions that declare a
   /// captured one.
   std::vector<uint64_t> VariablesInScope;

@@ -44,6 +44,8 @@ struct Site {
   std::string Name;
   /// A region's function as a symbol, or a variable's or function's own name.
   std::string Parent;
+  /// Of a variable that each device must define.
+  std::string Symbol;
 
   bool isRegion() const {
     return Kind == SiteKind::Region || Kind == SiteKind::ReverseRegion;

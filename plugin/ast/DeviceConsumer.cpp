@@ -175,7 +175,8 @@ private:
   }
 
   void checkCode() {
-    UseFinder Finder(View.Context);
+    UseFinder Finder(View.Context,
+                     Compiler.getCodeGenOpts().OptimizationLevel > 0);
     std::vector<const Uses *> Roots;
     for (size_t I = 0; I < Regions.size(); ++I)
       if (hostSiteOf(I))
@@ -185,13 +186,12 @@ private:
         Roots.push_back(&Finder.of(*DeviceCode[I]));
     std::vector<const Uses *> Code = Finder.reachedFrom(Roots);
 
-    LayoutReporter Layouts(*Device, View, Finder, Globals);
-    Layouts.noteCasts(Code);
+    LayoutReporter Layouts(*Device, View, Finder, Globals, Code);
     auto Root = Roots.begin();
     for (size_t I = 0; I < Regions.size(); ++I)
       if (const Site *Host = hostSiteOf(I))
         Layouts.checkRegion(*Host, *Regions[I].Directive, **Root++);
-    Layouts.checkGlobals(Code);
+    Layouts.checkGlobals();
     supplyVariables(Compiler, View, Code, hasSharedMemory(), *Device);
   }
 

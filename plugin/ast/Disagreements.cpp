@@ -109,6 +109,9 @@ static uint64_t templateOf(const Site &Region) {
 
 HostOnlyReporter::HostOnlyReporter(DeviceJob &Device, ArrayRef<Site> DeviceOnly)
     : Device(Device) {
+  for (const OffloadKey &Key : Device.Host.Keys)
+    if (Key.IsVariable)
+      Expected.insert(Key.Name.Parent);
   for (const Site &Each : DeviceOnly) {
     InFunction[Each.Keys.Function[MatchKeys::Signature]].push_back(&Each);
     InTemplate[templateOf(Each)].push_back(&Each);
@@ -116,6 +119,13 @@ HostOnlyReporter::HostOnlyReporter(DeviceJob &Device, ArrayRef<Site> DeviceOnly)
 }
 
 void HostOnlyReporter::report(const Site &Host) {
+  // Clang follows this with an error of its own, which has no location.
+  if (!Host.Symbol.empty() && Expected.contains(Host.Symbol))
+    reportMismatch(Device, Severity::Warning, Host.Trace,
+                   "only the host sees the device variable '" +
+                       llvm::demangle(Host.Symbol) +
+                       "'; declare it on both sides, with the same name, scope "
+                       "and template arguments");
   if (Host.Name.empty())
     return;
   if (Host.Kind == SiteKind::IndirectFunction)

@@ -40,6 +40,8 @@ private:
   DeviceJob &Device;
   /// By their function's signature, and by their template and position.
   Candidates InFunction, InTemplate;
+  /// The variables that have an offload entry.
+  llvm::DenseSet<llvm::StringRef> Expected;
 };
 
 } // namespace ompnames

@@ -10,6 +10,7 @@
 #include "ast/SyntheticFunctions.h"
 #include "ast/Uses.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include <deque>
@@ -70,6 +71,9 @@ private:
     for (size_t I = 0; I < Globals.size(); ++I) {
       auto [Index, Global] = Globals[I];
       Host->Inputs[Index] = Gatherer.ofGlobal(*Global);
+      if (const auto *Variable = dyn_cast<VarDecl>(Global);
+          Variable && needsDeviceCopy(*Variable))
+        Host->Sites[Index].Symbol = Host->Inputs[Index].Symbol;
       Host->Sites[Index].Shape = Shapes.ofGlobal(*Global);
     }
     addShapesBehindCasts();
@@ -81,18 +85,25 @@ private:
     }
   }
 
+  bool needsDeviceCopy(const VarDecl &Variable) const {
+    return !hasSharedMemory() &&
+           OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
+               Variable.getMostRecentDecl()) !=
+               OMPDeclareTargetDeclAttr::MT_Link;
+  }
+
   /// A kernel may reach more than its arguments' types tell.
   void addShapesBehindCasts() {
     if (!Shapes.mayHideTypes())
       return;
-    UseFinder Finder(View.Context);
+    UseFinder Finder(View.Context, /*Optimises=*/false);
     std::vector<const Uses *> Regions;
     for (size_t I = 0; I < Functions.size(); ++I)
       for (const FoundRegion &Region : Functions[I].second.Regions)
         Regions.push_back(&Finder.ofRegion(*Region.Directive));
     for (const Uses *Code : Finder.reachedFrom(Regions))
       for (const auto &[From, To] : Code->Casts)
-        Shapes.ofCastTarget(*To);
+        Shapes.addCastTarget(To);
   }
 
   void describeRegions(size_t Index, const FoundFunction &Found,

@@ -21,24 +21,40 @@ static bool isSharedWithHost(const DeclaratorDecl &Global, const Site &Host) {
 }
 
 LayoutReporter::LayoutReporter(DeviceJob &Device, const SourceView &View,
-                               UseFinder &Finder, const PairedGlobals &Globals)
+                               UseFinder &Finder, const PairedGlobals &Globals,
+                               ArrayRef<const Uses *> AllCode)
     : Device(Device), Finder(Finder), Shapes(View),
-      Check(Device.Host.Types, Shapes.Types) {
+      Check(Device.Host.Types, Shapes.Types),
+      CastTargetsOnHost(Device.Host.Types.CastTargets.begin(),
+                        Device.Host.Types.CastTargets.end()),
+      AllCode(AllCode) {
+  for (const Uses *Each : AllCode)
+    for (const auto &[From, To] : Each->Casts)
+      MayBeBehindCast |= Check.mayDiffer(castTarget(To));
   for (const auto &[Global, Index] : Globals) {
     const Site &Host = Device.Host.Sites[Index];
     ShapePair Pair = {Host.Shape, Shapes.ofGlobal(*Global)};
-    if (Check.mayDiffer(Pair) && isSharedWithHost(*Global, Host))
+    const auto *Variable = dyn_cast<VarDecl>(Global);
+    if (matters(Pair, /*NeedsSize=*/true) && isSharedWithHost(*Global, Host) &&
+        (!Variable || OfAllCode->Variables.contains(Variable)))
       Suspects.insert({Global, {&Host, Pair}});
   }
 }
 
-void LayoutReporter::noteCasts(ArrayRef<const Uses *> Code) {
-  for (const Uses *Each : Code)
-    for (const auto &[From, To] : Each->Casts) {
-      unsigned Target = Shapes.ofCastTarget(*To);
-      MayBeBehindCast |=
-          Check.mayDiffer({Check.castTargetOnHost(Target), Target});
-    }
+ShapePair LayoutReporter::castTarget(QualType Type) {
+  // Shape 0, for a type that the host doesn't cast to, agrees with anything.
+  return {CastTargetsOnHost[Shapes.keyOfCastTarget(Type)], Shapes.of(Type)};
+}
+
+bool LayoutReporter::matters(ShapePair Root, bool NeedsSize) {
+  if (!MayBeBehindCast && !Check.mayDiffer(Root))
+    return false;
+  if (!OfAllCode)
+    OfAllCode = dependenceOf(AllCode);
+  auto [Known, IsNew] = Matters[NeedsSize].try_emplace(Root);
+  if (IsNew)
+    Known->second = Check.find(Root, OfAllCode->On, NeedsSize).has_value();
+  return Known->second;
 }
 
 LayoutReporter::Dependence
@@ -56,7 +72,7 @@ LayoutReporter::dependenceOf(ArrayRef<const Uses *> Code) {
     Add(Used.On.Wholes, Each->Wholes);
     Add(Used.Variables, Each->Variables);
     for (const auto &[From, To] : Each->Casts)
-      Used.On.Casts[From].push_back(Shapes.ofCastTarget(*To));
+      Used.On.Casts[From].push_back(castTarget(To));
   }
   return Used;
 }
@@ -109,9 +125,9 @@ void LayoutReporter::checkRegion(const Site &Host,
   std::vector<Capture> Captures = capturesOf(Shapes, Directive);
   if (!checkArguments(Device, Host, Captures, Check))
     return;
-  bool MayDiffer = MayBeBehindCast || !Suspects.empty();
+  bool MayDiffer = !Suspects.empty();
   for (auto [OnHost, OnDevice] : llvm::zip(Host.Captures, Captures))
-    MayDiffer |= Check.mayDiffer({OnHost.Shape, OnDevice.Shape});
+    MayDiffer |= matters({OnHost.Shape, OnDevice.Shape}, /*NeedsSize=*/false);
   if (!MayDiffer)
     return;
 
@@ -128,14 +144,9 @@ void LayoutReporter::checkRegion(const Site &Host,
       return;
 }
 
-void LayoutReporter::checkGlobals(ArrayRef<const Uses *> Code) {
-  if (Suspects.empty())
-    return;
-  Dependence Used = dependenceOf(Code);
+void LayoutReporter::checkGlobals() {
   for (const auto &[Global, Entry] : Suspects)
-    if (const auto *Variable = dyn_cast<VarDecl>(Global);
-        !Variable || Used.Variables.contains(Variable))
-      checkGlobal(*Global, Used, nullptr);
+    checkGlobal(*Global, *OfAllCode, nullptr);
 }
 
 } // namespace ompnames

@@ -9,6 +9,7 @@
 #include "ast/Uses.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include <unordered_map>
 
 namespace ompnames {
 
@@ -18,10 +19,8 @@ using PairedGlobals = llvm::MapVector<const clang::DeclaratorDecl *, size_t>;
 class LayoutReporter {
 public:
   LayoutReporter(DeviceJob &Device, const SourceView &View, UseFinder &Finder,
-                 const PairedGlobals &Globals);
-
-  /// Must come first. \p Code is all of the device's.
-  void noteCasts(llvm::ArrayRef<const Uses *> Code);
+                 const PairedGlobals &Globals,
+                 llvm::ArrayRef<const Uses *> AllCode);
 
   /// Reports at most one difference. \p Own is what the region itself uses.
   void checkRegion(const Site &Host,
@@ -29,7 +28,7 @@ public:
                    const Uses &Own);
 
   /// For what only other units' regions may reach.
-  void checkGlobals(llvm::ArrayRef<const Uses *> Code);
+  void checkGlobals();
 
 private:
   /// Where device code first depends on each member and record, and how.
@@ -43,6 +42,10 @@ private:
     ShapePair Shapes;
   };
 
+  ShapePair castTarget(clang::QualType Type);
+  /// Whether any device code depends on a difference behind \p Root. Only then
+  /// is it worth finding out what each region depends on.
+  bool matters(ShapePair Root, bool NeedsSize);
   Dependence dependenceOf(llvm::ArrayRef<const Uses *> Code);
   bool checkGlobal(const clang::DeclaratorDecl &Global, const Dependence &Used,
                    const SourceTrace *Region);
@@ -56,6 +59,10 @@ private:
   /// The globals in which anything differs, until they are reported.
   llvm::MapVector<const clang::DeclaratorDecl *, Suspect> Suspects;
   bool MayBeBehindCast = false;
+  std::unordered_map<uint64_t, unsigned> CastTargetsOnHost;
+  llvm::ArrayRef<const Uses *> AllCode;
+  std::optional<Dependence> OfAllCode;
+  std::array<llvm::DenseMap<ShapePair, bool>, 2> Matters;
 };
 
 } // namespace ompnames

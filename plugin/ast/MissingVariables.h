@@ -20,7 +20,8 @@
 namespace ompnames {
 
 /// Has the constants that \p Code uses emitted, and lists the other variables
-/// that this unit defines for the host alone in \p Device.
+/// that this unit defines for the host alone in \p Device. With shared memory,
+/// Clang would look for the host's copy of a global constant, so it is listed.
 void supplyVariables(clang::CompilerInstance &Compiler, const SourceView &View,
                      llvm::ArrayRef<const Uses *> Code, bool HasSharedMemory,
                      DeviceJob &Device);

@@ -36,10 +36,17 @@ unsigned ShapeBuilder::ofGlobal(const DeclaratorDecl &Global) {
   return of(cast<ValueDecl>(Global.getMostRecentDecl())->getType());
 }
 
-unsigned ShapeBuilder::ofCastTarget(const Type &Record) {
-  unsigned Index = of({&Record, 0});
-  Types.Shapes[Index].CastKey = Ids.ofType({&Record, 0});
-  return Index;
+uint64_t ShapeBuilder::keyOfCastTarget(QualType Target) {
+  const auto *Alias = Target->getAs<TypedefType>();
+  return Alias && !Target->isRecordType()
+             ? Ids.ofDecl(*Alias->getDecl())
+             : Ids.ofType(Target.getCanonicalType().getUnqualifiedType());
+}
+
+void ShapeBuilder::addCastTarget(QualType Target) {
+  uint64_t Key = keyOfCastTarget(Target);
+  if (CastKeys.insert(Key).second)
+    Types.CastTargets.emplace_back(Key, of(Target));
 }
 
 static StringRef plainNameOf(const TagDecl &Tag) {
@@ -75,8 +82,6 @@ Shape ShapeBuilder::describe(const Type &Type) {
     QualType Target = Type.getPointeeType();
     Result.Is = Shape::Pointer;
     Result.Element = indexOf(Target);
-    MayHideTypes |= !Target->isArithmeticType() || Target->isCharType() ||
-                    Target->isStdByteType();
   } else if (const auto *Array = dyn_cast<ArrayType>(&Type)) {
     Result.Is = Shape::Array;
     Result.Element = indexOf(Array->getElementType());
@@ -93,9 +98,9 @@ Shape ShapeBuilder::describe(const Type &Type) {
   } else if (IsKnown) {
     describeNumber(Result, Type);
   }
-  MayHideTypes |= Result.Is == Shape::Record ||
-                  (Result.Is == Shape::Array &&
-                   Type.getBaseElementTypeUnsafe()->isCharType());
+  MayHideTypes |=
+      Result.Is == Shape::Record || Result.Is == Shape::Opaque ||
+      (Result.Is == Shape::Integer && Result.Size != sizeof(int32_t));
   return Result;
 }
 
@@ -170,13 +175,15 @@ void ShapeBuilder::describeRecord(Shape &Result, const RecordDecl &Record) {
                                  .getZExtValue()
                            : 0;
       if (!Field->isBitField() || Field->getIdentifier())
-        Result.Members.push_back({Field->getName().str(),
-                                  Offset,
-                                  Width,
-                                  indexOf(Field->getType()),
-                                  {},
-                                  View.pointAt(Field->getLocation()),
-                                  Field});
+        Result.Members.push_back(
+            {Field->getName().str(),
+             Offset,
+             Width,
+             indexOf(Field->getType()),
+             {},
+             View.pointAt(Field->getLocation()),
+             Part == &Record ? 0 : hashOf(plainNameOf(*Part)),
+             Field});
     }
     if (const auto *Closure = dyn_cast<CXXRecordDecl>(Part);
         Closure && Closure->isLambda())

@@ -6,6 +6,7 @@
 #include "Shapes.h"
 #include "ast/Identities.h"
 #include "llvm/ADT/DenseSet.h"
+#include <unordered_set>
 
 namespace clang {
 class DeclaratorDecl;
@@ -23,7 +24,10 @@ public:
   /// to.
   unsigned of(clang::QualType Type);
   unsigned ofGlobal(const clang::DeclaratorDecl &Global);
-  unsigned ofCastTarget(const clang::Type &Record);
+
+  /// What both sides call the target of a cast.
+  uint64_t keyOfCastTarget(clang::QualType Target);
+  void addCastTarget(clang::QualType Target);
 
   VariableId identify(const clang::ValueDecl &Variable);
 
@@ -48,6 +52,7 @@ private:
   std::vector<const clang::Type *> Undescribed;
   llvm::DenseMap<const clang::ValueDecl *, VariableId> Variables;
   llvm::DenseSet<const clang::DeclContext *> Scopes;
+  std::unordered_set<uint64_t> CastKeys;
 };
 
 } // namespace ompnames

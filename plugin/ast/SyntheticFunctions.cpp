@@ -33,6 +33,25 @@ void emitUnderHolder(CompilerInstance &Compiler,
   Function->setBody(nullptr);
 }
 
+void declareForDevice(Decl &Declaration) {
+  using Mark = OMPDeclareTargetDeclAttr;
+  Declaration.addAttr(Mark::CreateImplicit(
+      Declaration.getASTContext(), Mark::MT_To, Mark::DT_Any,
+      /*IndirectExpr=*/nullptr, /*Indirect=*/false, /*Level=*/0));
+}
+
+void emitStaticLocals(CompilerInstance &Compiler, ArrayRef<VarDecl *> Variables,
+                      StringRef Holder) {
+  ASTContext &Context = Compiler.getASTContext();
+  SourceLocation At = Variables.front()->getLocation();
+  SmallVector<Decl *, 4> Group(Variables.begin(), Variables.end());
+  FunctionDecl *Function = createFunction(Context, Holder, At);
+  Function->setBody(new (Context) DeclStmt(
+      DeclGroupRef::Create(Context, Group.data(), Group.size()), At, At));
+  declareForDevice(*Function);
+  Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Function));
+}
+
 void adoptLambda(FunctionDecl &Lambda, StringRef Symbol) {
   CXXRecordDecl *Closure = cast<CXXMethodDecl>(Lambda).getParent();
   // The closure is a member of its old scope's list, so that stays as it is.

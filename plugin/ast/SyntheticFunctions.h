@@ -3,12 +3,15 @@
 #ifndef OMPNAMES_PLUGIN_AST_SYNTHETICFUNCTIONS_H
 #define OMPNAMES_PLUGIN_AST_SYNTHETICFUNCTIONS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
 class CompilerInstance;
+class Decl;
 class FunctionDecl;
 class OMPExecutableDirective;
+class VarDecl;
 } // namespace clang
 
 namespace ompnames {
@@ -21,6 +24,14 @@ namespace ompnames {
 void emitUnderHolder(clang::CompilerInstance &Compiler,
                      clang::OMPExecutableDirective &Directive,
                      llvm::StringRef Holder);
+
+/// Clang initialises a static local where it emits the declaration. This puts
+/// the declarations of \p Variables into a device function called \p Holder.
+void emitStaticLocals(clang::CompilerInstance &Compiler,
+                      llvm::ArrayRef<clang::VarDecl *> Variables,
+                      llvm::StringRef Holder);
+
+void declareForDevice(clang::Decl &Declaration);
 
 /// The host's code generation crashes on a region in a lambda that has no
 /// function around it. This puts \p Lambda into one, called \p Symbol.

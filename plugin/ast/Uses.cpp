@@ -1,6 +1,8 @@
 //===- Uses.cpp - What device code uses of types and variables ------------===//
 
 #include "ast/Uses.h"
+#include "Compat.h"
+#include "ast/LayoutUses.h"
 #include "ast/code/Directives.h"
 #include "ast/code/Implied.h"
 #include "clang/AST/ASTContext.h"
@@ -20,6 +22,8 @@ bool isCompileTimeConstant(const VarDecl &Variable) {
   ASTContext &Context = Variable.getASTContext();
   const CXXRecordDecl *Class =
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (Value && Type->isReferenceType())
+    return Initialised->hasConstantInitialization();
   return Value && !Value->isValueDependent() && Type.isConstant(Context) &&
          !Context.getBaseElementType(Type).isVolatileQualified() &&
          !(Class && Class->hasDefinition() && Class->hasMutableFields()) &&
@@ -32,8 +36,8 @@ namespace {
 
 class UseWalker {
 public:
-  UseWalker(const ASTContext &Context, Uses &Found)
-      : Context(Context), Found(Found) {}
+  UseWalker(const ASTContext &Context, bool Optimises, Uses &Found)
+      : Context(Context), Optimises(Optimises), Found(Found) {}
 
   void walk(const Stmt *Root) {
     for (Waiting.push_back(Root); !Waiting.empty();) {
@@ -52,14 +56,9 @@ public:
     const Stmt *Body = Function.getBody(Definition);
     if (Function.isTrivial() || (Body && Definition->isDependentContext()))
       return;
-    const auto *Method = dyn_cast<CXXMethodDecl>(Body ? Definition : &Function);
-    if (!Body) {
-      for (const ParmVarDecl *Parameter : Function.parameters())
-        addWhole(Parameter->getType(), Function.getLocation());
-      if (Method && Method->isInstance())
-        addWhole(Method->getThisType(), Function.getLocation());
-      return;
-    }
+    if (!Body)
+      return addUnseenUses(Function, Found);
+    const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
     for (const ParmVarDecl *Parameter : Definition->parameters())
       addCode(destructorOf(Parameter->getType()));
     if (Method)
@@ -78,12 +77,14 @@ public:
     const VarDecl *Initialised = nullptr;
     const Expr *Text = Variable.getAnyInitializer(Initialised);
     const APValue *Value = Text && Initialised->hasConstantInitialization()
-                               ? Initialised->getEvaluatedValue() : nullptr;
+                               ? Initialised->getEvaluatedValue()
+                               : nullptr;
     if (!Value || Value->isAbsent())
       return walk(Text);
     forEachTarget(*Value, [&](const Decl *Target) {
       if (isa_and_nonnull<VarDecl, FunctionDecl>(Target))
-        addName(*cast<ValueDecl>(Target), Text->getExprLoc(), /*IsOdrUse=*/true);
+        addName(*cast<ValueDecl>(Target), Text->getExprLoc(),
+                /*IsOdrUse=*/true);
     });
   }
 
@@ -96,20 +97,6 @@ private:
       Found.Code.push_back(Callee->getCanonicalDecl());
   }
 
-  static void addRecord(Uses::List<Type> &Records, QualType Type,
-                        SourceLocation At) {
-    if (!Type.isNull() && Type->getBaseElementTypeUnsafe()->isRecordType())
-      Records.emplace_back(Type->getBaseElementTypeUnsafe()
-                               ->getCanonicalTypeInternal()
-                               .getTypePtr(),
-                           At);
-  }
-
-  void addWhole(QualType Type, SourceLocation At) {
-    QualType Target = Type->getPointeeType();
-    addRecord(Found.Wholes, Target.isNull() ? Type : Target, At);
-  }
-
   void addName(const ValueDecl &Target, SourceLocation At, bool IsOdrUse) {
     const auto *Variable = dyn_cast<VarDecl>(&Target);
     if (const auto *Field = dyn_cast<FieldDecl>(&Target)) {
@@ -118,79 +105,24 @@ private:
       appendOnce(Part->getBinding());
     } else if (isa<FunctionDecl, OMPDeclareReductionDecl>(Target)) {
       addCode(&Target);
-    } else if (Variable && Variable->hasLocalStorage()) {
-      // No statement declares what Sema makes for a clause.
-      if (Variable->isImplicit() && !isa<ParmVarDecl>(Variable) &&
-          !Captured.contains(Variable))
-        appendOnce(Variable->getInit());
     } else if (Variable && !Captured.contains(Variable->getCanonicalDecl())) {
-      if (IsOdrUse)
-        Found.Variables.emplace_back(Variable->getCanonicalDecl(), At);
-      // Clang may make its own copy, which still points to other variables.
-      if (!Variable->getType()->isArithmeticType() && isCompileTimeConstant(*Variable))
-        addCode(Variable);
+      addVariable(*Variable, At, IsOdrUse);
     }
   }
 
-  void addCast(const CastExpr &Conversion) {
-    const Expr &Operand = *Conversion.getSubExpr();
-    QualType From = Operand.getType(), To = Conversion.getType();
-    if (From->isPointerType() && To->isPointerType()) {
-      From = From->getPointeeType();
-      To = To->getPointeeType();
-    }
-    bool IsBytes =
-        From->isIncompleteType() || From->isCharType() || From->isStdByteType();
-    // What a call returns, as malloc() does, is seldom the host's.
-    if (To->isRecordType() && !isa<CallExpr>(Operand.IgnoreParenCasts()))
-      Found.Casts.emplace_back(IsBytes ? nullptr
-                                       : From.getCanonicalType().getTypePtr(),
-                               To.getCanonicalType().getTypePtr());
-  }
-
-  void addLayoutUse(const Expr &Node) {
-    SourceLocation At = Node.getExprLoc();
-    auto Step = [&](const Expr &Pointer) {
-      addRecord(Found.Sizes, Pointer.getType()->getPointeeType(), At);
-    };
-    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&Node)) {
-      const auto *Index =
-          dyn_cast<IntegerLiteral>(Element->getIdx()->IgnoreParenImpCasts());
-      if (!Index || Index->getValue() != 0)
-        Step(*Element->getBase());
-    } else if (const auto *Unary = dyn_cast<UnaryOperator>(&Node)) {
-      if (Unary->isIncrementDecrementOp())
-        Step(Node);
-    } else if (const auto *Binary = dyn_cast<BinaryOperator>(&Node)) {
-      if (Binary->isAdditiveOp() || Binary->isCompoundAssignmentOp()) {
-        Step(*Binary->getLHS());
-        Step(*Binary->getRHS());
-      } else if (Binary->isAssignmentOp()) {
-        addRecord(Found.Wholes, Node.getType(), At);
-      }
-    } else if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&Node)) {
-      if (Trait->getKind() == UETT_SizeOf)
-        addRecord(Found.Sizes, Trait->getTypeOfArgument().getNonReferenceType(),
-                  At);
-    } else if (const auto *Offset = dyn_cast<OffsetOfExpr>(&Node)) {
-      for (unsigned I = 0; I < Offset->getNumComponents(); ++I)
-        if (Offset->getComponent(I).getKind() == OffsetOfNode::Field)
-          Found.Members.emplace_back(Offset->getComponent(I).getField(), At);
-    } else if (const auto *Call = dyn_cast<CallExpr>(&Node)) {
-      const auto *Method =
-          dyn_cast_or_null<CXXMethodDecl>(Call->getCalleeDecl());
-      if (Method && Method->isTrivial() &&
-          Method->getOverloadedOperator() == OO_Equal)
-        addWhole(Method->getThisType(), At);
-    } else if (const auto *New = dyn_cast<CXXNewExpr>(&Node)) {
-      if (New->getNumPlacementArgs() > 0)
-        addRecord(Found.Wholes, New->getAllocatedType(), At);
-    } else if (const auto *Conversion = dyn_cast<CastExpr>(&Node)) {
-      if (CastKind Kind = Conversion->getCastKind(); Kind == CK_BitCast ||
-                                                     Kind == CK_LValueBitCast ||
-                                                     Kind == CK_BaseToDerived)
-        addCast(*Conversion);
-    }
+  void addVariable(const VarDecl &Variable, SourceLocation At, bool IsOdrUse) {
+    if (Variable.hasGlobalStorage() && IsOdrUse)
+      Found.Variables.emplace_back(Variable.getCanonicalDecl(), At);
+    // No statement declares what Sema makes for a clause.
+    if (Variable.hasLocalStorage() && Variable.isImplicit() &&
+        !isa<ParmVarDecl>(Variable))
+      appendOnce(Variable.getInit());
+    // Clang may use a constant's value, which can point to other variables.
+    else if ((Variable.hasGlobalStorage() || !IsOdrUse) &&
+             !isa<ParmVarDecl>(Variable) &&
+             !Variable.getType()->isArithmeticType() &&
+             isCompileTimeConstant(Variable))
+      addCode(&Variable);
   }
 
   void visit(const Stmt &Node) {
@@ -202,11 +134,14 @@ private:
       addName(*Access->getMemberDecl(), Access->getMemberLoc(),
               Access->isNonOdrUse() == NOUR_None);
     } else if (const auto *Expression = dyn_cast<Expr>(&Node)) {
-      addLayoutUse(*Expression);
+      addLayoutUses(*Expression, Found);
     } else if (const auto *Group = dyn_cast<DeclStmt>(&Node)) {
       for (const Decl *Each : Group->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(Each))
+        if (const auto *Variable = dyn_cast<VarDecl>(Each)) {
           addCode(destructorOf(Variable->getType()));
+          if (Variable->isStaticLocal())
+            Found.StaticLocals.push_back(Variable);
+        }
     }
   }
 
@@ -215,10 +150,34 @@ private:
       Waiting.push_back(Shared);
   }
 
-  /// Leaves out what code generation does.
+  /// The branch that \p Condition is known to take on a device, if any.
+  std::optional<bool> outcomeOf(const Expr *Condition) const {
+    Expr::EvalResult Result;
+    if (!Condition || Condition->isValueDependent())
+      return std::nullopt;
+    if (Condition->EvaluateAsInt(Result, Context))
+      return Result.Val.getInt().getBoolValue();
+    const auto *Not = dyn_cast<UnaryOperator>(Condition->IgnoreParenImpCasts());
+    bool IsNegated = Not && Not->getOpcode() == UO_LNot;
+    const Expr *Test =
+        (IsNegated ? Not->getSubExpr() : Condition)->IgnoreParenImpCasts();
+    if (const auto *Variant = dyn_cast<PseudoObjectExpr>(Test))
+      Test = Variant->getSyntacticForm();
+    const auto *Call = dyn_cast<CallExpr>(Test);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (Optimises && Callee && Callee->getIdentifier() &&
+        hasPrefix(Callee->getName(), "omp_is_initial_device"))
+      return IsNegated;
+    return std::nullopt;
+  }
+
+  /// Leaves out what the compiler does.
   void appendOperands(const Stmt &Node) {
     const auto *If = dyn_cast<IfStmt>(&Node);
-    Expr::EvalResult Condition;
+    const auto *Choice = dyn_cast<ConditionalOperator>(&Node);
+    std::optional<bool> Outcome = If       ? outcomeOf(If->getCond())
+                                  : Choice ? outcomeOf(Choice->getCond())
+                                           : std::nullopt;
     if (const auto *Directive = dyn_cast<OMPExecutableDirective>(&Node)) {
       appendParts(*Directive, Waiting);
     } else if (const auto *Region = dyn_cast<CapturedStmt>(&Node)) {
@@ -231,11 +190,11 @@ private:
       llvm::append_range(Waiting, Variant->semantics());
     } else if (const auto *Repeated = dyn_cast<OpaqueValueExpr>(&Node)) {
       appendOnce(Repeated->getSourceExpr());
-    } else if (If && If->getCond() && !If->getCond()->isValueDependent() &&
-               If->getCond()->EvaluateAsInt(Condition, Context)) {
-      Waiting.append({If->getInit(), Condition.Val.getInt().getBoolValue()
-                                         ? If->getThen()
-                                         : If->getElse()});
+    } else if (Outcome && If) {
+      Waiting.append({If->getInit(), *Outcome ? If->getThen() : If->getElse()});
+    } else if (Outcome) {
+      Waiting.push_back(*Outcome ? Choice->getTrueExpr()
+                                 : Choice->getFalseExpr());
     } else if (const auto *Folded = dyn_cast<ConstantExpr>(&Node);
                Folded && Folded->isImmediateInvocation()) {
       return;
@@ -246,6 +205,7 @@ private:
   }
 
   const ASTContext &Context;
+  bool Optimises;
   Uses &Found;
   SmallVector<const Stmt *, 64> Waiting;
   llvm::SmallPtrSet<const Stmt *, 8> Seen;
@@ -255,7 +215,7 @@ private:
 
 const Uses &UseFinder::ofRegion(const OMPExecutableDirective &Directive) {
   Uses &Found = All.emplace_back();
-  UseWalker Walker(Context, Found);
+  UseWalker Walker(Context, Optimises, Found);
   for (const CapturedStmt::Capture &Each :
        Directive.getCapturedStmt(llvm::omp::OMPD_target)->captures())
     if (Each.capturesVariable() || Each.capturesVariableByCopy())
@@ -282,7 +242,7 @@ const Uses &UseFinder::of(const Decl &Declaration) {
     return *Earlier;
   Uses &Found = All.emplace_back();
   Known[&Declaration] = &Found;
-  UseWalker Walker(Context, Found);
+  UseWalker Walker(Context, Optimises, Found);
   if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration)) {
     Walker.walkFunction(*Function);
   } else if (const auto *Variable = dyn_cast<VarDecl>(&Declaration)) {

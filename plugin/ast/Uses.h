@@ -18,7 +18,7 @@ class OMPExecutableDirective;
 
 namespace ompnames {
 
-/// Of one region, function or initialiser. Types are canonical.
+/// Of one region, function or initialiser.
 struct Uses {
   template <typename Target>
   using List =
@@ -26,16 +26,17 @@ struct Uses {
 
   /// Functions, reductions, and variables whose initialisers the device needs.
   llvm::SmallVector<const clang::Decl *, 0> Code;
-  /// Those that the code neither captures nor declares itself.
+  /// Those that the code names and does not capture.
   List<clang::VarDecl> Variables;
+  /// Those that it declares.
+  llvm::SmallVector<const clang::VarDecl *, 0> StaticLocals;
   List<clang::FieldDecl> Members;
   /// Records whose size it takes, or through which it steps.
   List<clang::Type> Sizes;
   /// Records that it assigns, or gives to a function of another unit.
   List<clang::Type> Wholes;
-  /// From one pointer's target, or null for bytes, to a record.
-  llvm::SmallVector<std::pair<const clang::Type *, const clang::Type *>, 0>
-      Casts;
+  /// From one pointer's target, or null for bytes, to another.
+  llvm::SmallVector<std::pair<const clang::Type *, clang::QualType>, 0> Casts;
 };
 
 /// Whether a variable has one value, which is known at compile time.
@@ -43,7 +44,8 @@ bool isCompileTimeConstant(const clang::VarDecl &Variable);
 
 class UseFinder {
 public:
-  explicit UseFinder(const clang::ASTContext &Context) : Context(Context) {}
+  UseFinder(const clang::ASTContext &Context, bool Optimises)
+      : Context(Context), Optimises(Optimises) {}
 
   const Uses &ofRegion(const clang::OMPExecutableDirective &Directive);
   const Uses &of(const clang::Decl &Declaration);
@@ -53,6 +55,7 @@ public:
 
 private:
   const clang::ASTContext &Context;
+  bool Optimises;
   std::deque<Uses> All;
   llvm::DenseMap<const clang::Decl *, const Uses *> Known;
 };

@@ -2,6 +2,7 @@
 
 #include "ir/DeviceNaming.h"
 #include "Hasher.h"
+#include "ir/DeviceVariables.h"
 #include "ir/Entries.h"
 #include "ir/Leftovers.h"
 #include "ir/Rename.h"
@@ -27,22 +28,6 @@ static void followStaticVariables(Module &Code, const DeviceJob &Device) {
       appendToVariable(Entry->second, Suffix);
     else if (GlobalValue *Variable = Code.getNamedValue(Name))
       Variable->setName(Key.Name.Parent);
-  }
-}
-
-/// Only the IR knows which uses are left once constants are folded.
-static void warnOfHostVariables(const Module &Code, DeviceJob &Device) {
-  for (const HostVariableUse &Each : Device.HostVariables) {
-    const GlobalValue *Variable = Code.getNamedValue(Each.Symbol);
-    if (Variable && Variable->isDeclaration() && !Variable->use_empty() &&
-        Device.Report.report(
-            Severity::Warning, Each.Use,
-            "device code uses '" + Each.Name +
-                "', which only the host has, so the device link will miss it; "
-                "put its declaration between '#pragma omp declare target' and "
-                "'#pragma omp end declare target', or pass it as an argument"))
-      Device.Report.note(Each.Definition,
-                         "'" + Each.Name + "' is defined here");
   }
 }
 
@@ -75,7 +60,7 @@ void nameDeviceModule(Module &Code, DeviceJob &Device) {
   };
   renameModule(Code, Device, FinalName, Device.Host.UnitHash);
   followStaticVariables(Code, Device);
-  warnOfHostVariables(Code, Device);
+  settleVariables(Code, Device);
   addStubs(Code, Device);
   writeOffloadKeys(Code, Device.Host.Keys);
   warnOfLeftoverNames(Code, Device.Report, Expected);

@@ -197,7 +197,8 @@ void describeDeclaration(Piece &Code, const Decl &Declaration) {
   if (isa<FieldDecl, IndirectFieldDecl>(Value))
     return Code.add(Code.View.Context.getFieldOffset(&Value));
   if (const auto *Object = dyn_cast<TemplateParamObjectDecl>(&Value))
-    forEachTarget(Object->getValue(), [&](const Decl *Target) { Code.referTo(Target); });
+    forEachTarget(Object->getValue(),
+                  [&](const Decl *Target) { Code.referTo(Target); });
   // A template parameter object prints its value.
   Code.addPrinted(
       [&](raw_ostream &OS) { Value.printQualifiedName(OS, Code.Unit.Policy); });
