@@ -27,7 +27,7 @@ struct Member {
   unsigned Shape = 0;
   VariableId Variable;
   SourcePoint At;
-  /// A hash of the name of the base that declares it, if one does.
+  /// A hash of the names of the bases that lead to it.
   uint64_t Base = 0;
   /// Clang's declaration. It stays on its own side.
   const void *Handle = nullptr;

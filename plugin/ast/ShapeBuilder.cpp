@@ -137,55 +137,69 @@ void ShapeBuilder::describeFunction(Shape &Result,
     Add("parameter " + std::to_string(Result.Members.size()), Parameter);
 }
 
+namespace {
+
+/// A record, or one of its bases or anonymous members.
+struct Subobject {
+  const RecordDecl *Record;
+  uint64_t BitOffset;
+  /// As Member::Base.
+  uint64_t Path;
+};
+
+} // namespace
+
+/// Only the whole object knows where its virtual bases are.
+static void appendBases(const ASTContext &Context, Subobject Part, bool IsWhole,
+                        SmallVectorImpl<Subobject> &Parts) {
+  const auto *Derived = dyn_cast<CXXRecordDecl>(Part.Record);
+  if (!Derived)
+    return;
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Derived);
+  auto Append = [&](const CXXBaseSpecifier &Base) {
+    const CXXRecordDecl *Class = Base.getType()->getAsCXXRecordDecl();
+    CharUnits Offset = Base.isVirtual() ? Layout.getVBaseClassOffset(Class)
+                                        : Layout.getBaseClassOffset(Class);
+    Parts.push_back({Class, Part.BitOffset + Context.toBits(Offset),
+                     hashOf(Part.Path, plainNameOf(*Class))});
+  };
+  for (const CXXBaseSpecifier &Base : Derived->bases())
+    if (!Base.isVirtual())
+      Append(Base);
+  if (IsWhole)
+    llvm::for_each(Derived->vbases(), Append);
+}
+
 void ShapeBuilder::describeRecord(Shape &Result, const RecordDecl &Record) {
   const ASTContext &Context = View.Context;
   Result.Is = Shape::Record;
   Result.At = View.pointAt(Record.getLocation());
-  // Each with its offset in bits.
-  SmallVector<std::pair<const RecordDecl *, uint64_t>, 4> Parts = {
-      {&Record, 0}};
-  const auto *Whole = dyn_cast<CXXRecordDecl>(&Record);
-  if (Whole)
-    for (const CXXBaseSpecifier &Base : Whole->vbases()) {
-      const CXXRecordDecl *Class = Base.getType()->getAsCXXRecordDecl();
-      Parts.emplace_back(
-          Class,
-          Context.toBits(
-              Context.getASTRecordLayout(Whole).getVBaseClassOffset(Class)));
-    }
+  SmallVector<Subobject, 4> Parts = {{&Record, 0, 0}};
   for (size_t I = 0; I < Parts.size(); ++I) {
-    auto [Part, Start] = Parts[I];
-    const ASTRecordLayout &Layout = Context.getASTRecordLayout(Part);
-    if (const auto *Derived = dyn_cast<CXXRecordDecl>(Part))
-      for (const CXXBaseSpecifier &Base : Derived->bases())
-        if (const CXXRecordDecl *Class = Base.getType()->getAsCXXRecordDecl();
-            !Base.isVirtual())
-          Parts.emplace_back(
-              Class, Start + Context.toBits(Layout.getBaseClassOffset(Class)));
+    Subobject Part = Parts[I];
+    appendBases(Context, Part, /*IsWhole=*/I == 0, Parts);
     size_t FirstOwn = Result.Members.size();
-    for (const FieldDecl *Field : Part->fields()) {
-      uint64_t Offset = Start + Layout.getFieldOffset(Field->getFieldIndex());
+    for (const FieldDecl *Field : Part.Record->fields()) {
+      uint64_t Offset = Part.BitOffset + Context.getFieldOffset(Field);
       if (Field->isAnonymousStructOrUnion()) {
-        Parts.emplace_back(Field->getType()->getAsRecordDecl(), Offset);
+        Parts.push_back(
+            {Field->getType()->getAsRecordDecl(), Offset, Part.Path});
         continue;
       }
-      unsigned Width = Field->isBitField()
-                           ? Field->getBitWidth()
-                                 ->EvaluateKnownConstInt(Context)
-                                 .getZExtValue()
-                           : 0;
-      if (!Field->isBitField() || Field->getIdentifier())
-        Result.Members.push_back(
-            {Field->getName().str(),
-             Offset,
-             Width,
-             indexOf(Field->getType()),
-             {},
-             View.pointAt(Field->getLocation()),
-             Part == &Record ? 0 : hashOf(plainNameOf(*Part)),
-             Field});
+      if (Field->isBitField() && !Field->getIdentifier())
+        continue;
+      Member &Added = Result.Members.emplace_back();
+      Added.Name = Field->getName().str();
+      Added.BitOffset = Offset;
+      if (Field->isBitField())
+        Added.BitWidth =
+            Field->getBitWidth()->EvaluateKnownConstInt(Context).getZExtValue();
+      Added.Shape = indexOf(Field->getType());
+      Added.At = View.pointAt(Field->getLocation());
+      Added.Base = Part.Path;
+      Added.Handle = Field;
     }
-    if (const auto *Closure = dyn_cast<CXXRecordDecl>(Part);
+    if (const auto *Closure = dyn_cast<CXXRecordDecl>(Part.Record);
         Closure && Closure->isLambda())
       nameCaptures(
           llvm::MutableArrayRef<Member>(Result.Members).drop_front(FirstOwn),
