@@ -13,13 +13,20 @@
 #include <cstdlib>
 #include <dlfcn.h>
 
-static long runningMajor() {
-  const std::string Version = clang::getClangFullVersion();
+// NOLINTBEGIN(readability-identifier-naming, modernize-avoid-c-arrays)
+/// The static analyzer loads every plugin too, and warns unless this holds the
+/// analyzer's own version.
+extern "C" LLVM_EXTERNAL_VISIBILITY char clang_analyzerAPIVersionString[32];
+char clang_analyzerAPIVersionString[32] = CLANG_VERSION_STRING;
+// NOLINTEND(readability-identifier-naming, modernize-avoid-c-arrays)
+
+static long readRunningVersion() {
+  const std::string Text = clang::getClangFullVersion();
   const std::string Lead = "clang version ";
-  size_t At = Version.find(Lead);
-  return At == std::string::npos
-             ? CLANG_VERSION_MAJOR
-             : std::strtol(&Version[At + Lead.size()], nullptr, 10);
+  if (size_t At = Text.find(Lead); At != std::string::npos)
+    std::sscanf(&Text[At + Lead.size()], "%31s",
+                clang_analyzerAPIVersionString);
+  return std::strtol(clang_analyzerAPIVersionString, nullptr, 10);
 }
 
 /// As opposed to clang-tidy, clangd and others that read the build's flags but
@@ -31,7 +38,7 @@ static bool isCompiler() {
 /// The C library gives a constructor the arguments of the process.
 __attribute__((constructor)) static void
 registerInRightClang(int Count, const char **Arguments) {
-  long Major = runningMajor();
+  long Major = readRunningVersion();
   if (Major == CLANG_VERSION_MAJOR) {
     ompnames::ProcessArguments = {Arguments, Arguments + Count};
     ompnames::registerPlugin();

@@ -29,11 +29,15 @@ void settleVariables(Module &Code, DeviceJob &Device) {
         Table && Table->hasExternalLinkage() && Table->hasInitializer() &&
         Table->getInitializer()->needsRelocation())
       Table->setLinkage(GlobalValue::LinkOnceODRLinkage);
-  for (const HostVariableUse &Each : Device.HostVariables)
-    if (const GlobalValue *Variable = Code.getNamedValue(Each.Symbol);
-        Variable && !Variable->use_empty() &&
-        (Variable->isDeclaration() || Each.IsStaticLocal))
+  for (const HostVariableUse &Each : Device.HostVariables) {
+    const GlobalValue *Variable = Code.getNamedValue(Each.Symbol);
+    if (!Variable || !(Variable->isDeclaration() || Each.IsStaticLocal))
+      continue;
+    // On an AMD GPU, a cast is left of a variable that a clause makes private.
+    Variable->removeDeadConstantUsers();
+    if (!Variable->use_empty())
       warnOfUse(Each, Device.Report);
+  }
 }
 
 } // namespace ompnames

@@ -94,6 +94,6 @@ if config.assertions:
     config.available_features.add("assertions")
 if other_clangs:
     config.available_features.add("another-clang")
-for program in ("ccache", "gdb", "gfortran", "ld.gold", "ld.lld", "mold", "ptxas"):
+for program in ("ccache", "clang-tidy-19", "gdb", "gfortran", "ld.gold", "ld.lld", "mold", "ptxas"):
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
