@@ -108,9 +108,10 @@ private:
         Postponed.push_back(&Found);
         continue;
       }
-      for (size_t I = addRegions(Found); I < Regions.size(); ++I)
-        if ((Partners[I] = Pairs.matchExactly(RegionsKeys[I])))
-          emit(I);
+      for (size_t I = addRegions(Found); I < Regions.size(); ++I) {
+        Partners[I] = Pairs.matchExactly(RegionsKeys[I]);
+        emit(I);
+      }
     }
   }
 

@@ -41,6 +41,7 @@ void nameDeviceModule(Module &Code, DeviceJob &Device) {
 
   // The host has warned of its own leftovers.
   std::vector<std::string> Expected;
+  Expected.reserve(Device.Host.Keys.size());
   for (const OffloadKey &Key : Device.Host.Keys)
     Expected.push_back(Key.symbol());
   auto FinalName = [&](const TransientName &Name) {

@@ -113,7 +113,7 @@ void remarkOnName(HostJob &Host, size_t SiteIndex, const KernelName &Name,
                   const Scheme &Names, StringRef StrongUser) {
   const Site &Region = Host.Sites[SiteIndex];
   const NameInputs &Inputs = Host.Inputs[SiteIndex];
-  std::vector<std::string> Captures;
+  SmallVector<StringRef, 8> Captures;
   for (const Capture &Captured : Region.Captures)
     Captures.push_back(Captured.Name);
   std::string Hashed = "captures (" + join(Captures, ", ") + ")";
