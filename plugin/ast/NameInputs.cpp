@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "llvm/Support/Path.h"
 
 namespace ompnames {
 
@@ -51,9 +52,13 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
 
   Inputs.Owner = Ids.ofDecl(Parent);
   Inputs.Code = Code.ofRegion(*Region.Directive, Region.Origin);
+  // Preprocessed input is one file, and full of paths.
   if (Inputs.Share == Sharing::UnitLocal &&
       !(Inputs.Code.Reaches & CodeFacts::MainFile))
-    Inputs.Header = Code.ofFileAround(Region.Origin);
+    Inputs.Header =
+        View.IsPreprocessed
+            ? hashOf(llvm::sys::path::filename(Described.Trace.Site.File))
+            : Code.ofFileAround(Region.Origin);
   return Inputs;
 }
 
