@@ -34,6 +34,8 @@ bool isCompileTimeConstant(const VarDecl &Variable) {
 
 namespace {
 
+enum class Branch { Then, Else, Either };
+
 class UseWalker {
 public:
   UseWalker(const ASTContext &Context, bool Optimises, Uses &Found)
@@ -150,13 +152,13 @@ private:
       Waiting.push_back(Shared);
   }
 
-  /// The branch that \p Condition is known to take on a device, if any.
-  std::optional<bool> outcomeOf(const Expr *Condition) const {
+  /// The branch that \p Condition is known to take on a device.
+  Branch outcomeOf(const Expr *Condition) const {
     Expr::EvalResult Result;
     if (!Condition || Condition->isValueDependent())
-      return std::nullopt;
+      return Branch::Either;
     if (Condition->EvaluateAsInt(Result, Context))
-      return Result.Val.getInt().getBoolValue();
+      return Result.Val.getInt().getBoolValue() ? Branch::Then : Branch::Else;
     const auto *Not = dyn_cast<UnaryOperator>(Condition->IgnoreParenImpCasts());
     bool IsNegated = Not && Not->getOpcode() == UO_LNot;
     const Expr *Test =
@@ -167,17 +169,17 @@ private:
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     if (Optimises && Callee && Callee->getIdentifier() &&
         hasPrefix(Callee->getName(), "omp_is_initial_device"))
-      return IsNegated;
-    return std::nullopt;
+      return IsNegated ? Branch::Then : Branch::Else;
+    return Branch::Either;
   }
 
   /// Leaves out what the compiler does.
   void appendOperands(const Stmt &Node) {
     const auto *If = dyn_cast<IfStmt>(&Node);
     const auto *Choice = dyn_cast<ConditionalOperator>(&Node);
-    std::optional<bool> Outcome = If       ? outcomeOf(If->getCond())
-                                  : Choice ? outcomeOf(Choice->getCond())
-                                           : std::nullopt;
+    Branch Outcome = If       ? outcomeOf(If->getCond())
+                     : Choice ? outcomeOf(Choice->getCond())
+                              : Branch::Either;
     if (const auto *Directive = dyn_cast<OMPExecutableDirective>(&Node)) {
       appendParts(*Directive, Waiting);
     } else if (const auto *Region = dyn_cast<CapturedStmt>(&Node)) {
@@ -190,11 +192,12 @@ private:
       llvm::append_range(Waiting, Variant->semantics());
     } else if (const auto *Repeated = dyn_cast<OpaqueValueExpr>(&Node)) {
       appendOnce(Repeated->getSourceExpr());
-    } else if (Outcome && If) {
-      Waiting.append({If->getInit(), *Outcome ? If->getThen() : If->getElse()});
-    } else if (Outcome) {
-      Waiting.push_back(*Outcome ? Choice->getTrueExpr()
-                                 : Choice->getFalseExpr());
+    } else if (Outcome != Branch::Either && If) {
+      Waiting.append({If->getInit(),
+                      Outcome == Branch::Then ? If->getThen() : If->getElse()});
+    } else if (Outcome != Branch::Either) {
+      Waiting.push_back(Outcome == Branch::Then ? Choice->getTrueExpr()
+                                                : Choice->getFalseExpr());
     } else if (const auto *Folded = dyn_cast<ConstantExpr>(&Node);
                Folded && Folded->isImmediateInvocation()) {
       return;
