@@ -16,6 +16,7 @@
 #include "ir/HostFile.h"
 #include "ir/HostNaming.h"
 #include "ir/PassHook.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -124,7 +125,8 @@ class NamingAction : public PluginASTAction {
         return Warner;
     }
 
-    const LangOptions &Language = Compiler.getLangOpts();
+    // Up to Clang 16, only the AST has the options of a precompiled input.
+    const LangOptions &Language = Compiler.getASTContext().getLangOpts();
     bool OnDevice = compat::isDeviceCompile(Language);
     bool Offloads = OnDevice ? !Language.OMPHostIRFile.empty()
                              : !Language.OMPTargetTriples.empty();

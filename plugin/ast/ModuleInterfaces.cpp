@@ -21,7 +21,7 @@ static bool readsPrecompiledInput(const CompilerInstance &Compiler) {
 
 void restoreHostFile(CompilerInstance &Compiler) {
   if (readsPrecompiledInput(Compiler) &&
-      compat::isDeviceCompile(Compiler.getLangOpts()))
+      compat::isDeviceCompile(Compiler.getASTContext().getLangOpts()))
     setHostFile(Compiler, processArgumentAfter("-fopenmp-host-ir-file-path"));
 }
 
@@ -58,7 +58,7 @@ private:
 
 std::unique_ptr<ASTConsumer> warnOfMissingKernels(CompilerInstance &Compiler,
                                                   const Paths &Files) {
-  const LangOptions &Language = Compiler.getLangOpts();
+  const LangOptions &Language = Compiler.getASTContext().getLangOpts();
   // The host job that device jobs follow only writes bitcode for them.
   if (!readsPrecompiledInput(Compiler) || compat::isDeviceCompile(Language) ||
       Compiler.getCodeGenOpts().DisableLLVMPasses ||
