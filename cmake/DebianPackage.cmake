@@ -1,28 +1,53 @@
-# `cpack` in the build folder makes ompnames-N_VERSION_ARCH.deb.
+# `cpack` in the build folder makes three packages:
+#
+#   ompnames           the command and the CMake package, for every Clang
+#   ompnames-plugin-N  the plugin; those for different Clangs install side by side
+#   ompnames-N         empty; it upgrades the package of release 0.1, which held both
 
 set(major ${LLVM_VERSION_MAJOR})
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_PACKAGE_NAME ompnames-${major})
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL tool plugin transition)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_PACKAGE_DESCRIPTION
-  "A plugin for Clang ${major} that gives every OpenMP target region its own name,
-and a tool that inspects, verifies and device-links offloading programs.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
+set(CPACK_DEBIAN_TOOL_PACKAGE_NAME ompnames)
+set(CPACK_DEBIAN_TOOL_DESCRIPTION
+  "The command that inspects, verifies and device-links offloading programs.")
+
+set(CPACK_DEBIAN_PLUGIN_PACKAGE_NAME ompnames-plugin-${major})
+set(CPACK_DEBIAN_PLUGIN_DESCRIPTION
+  "The plugin for Clang ${major} that gives every OpenMP target region its own name.")
 # The plugin takes Clang's symbols from the compiler that loads it, which
 # dpkg-shlibdeps can't see. clang-tools has the linker wrapper.
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(depends "clang-${major} (>= 1:${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.${LLVM_VERSION_PATCH}~)"
-  clang-tools-${major} libomp-${major}-dev)
+  clang-tools-${major} libomp-${major}-dev "ompnames (>= ${PROJECT_VERSION})")
 if(major GREATER_EQUAL 20)
   list(APPEND depends liboffload-${major}-dev)
 endif()
-list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+list(JOIN depends ", " CPACK_DEBIAN_PLUGIN_PACKAGE_DEPENDS)
 
-# One at a time, as with Debian's libomp-N-dev: each has /usr/bin/ompnames.
-foreach(relation IN ITEMS PROVIDES CONFLICTS REPLACES)
-  set(CPACK_DEBIAN_PACKAGE_${relation} ompnames)
+set(CPACK_DEBIAN_TRANSITION_PACKAGE_NAME ompnames-${major})
+set(CPACK_DEBIAN_TRANSITION_PACKAGE_SECTION oldlibs)
+set(CPACK_DEBIAN_TRANSITION_DESCRIPTION "A transitional package, which can be removed.")
+set(CPACK_DEBIAN_TRANSITION_PACKAGE_DEPENDS "ompnames-plugin-${major} (>= ${PROJECT_VERSION})")
+
+# Each package of release 0.1 has /usr/bin/ompnames and one plugin.
+set(released "")
+foreach(each RANGE 14 22)
+  list(APPEND released "ompnames-${each} (<< 0.2)")
+endforeach()
+foreach(relation IN ITEMS CONFLICTS REPLACES)
+  list(JOIN released ", " CPACK_DEBIAN_TOOL_PACKAGE_${relation})
+  set(CPACK_DEBIAN_PLUGIN_PACKAGE_${relation} "ompnames-${major} (<< 0.2)")
+endforeach()
+
+foreach(component IN ITEMS plugin transition)
+  string(TOUPPER ${component} key)
+  install(FILES LICENSE RENAME copyright COMPONENT ${component} EXCLUDE_FROM_ALL
+    DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/${CPACK_DEBIAN_${key}_PACKAGE_NAME}")
 endforeach()
 
 # The maintainer is whoever builds the package.

@@ -1,13 +1,17 @@
-# The installed tree. Only the plugin's file differs in name between Clangs.
+# The installed tree. The component `plugin` is the one file that depends on the
+# Clang; `tool` is the rest, and serves every Clang.
 
 include(CMakePackageConfigHelpers)
 
+install(TARGETS ompnames-plugin
+  LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames" COMPONENT plugin)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tool)
 if(OMPNAMES_TOOL)
   install(PROGRAMS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ompnames" TYPE BIN)
 else()
   install(TARGETS ompnames-tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 endif()
-install(TARGETS ompnames-plugin LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames")
 
 file(RELATIVE_PATH package_to_bin
   "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/ompnames" "${CMAKE_INSTALL_FULL_BINDIR}")
@@ -24,4 +28,5 @@ install(FILES packaging/ompnames.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES packaging/completion.bash RENAME ompnames
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES LICENSE RENAME copyright DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-install(DIRECTORY docs/ examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+# Beside each other as in the sources, so that the links between them hold.
+install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")

@@ -7,8 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "ompnames/Manifest.h"
+#include "ompnames/Error.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/Twine.h"
+#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/MathExtras.h"
 #include <climits>
@@ -97,75 +98,17 @@ private:
   uint64_t ReferencedBytes = 0;
 };
 
-/// After the first problem every read gives zero or nothing, so that callers
-/// need to check only once, at the end.
-class ByteReader {
+/// After the first problem every read gives zero or nothing.
+class BodyReader {
 public:
-  explicit ByteReader(StringRef Bytes) : Rest(Bytes) {}
-
-  uint64_t number(uint64_t Largest = UINT_MAX) {
-    uint64_t Number = 0;
-    for (unsigned Shift = 0; Shift < 35; Shift += 7) {
-      StringRef Byte = bytes(1);
-      if (Byte.empty())
-        return 0;
-      Number |= uint64_t(Byte.front() & 0x7f) << Shift;
-      if (Byte.front() & 0x80)
-        continue;
-      if (Number <= Largest)
-        return Number;
-      break;
-    }
-    fail("a number is out of range");
-    return 0;
-  }
-
-  /// The length of a list whose items take at least \p ItemSize bytes each.
-  size_t count(size_t ItemSize) {
-    uint64_t Count = number();
-    if (Count <= Rest.size() / ItemSize)
-      return Count;
-    fail("a list is longer than its data");
-    return 0;
-  }
-
-  StringRef bytes(uint64_t Size) {
-    if (Size > Rest.size())
-      fail("it is truncated");
-    StringRef Taken = Rest.take_front(Size);
-    Rest = Rest.substr(Size);
-    return Taken;
-  }
-
-  StringRef terminatedString() {
-    StringRef String = bytes(Rest.find('\0'));
-    bytes(1);
-    return String;
-  }
-
-  void fail(const char *Why) {
-    if (!Problem)
-      Problem = Why;
-    Rest = {};
-  }
-
-  StringRef rest() const { return Rest; }
-  const char *problem() const { return Problem; }
-
-private:
-  StringRef Rest;
-  const char *Problem = nullptr;
-};
-
-class BodyReader : public ByteReader {
-public:
-  explicit BodyReader(StringRef Body)
-      : ByteReader(Body), TextBudget(Body.size() * MaxExpansion) {}
+  BodyReader(StringRef Body, Error &Problem)
+      : Data(Body, /*IsLittleEndian=*/true, /*AddressSize=*/8),
+        Problem(Problem), TextBudget(Body.size() * MaxExpansion) {}
 
   Manifest read() {
     Strings.resize(count(1));
     for (StringRef &String : Strings)
-      String = terminatedString();
+      String = Data.getCStrRef(&Offset, &Problem);
 
     Manifest Unit;
     Unit.SchemeVersion = number();
@@ -181,13 +124,33 @@ private:
   static constexpr size_t SmallestMacro = 1 + SmallestPoint;
   static constexpr size_t SmallestRecord = 5 + SmallestPoint;
 
+  void fail(const char *Why) {
+    if (!Problem)
+      Problem = makeError(Why);
+  }
+
+  uint64_t number(uint64_t Largest = UINT_MAX) {
+    uint64_t Number = Data.getULEB128(&Offset, &Problem);
+    if (Number > Largest)
+      fail("a number is out of range");
+    return Problem ? 0 : Number;
+  }
+
+  /// The length of a list whose items take at least \p ItemSize bytes each.
+  size_t count(size_t ItemSize) {
+    uint64_t Count = number();
+    if (Count > (Data.size() - Offset) / ItemSize)
+      fail("a list is longer than its data");
+    return Problem ? 0 : Count;
+  }
+
   std::string text() {
     uint64_t Index = number();
     if (Index >= Strings.size())
       fail("a string is missing");
     else if (Strings[Index].size() > TextBudget)
       fail("it stands for too much text");
-    if (problem())
+    if (Problem)
       return {};
     TextBudget -= Strings[Index].size();
     return Strings[Index].str();
@@ -219,6 +182,9 @@ private:
     return Record;
   }
 
+  DataExtractor Data;
+  uint64_t Offset = 0;
+  Error &Problem;
   std::vector<StringRef> Strings;
   uint64_t TextBudget;
 };
@@ -237,26 +203,28 @@ Expected<std::vector<Manifest>> decodeManifests(StringRef Section) {
   std::vector<Manifest> Units;
   for (StringRef Rest = Section.ltrim('\0'); !Rest.empty();) {
     auto Refuse = [&](const Twine &Why) {
-      return createStringError(inconvertibleErrorCode(),
-                               "the manifest at offset " +
-                                   Twine(Section.size() - Rest.size()) +
-                                   " of " + ManifestSectionName + " " + Why);
+      return makeError("the manifest at offset " +
+                       Twine(Section.size() - Rest.size()) + " of " +
+                       ManifestSectionName + " " + Why);
     };
-    ByteReader Header(Rest);
-    if (Header.bytes(Magic.size()) != Magic)
-      Header.fail("its magic number is wrong");
-    uint64_t Version = Header.number();
+    if (Rest.take_front(Magic.size()) != Magic)
+      return Refuse("is corrupt: its magic number is wrong");
+    DataExtractor Header(Rest, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+    uint64_t Offset = Magic.size();
+    uint64_t Version = Header.getULEB128(&Offset);
     if (Version > FormatVersion)
       return Refuse("has format version " + Twine(Version) +
                     ", and this ompnames reads up to version " +
                     Twine(FormatVersion) + "; use a newer ompnames");
     if (Version == 0)
-      Header.fail("its format version is 0");
-    BodyReader Body(Header.bytes(Header.number()));
-    Units.push_back(Body.read());
-    if (const char *Why = Header.problem() ? Header.problem() : Body.problem())
-      return Refuse(Twine("is corrupt: ") + Why);
-    Rest = Header.rest().ltrim('\0');
+      return Refuse("is corrupt: it has no format version");
+    Error Problem = Error::success();
+    uint64_t Size = Header.getULEB128(&Offset, &Problem);
+    Units.push_back(
+        BodyReader(Header.getBytes(&Offset, Size, &Problem), Problem).read());
+    if (Problem)
+      return Refuse("is corrupt: " + toString(std::move(Problem)));
+    Rest = Rest.substr(Offset).ltrim('\0');
   }
   return Units;
 }

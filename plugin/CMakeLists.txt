@@ -13,13 +13,15 @@ target_include_directories(ompnames-plugin-core PUBLIC .)
 target_link_libraries(ompnames-plugin-core PUBLIC ompnames-core ${CMAKE_DL_LIBS})
 
 set(front_end_sources
+  Compat.cpp
   Diagnostics.cpp
+  Disagreements.cpp
   Plugin.cpp
+  Remarks.cpp
   StableInput.cpp
   ast/Captures.cpp
   ast/Compat.cpp
   ast/DeviceConsumer.cpp
-  ast/Disagreements.cpp
   ast/HostConsumer.cpp
   ast/Identities.cpp
   ast/ImportedDecls.cpp
@@ -33,7 +35,7 @@ set(front_end_sources
   ast/ShapeBuilder.cpp
   ast/SiteFinder.cpp
   ast/SourceHash.cpp
-  ast/SourcePath.cpp
+  ast/SourceRoute.cpp
   ast/StandIns.cpp
   ast/Statements.cpp
   ast/SyntheticFunctions.cpp
@@ -53,7 +55,7 @@ set(ir_sources
   ir/DeviceVariables.cpp
   ir/Entries.cpp
   ir/HostAdditions.cpp
-  ir/HostFile.cpp
+  ir/HostBitcode.cpp
   ir/HostNaming.cpp
   ir/Leftovers.cpp
   ir/Metadata.cpp
@@ -75,7 +77,6 @@ target_link_libraries(ompnames-plugin PRIVATE ompnames-plugin-core)
 target_link_options(ompnames-plugin PRIVATE LINKER:-z,lazy)
 
 # Parsing Clang's headers is most of the build, so each half does it once.
-option(OMPNAMES_UNITY "Compile each half of the plugin as one file" ON)
 set_target_properties(ompnames-plugin PROPERTIES
   UNITY_BUILD ${OMPNAMES_UNITY} UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${front_end_sources} PROPERTIES UNITY_GROUP ast)

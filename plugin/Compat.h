@@ -1,6 +1,6 @@
 //===- Compat.h - Every difference between Clang versions -----------------===//
 //
-// ast/Compat.cpp and ir/Compat.cpp define these, so that neither half of the
+// Compat.cpp here, in ast/ and in ir/ define these, so that neither half of the
 // plugin needs the other's headers.
 //
 //===----------------------------------------------------------------------===//

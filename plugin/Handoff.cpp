@@ -1,6 +1,7 @@
 //===- Handoff.cpp - What the host compile tells the device compiles ------===//
 
 #include "Handoff.h"
+#include "ompnames/Error.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
@@ -172,8 +173,7 @@ llvm::Expected<std::optional<Handoff>> findHandoff(llvm::StringRef Bytes) {
     return std::nullopt;
   auto [Writer, Fields] = Bytes.substr(Start + Marker.size() + 1).split('\0');
   if (Writer != Release)
-    return llvm::createStringError(llvm::inconvertibleErrorCode(),
-                                   "another release of ompnames wrote it");
+    return makeError("another release of ompnames wrote it");
   Handoff Host;
   HandoffReader Reader(Fields);
   codeUnit(Reader, Host);

@@ -9,8 +9,8 @@
 #ifndef OMPNAMES_PLUGIN_HANDOFF_H
 #define OMPNAMES_PLUGIN_HANDOFF_H
 
+#include "OffloadKey.h"
 #include "Site.h"
-#include "ir/OffloadInfo.h"
 
 namespace ompnames {
 

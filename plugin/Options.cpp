@@ -1,6 +1,7 @@
 //===- Options.cpp - The plugin's options ---------------------------------===//
 
 #include "Options.h"
+#include "ompnames/Error.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -56,10 +57,6 @@ constexpr OptionSpec Specs[] = {
     {"help", "print this list", setFlag<&Options::Help, true>},
 };
 
-llvm::Error optionError(const llvm::Twine &Message) {
-  return llvm::createStringError(llvm::inconvertibleErrorCode(), Message);
-}
-
 } // namespace
 
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments) {
@@ -72,12 +69,12 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments) {
       std::vector<StringRef> Usages;
       for (const OptionSpec &Known : Specs)
         Usages.push_back(Known.Usage);
-      return optionError("unknown option '" + Argument + "'; the options are " +
-                         llvm::join(Usages, ", "));
+      return makeError("unknown option '" + Argument + "'; the options are " +
+                       llvm::join(Usages, ", "));
     }
     if (Spec->Usage.contains('=') != Argument.contains('=') ||
         !Spec->Apply(Parsed, Argument.split('=').second))
-      return optionError("bad option '" + Argument + "'; write " + Spec->Usage);
+      return makeError("bad option '" + Argument + "'; write " + Spec->Usage);
   }
   return Parsed;
 }

@@ -13,9 +13,10 @@
 #include "ast/Labels.h"
 #include "ast/ModuleInterfaces.h"
 #include "ir/DeviceNaming.h"
-#include "ir/HostFile.h"
+#include "ir/HostBitcode.h"
 #include "ir/HostNaming.h"
 #include "ir/PassHook.h"
+#include "ompnames/Error.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -135,7 +136,7 @@ class NamingAction : public PluginASTAction {
     if (!generatesCode(Compiler))
       return Labelled.createSaver();
     if (const char *Reason = whyPassesAreOutOfReach(Compiler))
-      return llvm::createStringError(llvm::inconvertibleErrorCode(), Reason);
+      return makeError(Reason);
 
     auto Transient = TransientNames::forThisPlugin();
     if (!Transient)
@@ -156,7 +157,7 @@ class NamingAction : public PluginASTAction {
   setUpDevice(CompilerInstance &Compiler,
               const std::shared_ptr<DeviceJob> &Device) {
     auto HostHadPlugin =
-        readHostFile(Compiler.getLangOpts().OMPHostIRFile, *Device);
+        readHostBitcode(Compiler.getLangOpts().OMPHostIRFile, *Device);
     if (!HostHadPlugin)
       return HostHadPlugin.takeError();
     // Then the host used Clang's own names, and so must we.

@@ -72,7 +72,7 @@ bool Scheme::isSaltedByUser(const NameInputs &Site) const {
 
 bool Scheme::isSaltedByPath(const NameInputs &Site) const {
   return Unit.From == UnitId::Origin::Source && isSalted(Site) &&
-         Site.Code.Reaches & (CodeFacts::UnitState | CodeFacts::SourcePath);
+         Site.Code.Reaches & (CodeFacts::UnitState | CodeFacts::FileName);
 }
 
 bool Scheme::isOnePerLink(const NameInputs &Site) const {

@@ -48,7 +48,7 @@ struct CodeFacts {
     /// Code that is written in the main file, not in a header.
     MainFile = 8,
     /// The text of __FILE__, which the hash leaves out.
-    SourcePath = 16,
+    FileName = 16,
     /// A device variable of which each shared library has its own.
     LibraryState = 32,
   };

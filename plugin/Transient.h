@@ -14,8 +14,8 @@
 #ifndef OMPNAMES_PLUGIN_TRANSIENT_H
 #define OMPNAMES_PLUGIN_TRANSIENT_H
 
+#include "ompnames/ClangNames.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
@@ -67,9 +67,6 @@ private:
   std::string Fields;
   std::string PointerSuffix;
 };
-
-inline constexpr llvm::StringLiteral ReferencePointerSuffix =
-    "_decl_tgt_ref_ptr";
 
 /// What a static variable's symbols get to be distinct from other units'.
 std::string unitSuffix(uint64_t UnitHash);

@@ -4,6 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 default_major=19
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+checked_options=(-DOMPNAMES_WERROR=ON -DOMPNAMES_ASSERTIONS=ON)
 runtimes=${OMP_RUNTIMES:-${XDG_CACHE_HOME:-$HOME/.cache}/omp-runtimes}
 
 # Sets `majors` from a script's arguments.
@@ -100,7 +101,7 @@ check_with() {
   case $place in alone | newest) target=check-depends ;; esac
   results+=("$root/build/$major/test-results.json")
   rm -f "${results[-1]}"
-  if configure_with "$clang_dir" "$major" -DOMPNAMES_WERROR=ON -DOMPNAMES_ASSERTIONS=ON "$@" &&
+  if configure_with "$clang_dir" "$major" "${checked_options[@]}" "$@" &&
     build "$major" "$target"; then
     "$root/build/$major/run-lit" "${selection[@]}" || true
   fi

@@ -27,7 +27,7 @@ configure_file(run-lit.in "${run_lit}" @ONLY)
 
 add_custom_target(check-depends)
 add_dependencies(check-depends
-  ompnames-plugin ompnames-tool ompnames-unit-tests ompnames-fuzz-entry)
+  ompnames-plugin ompnames-tool ompnames-unit-tests ompnames-tool-tests ompnames-fuzz-entry)
 add_custom_target(check COMMAND "${run_lit}" USES_TERMINAL VERBATIM)
 add_dependencies(check check-depends)
 

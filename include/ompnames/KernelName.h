@@ -9,7 +9,7 @@
 #ifndef OMPNAMES_KERNELNAME_H
 #define OMPNAMES_KERNELNAME_H
 
-#include "llvm/ADT/StringRef.h"
+#include "ompnames/ClangNames.h"
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,8 +18,6 @@ namespace ompnames {
 
 /// Goes into every hash. Raise it when the same source would get other names.
 inline constexpr unsigned NamingSchemeVersion = 2;
-
-inline constexpr llvm::StringLiteral KernelPrefix = "__omp_offloading_";
 
 /// With the `anchor` option a host object calls this symbol, followed by 16 hex
 /// digits, and `ompnames dlink` defines it.

@@ -1,13 +1,9 @@
 //===- Compat.cpp - Differences between versions of the front end ---------===//
 
 #include "Compat.h"
-#include "Transient.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/CodeGenOptions.h"
 #include "clang/Basic/LangOptions.h"
-#if LLVM_VERSION_MAJOR < 18
-#include "llvm/Passes/PassPlugin.h"
-#endif
 
 namespace ompnames::compat {
 
@@ -43,34 +39,5 @@ bool usesLegacyPassManager(
   return CodeGen.LegacyPassManager;
 #endif
 }
-
-#if LLVM_VERSION_MAJOR >= 18
-
-void onPassBuilder(clang::CodeGenOptions &CodeGen,
-                   std::function<void(llvm::PassBuilder &)> Callback) {
-  CodeGen.PassBuilderCallbacks.push_back(std::move(Callback));
-}
-
-#else
-
-/// A pass plugin's entry point takes no argument that could carry this.
-static std::function<void(llvm::PassBuilder &)> PendingCallback;
-
-void onPassBuilder(clang::CodeGenOptions &CodeGen,
-                   std::function<void(llvm::PassBuilder &)> Callback) {
-  PendingCallback = std::move(Callback);
-  CodeGen.PassPlugins.push_back(pluginPath().str());
-}
-
-extern "C" LLVM_EXTERNAL_VISIBILITY llvm::PassPluginLibraryInfo
-llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "ompnames", OMPNAMES_VERSION,
-          [](llvm::PassBuilder &Builder) {
-            if (auto Callback = std::exchange(PendingCallback, nullptr))
-              Callback(Builder);
-          }};
-}
-
-#endif
 
 } // namespace ompnames::compat

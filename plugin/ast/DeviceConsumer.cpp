@@ -1,8 +1,25 @@
 //===- DeviceConsumer.cpp - The front end's work in a device compile ------===//
+//
+// The device must emit each of the host's kernels under the host's name, though
+// it may see other regions and call their parents otherwise:
+//
+//   void step() {
+//   #ifdef __NVPTX__
+//     REGION(a)      // no partner: left out
+//   #endif
+//     REGION(b)      // the host's site 0: emitted under ompnames_holder_0
+//   }
+//
+// The keys that Clang reads name only holders, so its own scan of step() finds
+// nothing to emit. A region with an exact partner is emitted between two
+// declarations, as stock Clang would. The others wait for the end of the unit,
+// where looser keys may pair them, and where what is left is reported.
+//
+//===----------------------------------------------------------------------===//
 
 #include "ast/DeviceConsumer.h"
-#include "Matching.h"
-#include "ast/Disagreements.h"
+#include "Disagreements.h"
+#include "Remarks.h"
 #include "ast/LayoutReporter.h"
 #include "ast/MissingVariables.h"
 #include "ast/ModuleInterfaces.h"
@@ -60,10 +77,10 @@ public:
                  llvm::sys::fs::TempFile File)
       : SiteFinder(Compiler, Job->Files), Device(std::move(Job)),
         KeyFile(std::move(File)),
-        HostFile(Compiler.getLangOpts().OMPHostIRFile),
+        HostBitcode(Compiler.getLangOpts().OMPHostIRFile),
         Mover(View.Sources, Compiler.getCodeGenOpts()),
         Pairs(keysOf(Device->Host.Sites)), Keys(View) {
-    setHostFile(Compiler, KeyFile.TmpName);
+    setHostBitcode(Compiler, KeyFile.TmpName);
   }
 
   ~DeviceConsumer() override { consumeError(KeyFile.discard()); }
@@ -71,7 +88,7 @@ public:
 private:
   /// Code generation has read the keys by now.
   void InitializeSema(Sema &) override {
-    setHostFile(Compiler, HostFile);
+    setHostBitcode(Compiler, HostBitcode);
     consumeError(KeyFile.discard());
   }
 
@@ -104,7 +121,7 @@ private:
       return;
     for (; Tried < Functions.size(); ++Tried) {
       const FoundFunction &Found = Functions[Tried];
-      if (!isSettled(*Found.Function) || Keys.needCode(Found)) {
+      if (!isSettled(*Found.Function) || Keys.anyNeedsCode(Found)) {
         Postponed.push_back(&Found);
         continue;
       }
@@ -161,7 +178,7 @@ private:
   void reportPairing() {
     std::vector<Site> DeviceOnly;
     for (size_t I = 0; I < Regions.size(); ++I) {
-      auto Trace = [&] { return SourcePath(View, Regions[I].Origin).trace(); };
+      auto Trace = [&] { return SourceRoute(View, Regions[I].Origin).trace(); };
       if (Device->Settings.Remarks)
         remarkOnPairing(*Device, Trace(), Partners[I]);
       if (!Partners[I] && !Pairs.allMatched()) {
@@ -206,7 +223,7 @@ private:
 
   std::shared_ptr<DeviceJob> Device;
   llvm::sys::fs::TempFile KeyFile;
-  std::string HostFile;
+  std::string HostBitcode;
   StandIns Mover;
   Matcher Pairs;
   RegionKeys Keys;

@@ -58,7 +58,7 @@ private:
     Added.Kind =
         isa<VarDecl>(Global) ? SiteKind::Variable : SiteKind::IndirectFunction;
     Added.Keys = Keys.ofGlobal(Global);
-    Added.Trace = SourcePath(View, Global.getLocation()).trace();
+    Added.Trace = SourceRoute(View, Global.getLocation()).trace();
   }
 
   void finishUnit() override {
@@ -113,7 +113,7 @@ private:
       Described.Kind = runsOnHost(*Region.Directive) ? SiteKind::ReverseRegion
                                                      : SiteKind::Region;
       Described.Keys = Key;
-      Described.Trace = SourcePath(View, Region.Origin).trace();
+      Described.Trace = SourceRoute(View, Region.Origin).trace();
       Described.Captures = capturesOf(Shapes, *Region.Directive);
       Host->Inputs[Index] =
           Gatherer.ofRegion(*Found.Function, Region, Described);

@@ -93,19 +93,19 @@ uint64_t Identities::ofLocalType(const TagDecl &Tag) {
     return hashOf(Owner, Closure ? Closure->getLambdaManglingNumber()
                                  : View.Context.getManglingNumber(&Tag));
 
-  SourcePath Path(View, Tag.getLocation());
+  SourceRoute Route(View, Tag.getLocation());
   const auto *Function = dyn_cast_or_null<FunctionDecl>(scopeOf(Tag));
   if (Locals != Style::Exact)
-    Path.within(Function ? SourcePath(View, Function->getLocation()) : Path);
+    Route.within(Function ? SourceRoute(View, Function->getLocation()) : Route);
   uint64_t Detail = 0;
   if (Locals == Style::ByGist)
-    Detail =
-        SourcePath(View, Closure ? Closure->getLambdaCallOperator()->getEndLoc()
+    Detail = SourceRoute(View,
+                         Closure ? Closure->getLambdaCallOperator()->getEndLoc()
                                  : Tag.getLocation())
-            .gist();
+                 .gist();
   else if (Locals != Style::ByPosition)
-    Detail = Path.origin();
-  return hashOf(Owner, Path.position(), Detail);
+    Detail = Route.origin();
+  return hashOf(Owner, Route.position(), Detail);
 }
 
 uint64_t Identities::ofArguments(ArrayRef<TemplateArgument> Arguments) {

@@ -16,7 +16,7 @@
 #define OMPNAMES_PLUGIN_AST_IDENTITIES_H
 
 #include "Hasher.h"
-#include "ast/SourcePath.h"
+#include "ast/SourceRoute.h"
 #include "clang/AST/Type.h"
 
 namespace clang {
@@ -32,9 +32,9 @@ public:
   enum class Style {
     /// By its origin, and the includes that lead to it.
     Exact,
-    /// By SourcePath::origin().
+    /// By SourceRoute::origin().
     ByOrigin,
-    /// By SourcePath::gist() of its body. Integers count by size and sign.
+    /// By SourceRoute::gist() of its body. Integers count by size and sign.
     ByGist,
     ByPosition,
     /// The same in all units, and steady when lines move; for the host alone.

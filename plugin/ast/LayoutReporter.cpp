@@ -1,9 +1,9 @@
 //===- LayoutReporter.cpp - Report data that a kernel would misread -------===//
 
 #include "ast/LayoutReporter.h"
+#include "Disagreements.h"
 #include "LayoutWording.h"
 #include "ast/Captures.h"
-#include "ast/Disagreements.h"
 #include "clang/AST/Attr.h"
 
 namespace ompnames {

@@ -50,7 +50,7 @@ void supplyVariables(CompilerInstance &Compiler, const SourceView &View,
       } else if (Device.Settings.Mismatch != MismatchLevel::Ignore) {
         Device.HostVariables.push_back({Mangler.getName(Definition),
                                         Definition->getQualifiedNameAsString(),
-                                        SourcePath(View, Use).trace(),
+                                        SourceRoute(View, Use).trace(),
                                         View.pointAt(Definition->getLocation()),
                                         Definition->isStaticLocal()});
       }

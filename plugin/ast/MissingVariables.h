@@ -14,7 +14,7 @@
 #define OMPNAMES_PLUGIN_AST_MISSINGVARIABLES_H
 
 #include "Job.h"
-#include "ast/SourcePath.h"
+#include "ast/SourceRoute.h"
 #include "ast/Uses.h"
 
 namespace ompnames {

@@ -22,10 +22,11 @@ static bool readsPrecompiledInput(const CompilerInstance &Compiler) {
 void restoreHostFile(CompilerInstance &Compiler) {
   if (readsPrecompiledInput(Compiler) &&
       compat::isDeviceCompile(Compiler.getASTContext().getLangOpts()))
-    setHostFile(Compiler, processArgumentAfter("-fopenmp-host-ir-file-path"));
+    setHostBitcode(Compiler,
+                   processArgumentAfter("-fopenmp-host-ir-file-path"));
 }
 
-void setHostFile(CompilerInstance &Compiler, StringRef Path) {
+void setHostBitcode(CompilerInstance &Compiler, StringRef Path) {
   Compiler.getLangOpts().OMPHostIRFile = Path.str();
   const_cast<LangOptions &>(Compiler.getASTContext().getLangOpts())
       .OMPHostIRFile = Path.str();

@@ -19,7 +19,7 @@ class CompilerInstance;
 namespace ompnames {
 
 /// For the compiler and for the AST, whose options are apart in such a job.
-void setHostFile(clang::CompilerInstance &Compiler, llvm::StringRef Path);
+void setHostBitcode(clang::CompilerInstance &Compiler, llvm::StringRef Path);
 
 /// Gives a device job its host's IR again, without which it emits no kernel.
 void restoreHostFile(clang::CompilerInstance &Compiler);

@@ -37,9 +37,10 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
     Inputs.Share = Sharing::UnitLocal;
 
   Hasher Key;
-  Key.add(
-      SourcePath(View, Region.Origin).within(pathOfBody(View, Parent)).route(),
-      Described.Trace.Site.Line);
+  Key.add(SourceRoute(View, Region.Origin)
+              .within(routeToBody(View, Parent))
+              .route(),
+          Described.Trace.Site.Line);
   for (const DeclContext *Scope = &Function; Scope != &Parent;
        Scope = Scope->getParent())
     if (const auto *Lambda = dyn_cast<FunctionDecl>(Scope))

@@ -1,4 +1,18 @@
 //===- RegionKeys.cpp - Describe sites so that both sides agree -----------===//
+//
+// The sides share no pointer, no count and perhaps not even a mangled name:
+//
+//   #ifndef __NVPTX__
+//     auto log = [](int) {};     // makes the next lambda $_1 on the host
+//   #endif
+//     forall([](int) {});        // and $_0 on the device
+//
+// So a site is described by hashes of what its source says, in two series: one
+// for the function and one for the place in it. Each hash leaves out more than
+// the one before. MatchKeys.h names them, and docs/sides.md has the table of
+// what each lets differ.
+//
+//===----------------------------------------------------------------------===//
 
 #include "ast/RegionKeys.h"
 #include "clang/AST/ASTLambda.h"
@@ -26,7 +40,7 @@ static SourceLocation startOfBody(const FunctionDecl &Function) {
   return Body ? Body->getBeginLoc() : Function.getLocation();
 }
 
-SourcePath pathOfBody(const SourceView &View, const FunctionDecl &Function) {
+SourceRoute routeToBody(const SourceView &View, const FunctionDecl &Function) {
   return {View, startOfBody(Function)};
 }
 
@@ -38,9 +52,9 @@ RegionKeys::RegionKeys(const SourceView &View)
       Unit(View, CodeContext::Purpose::Pairing), Code(Unit) {}
 
 decltype(MatchKeys::Function) RegionKeys::ofFunction(const FoundFunction &Found,
-                                                     const SourcePath &Body) {
+                                                     const SourceRoute &Body) {
   const FunctionDecl &Function = *Found.Function;
-  uint64_t Inclusion = SourcePath(Body).within(Body).outerIncludes();
+  uint64_t Inclusion = SourceRoute(Body).within(Body).outerIncludes();
 
   // One place in a file defines one function, whatever each side calls it. One
   // use of a macro may define many, and then the name has to agree.
@@ -74,22 +88,22 @@ bool RegionKeys::needsCode(const FoundFunction &Found,
              .hasLineDirectives();
 }
 
-bool RegionKeys::needCode(const FoundFunction &Found) const {
+bool RegionKeys::anyNeedsCode(const FoundFunction &Found) const {
   return llvm::any_of(Found.Regions, [&](const FoundRegion &Region) {
     return needsCode(Found, Region);
   });
 }
 
 std::vector<MatchKeys> RegionKeys::of(const FoundFunction &Found) {
-  SourcePath Body = pathOfBody(View, parentOf(*Found.Function));
+  SourceRoute Body = routeToBody(View, parentOf(*Found.Function));
   std::vector<MatchKeys> All(Found.Regions.size(),
                              MatchKeys{ofFunction(Found, Body), {}});
   for (auto [Region, Keys] : llvm::zip(Found.Regions, All)) {
-    SourcePath Path(View, Region.Origin);
-    uint64_t Position = Path.within(Body).position();
-    SourcePath Statement(View, Region.Directive->getRawStmt()->getBeginLoc());
-    Keys.Place[MatchKeys::Text] = hashOf(Position, Path.origin());
-    Keys.Place[MatchKeys::Macros] = hashOf(Position, Path.macroUses());
+    SourceRoute Route(View, Region.Origin);
+    uint64_t Position = Route.within(Body).position();
+    SourceRoute Statement(View, Region.Directive->getRawStmt()->getBeginLoc());
+    Keys.Place[MatchKeys::Text] = hashOf(Position, Route.origin());
+    Keys.Place[MatchKeys::Macros] = hashOf(Position, Route.macroUses());
     Keys.Place[MatchKeys::Statement] = hashOf(Position, Statement.gist());
     Keys.Place[MatchKeys::Position] = Position;
     if (needsCode(Found, Region))
@@ -99,13 +113,13 @@ std::vector<MatchKeys> RegionKeys::of(const FoundFunction &Found) {
 }
 
 MatchKeys RegionKeys::ofGlobal(const DeclaratorDecl &Global) {
-  SourcePath Path(View, Global.getLocation());
-  uint64_t Place = hashOf(Path.within(Path).position(), Path.macroUses());
+  SourceRoute Route(View, Global.getLocation());
+  uint64_t Place = hashOf(Route.within(Route).position(), Route.macroUses());
   MatchKeys Keys;
   Keys.Function[MatchKeys::Declaration] = Exact.ofDecl(Global);
   Keys.Function[MatchKeys::Signature] = ByGist.ofDecl(Global);
   Keys.Function[MatchKeys::Definition] = hashOf(
-      Place, Path.outerIncludes(),
+      Place, Route.outerIncludes(),
       ByGist.ofDecl(Global, Identities::Names | Identities::TemplateArguments));
   // Two blocks of one function may each have a static variable of one name.
   if (Global.getParentFunctionOrMethod())

@@ -15,8 +15,8 @@ namespace ompnames {
 clang::FunctionDecl &parentOf(clang::FunctionDecl &Function);
 
 /// Where a function's body begins.
-SourcePath pathOfBody(const SourceView &View,
-                      const clang::FunctionDecl &Function);
+SourceRoute routeToBody(const SourceView &View,
+                        const clang::FunctionDecl &Function);
 
 class RegionKeys {
 public:
@@ -28,12 +28,12 @@ public:
 
   /// Whether the keys involve code, which may reach templates that Sema
   /// instantiates only at the end of the unit.
-  bool needCode(const FoundFunction &Found) const;
+  bool anyNeedsCode(const FoundFunction &Found) const;
 
 private:
   bool needsCode(const FoundFunction &Found, const FoundRegion &Region) const;
   decltype(MatchKeys::Function) ofFunction(const FoundFunction &Found,
-                                           const SourcePath &Body);
+                                           const SourceRoute &Body);
 
   const SourceView &View;
   Identities Exact, ByOrigin, ByGist, ByPosition;

@@ -225,8 +225,8 @@ VariableId ShapeBuilder::identify(const ValueDecl &Variable) {
   if (!IsNew)
     return Id;
   if (Variable.getLocation().isMacroID()) {
-    SourcePath Path(View, Variable.getLocation());
-    Id.Origin = hashOf(Path.within(Path).position(), Path.origin());
+    SourceRoute Route(View, Variable.getLocation());
+    Id.Origin = hashOf(Route.within(Route).position(), Route.origin());
   }
   const DeclContext *Scope = Variable.getDeclContext();
   const Decl *Function = Scope->isFunctionOrMethod()

@@ -9,7 +9,7 @@
 #ifndef OMPNAMES_PLUGIN_AST_SITEFINDER_H
 #define OMPNAMES_PLUGIN_AST_SITEFINDER_H
 
-#include "ast/SourcePath.h"
+#include "ast/SourceRoute.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/DenseSet.h"

@@ -10,7 +10,7 @@
 #define OMPNAMES_PLUGIN_AST_SOURCEHASH_H
 
 #include "Hasher.h"
-#include "ast/SourcePath.h"
+#include "ast/SourceRoute.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Lex/PPCallbacks.h"
 

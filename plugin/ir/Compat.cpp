@@ -1,6 +1,7 @@
 //===- Compat.cpp - Differences between versions of the IR ----------------===//
 
 #include "Compat.h"
+#include "ompnames/ClangNames.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -44,7 +45,7 @@ GlobalVariable *addDeviceEntry(Module &Module, Constant &Kernel, StringRef Name,
   Constant *Text = ConstantDataArray::getString(Context, Name);
   auto *String = new GlobalVariable(
       Module, Text->getType(), /*isConstant=*/true,
-      GlobalValue::InternalLinkage, Text, ".omp_offloading.entry_name");
+      GlobalValue::InternalLinkage, Text, OldEntryNameSymbol);
   Type *Pointer = Type::getInt8PtrTy(Context);
   Constant *NoSize =
       ConstantInt::get(Module.getDataLayout().getIntPtrType(Context), 0);
@@ -53,11 +54,10 @@ GlobalVariable *addDeviceEntry(Module &Module, Constant &Kernel, StringRef Name,
       ConstantStruct::getAnon({ConstantExpr::getPointerCast(&Kernel, Pointer),
                                ConstantExpr::getPointerCast(String, Pointer),
                                NoSize, NoFlags, NoFlags});
-  auto *Entry =
-      new GlobalVariable(Module, Fields->getType(), /*isConstant=*/true,
-                         GlobalValue::WeakAnyLinkage, Fields,
-                         ".omp_offloading.entry." + Name, Next);
-  Entry->setSection("omp_offloading_entries");
+  auto *Entry = new GlobalVariable(
+      Module, Fields->getType(), /*isConstant=*/true,
+      GlobalValue::WeakAnyLinkage, Fields, OldEntryPrefix + Name, Next);
+  Entry->setSection(OldEntrySection);
   Entry->setAlignment(Align(1));
   return Entry;
 }

@@ -5,6 +5,7 @@
 #include "ir/DeviceVariables.h"
 #include "ir/Entries.h"
 #include "ir/Leftovers.h"
+#include "ir/OffloadInfo.h"
 #include "ir/Rename.h"
 #include "ir/Stubs.h"
 #include "ir/VirtualTables.h"

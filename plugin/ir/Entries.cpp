@@ -2,6 +2,7 @@
 
 #include "ir/Entries.h"
 #include "ir/Rename.h"
+#include "ompnames/ClangNames.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
@@ -17,9 +18,8 @@ StringRef OffloadEntry::name() const {
 std::vector<OffloadEntry> findEntries(Module &Code) {
   std::vector<OffloadEntry> Entries;
   for (GlobalVariable &Record : Code.globals()) {
-    if (!Record.hasInitializer() ||
-        (Record.getSection() != "omp_offloading_entries" &&
-         Record.getSection() != "llvm_offload_entries"))
+    if (!Record.hasInitializer() || (Record.getSection() != OldEntrySection &&
+                                     Record.getSection() != NewEntrySection))
       continue;
     // In every layout the address and the name are the first two pointers.
     SmallVector<Value *, 3> Pointers;

@@ -27,8 +27,8 @@ possibleEntries(const Site &Each, const std::string &Symbol,
           {EntryKind::Variable, Static},
           {EntryKind::Variable, Symbol + ReferencePointerSuffix.str()},
           {EntryKind::Variable, Static + ReferencePointerSuffix.str()},
-          {EntryKind::Constructor, Each.Name + "_ctor"},
-          {EntryKind::Destructor, Each.Name + "_dtor"}};
+          {EntryKind::Constructor, Each.Name + ConstructorSuffix.str()},
+          {EntryKind::Destructor, Each.Name + DestructorSuffix.str()}};
 }
 
 /// IR can't describe a section that is not loaded, but assembly can.
@@ -84,49 +84,6 @@ void addAnchor(Module &Code, uint64_t UnitHash) {
   Builder.CreateCall(Register);
   Builder.CreateRetVoid();
   appendToGlobalCtors(Code, Constructor, Priority);
-}
-
-static std::string describeSalt(const Scheme &Names, const NameInputs &Inputs,
-                                StringRef StrongUser) {
-  const UnitId &Unit = Names.unit();
-  if (!Names.isSalted(Inputs))
-    return Inputs.Share == Sharing::Unique
-               ? "no salt, as a program has one such parent"
-               : "no salt, as other units may share it";
-  switch (Unit.From) {
-  case UnitId::Origin::Option:
-    return "the unit-id '" + Unit.Text + "'";
-  case UnitId::Origin::Symbol:
-    return "this unit's symbol '" +
-           (Names.isSaltedByUser(Inputs) && !StrongUser.empty()
-                ? StrongUser.str()
-                : Unit.Text) +
-           "'";
-  case UnitId::Origin::Source:
-    return "the hash " + Unit.Text + " of this unit's source" +
-           (Names.isSaltedByPath(Inputs) ? ", with its path" : "");
-  }
-  llvm_unreachable("unknown origin");
-}
-
-void remarkOnName(HostJob &Host, size_t SiteIndex, const KernelName &Name,
-                  const Scheme &Names, StringRef StrongUser) {
-  const Site &Region = Host.Sites[SiteIndex];
-  const NameInputs &Inputs = Host.Inputs[SiteIndex];
-  SmallVector<StringRef, 8> Captures;
-  for (const Capture &Captured : Region.Captures)
-    Captures.push_back(Captured.Name);
-  std::string Hashed = "captures (" + join(Captures, ", ") + ")";
-  if (Names.version() == 1)
-    Hashed += ", ordinal " + std::to_string(Inputs.Ordinal);
-  if (Names.hashesCode(Inputs))
-    Hashed += ", code " + hexDigits(Inputs.Code.Hash);
-  Host.Report.report(Severity::Remark, Region.Trace,
-                     "this target region is named " + Name.str() +
-                         ", from scheme " + Twine(Names.version()) +
-                         ", parent '" + Region.Parent +
-                         "', the includes and macros inside it, " + Hashed +
-                         " and " + describeSalt(Names, Inputs, StrongUser));
 }
 
 } // namespace ompnames

@@ -14,10 +14,6 @@ void addManifest(llvm::Module &Code, const HostJob &Host, const Scheme &Names);
 /// which only `ompnames dlink` defines.
 void addAnchor(llvm::Module &Code, uint64_t UnitHash);
 
-/// Prints a region's name and what went into it.
-void remarkOnName(HostJob &Host, size_t SiteIndex, const KernelName &Name,
-                  const Scheme &Names, llvm::StringRef StrongUser);
-
 } // namespace ompnames
 
 #endif

@@ -1,12 +1,28 @@
 //===- HostNaming.cpp - Give the host's module its final names ------------===//
+//
+// Code generation leaves a site's symbols under its transient name, whose line
+// is the site's number:
+//
+//   __omp_offloading_<device>_<inode>_scale_l3    the host's copy of site 3
+//   .__omp_offloading_<device>_<inode>_scale_l3.region_id
+//
+// That tells which sites were emitted, under which mangled parent, and how
+// often. Scheme turns each into a hash, and one renaming replaces every
+// transient name in symbols, strings and metadata. This can't be done in the
+// front end, since a salt depends on the symbols that the unit turns out to
+// define.
+//
+//===----------------------------------------------------------------------===//
 
 #include "ir/HostNaming.h"
 #include "Compat.h"
 #include "Hasher.h"
+#include "Remarks.h"
 #include "ir/Entries.h"
 #include "ir/HostAdditions.h"
-#include "ir/HostFile.h"
+#include "ir/HostBitcode.h"
 #include "ir/Leftovers.h"
+#include "ir/OffloadInfo.h"
 #include "ir/Rename.h"
 #include "ir/SameCode.h"
 #include "ir/SharedLaunch.h"
@@ -48,7 +64,7 @@ public:
     findEmissions();
     chooseNames();
     mergeRepeatedRegions();
-    Keys = finalKeys(std::move(Keys));
+    Keys = finishKeysAndSites(std::move(Keys));
     separateStaticVariables(Keys);
     setLinkage();
     renameModule(
@@ -84,9 +100,9 @@ private:
         Host.Sites[Name->Line - 1].Parent = Name->Parent.str();
       }
       StringRef Stem = Symbol.getName().drop_front(Name->Begin);
-      if (!Symbol.getName().drop_front(Name->End).contains(".region_id"))
+      if (!Symbol.getName().drop_front(Name->End).contains(RegionIdSuffix))
         continue;
-      Stem = Stem.take_front(Stem.rfind(".region_id"));
+      Stem = Stem.take_front(Stem.rfind(RegionIdSuffix));
       Found.RegionIds.push_back(cast<GlobalVariable>(&Symbol));
       if (const Function *Body = Code.getFunction(Stem))
         Found.Bodies.push_back(Body);
@@ -147,8 +163,8 @@ private:
       }
   }
 
-  /// Also records in each site that has a key the name it got.
-  std::vector<OffloadKey> finalKeys(std::vector<OffloadKey> Found) {
+  /// Gives each key, and the site behind it, the final name.
+  std::vector<OffloadKey> finishKeysAndSites(std::vector<OffloadKey> Found) {
     auto Resolve = [&](const TransientName &Name) {
       return Host.Sites[Name.Line - 1].Name = emissionAt(Name).Spelling;
     };

@@ -16,18 +16,6 @@ namespace ompnames {
 
 using namespace llvm;
 
-static constexpr StringLiteral OffloadInfoName = "omp_offload.info";
-
-bool OffloadKey::parentIsWholeName() const {
-  return IsVariable || hasPrefix(Name.Parent, KernelPrefix);
-}
-
-std::string OffloadKey::symbol() const {
-  if (parentIsWholeName())
-    return Name.Parent;
-  return Count ? Name.str() + "_" + std::to_string(Count) : Name.str();
-}
-
 std::vector<OffloadKey> readOffloadKeys(const Module &Code) {
   const NamedMDNode *Info = Code.getNamedMetadata(OffloadInfoName);
   if (!Info)

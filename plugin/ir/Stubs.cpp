@@ -3,6 +3,7 @@
 #include "ir/Stubs.h"
 #include "Compat.h"
 #include "ir/Entries.h"
+#include "ompnames/Devices.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -15,10 +16,10 @@ namespace {
 class StubBuilder {
 public:
   explicit StubBuilder(Module &Code)
-      : Code(Code), Target(Code.getTargetTriple()), Builder(Code.getContext()) {
-  }
+      : Code(Code), Kind(deviceKindOf(Triple(Code.getTargetTriple()).str())),
+        Builder(Code.getContext()) {}
 
-  bool isGpu() const { return Target.isNVPTX() || Target.isAMDGCN(); }
+  bool isGpu() const { return Kind != DeviceKind::Cpu; }
 
   Function &build(const Site &Orphan) {
     // GPU runtimes check the size of the arguments, each of which takes a word.
@@ -28,9 +29,7 @@ public:
         Function::Create(FunctionType::get(Builder.getVoidTy(), Words, false),
                          GlobalValue::WeakAnyLinkage, Orphan.Name, Code);
     Kernel->setVisibility(GlobalValue::ProtectedVisibility);
-    if (isGpu())
-      Kernel->setCallingConv(Target.isNVPTX() ? CallingConv::PTX_Kernel
-                                              : CallingConv::AMDGPU_KERNEL);
+    Kernel->setCallingConv(callingConvention());
     Builder.SetInsertPoint(BasicBlock::Create(Code.getContext(), "", Kernel));
     printAndStop(Orphan);
     Builder.CreateIntrinsic(Intrinsic::trap, ArrayRef<Type *>(), {});
@@ -39,6 +38,20 @@ public:
   }
 
 private:
+  CallingConv::ID callingConvention() const {
+    switch (Kind) {
+    case DeviceKind::Cpu:
+      return CallingConv::C;
+    case DeviceKind::Nvidia:
+      return CallingConv::PTX_Kernel;
+    case DeviceKind::Amd:
+      return CallingConv::AMDGPU_KERNEL;
+    case DeviceKind::Spirv:
+      return CallingConv::SPIR_KERNEL;
+    }
+    llvm_unreachable("unknown kind of device");
+  }
+
   Type *wordType() {
     return Code.getDataLayout().getIntPtrType(Code.getContext());
   }
@@ -59,12 +72,12 @@ private:
                        Arguments);
   }
 
-  /// An AMD GPU can't print without a library, so there the trap is all.
+  /// Other GPUs can't print without a library, so there the trap is all.
   void printAndStop(const Site &Orphan) {
     const SourcePoint &At = Orphan.Trace.Site;
     StringRef Reason = "launched a target region that only the host compile "
                        "saw, so it has no kernel [ompnames]";
-    if (Target.isNVPTX()) {
+    if (Kind == DeviceKind::Nvidia) {
       call("__assertfail", Builder.getVoidTy(),
            {text(Reason), text(At.File), Builder.getInt32(At.Line),
             text(Orphan.Parent), ConstantInt::get(wordType(), 1)});
@@ -80,7 +93,7 @@ private:
   }
 
   Module &Code;
-  Triple Target;
+  DeviceKind Kind;
   IRBuilder<> Builder;
 };
 

@@ -1,16 +1,47 @@
-//===- ReadersFuzzer.cpp - libFuzzer target for the readers and checks ----===//
+//===- ReadersFuzzer.cpp - libFuzzer target for all that meets a file -----===//
 
-#include "inspect/Checks.h"
+#include "dlink/HostEdits.h"
+#include "dlink/ImageChoice.h"
+#include "verify/Checks.h"
 
 using namespace llvm;
-using namespace ompnames::inspect;
+using namespace ompnames;
+using namespace ompnames::object;
+
+/// All that dlink does without a compiler.
+static Error editAsDlink(ArrayRef<Part> Parts, unsigned ClangMajor) {
+  ClangAbi Abi = ClangAbi::forMajor(ClangMajor);
+  auto Members = dlink::readMembers(Parts, Abi);
+  if (!Members)
+    return Members.takeError();
+  if (Error Failure = dlink::assignImages(*Members, {}, Abi, [](const Twine &) {
+                      }).takeError())
+    return Failure;
+  return dlink::editMembers(*Members, dlink::makeFixedTable(*Members),
+                            {"0", "entries"})
+      .takeError();
+}
+
+static Error readAndCheck(StringRef Bytes) {
+  Input Read{"input", {}, {}};
+  auto Parts = splitIntoParts({Bytes, Read.Path}, Read.Memory);
+  if (!Parts)
+    return Parts.takeError();
+  std::set<unsigned> Majors;
+  for (const Part &Each : *Parts) {
+    Expected<HostFile> File = readHostFile(Each);
+    if (!File)
+      return File.takeError();
+    Majors.insert(File->ClangMajors.begin(), File->ClangMajors.end());
+    for (const DeviceImage &Image : File->Images)
+      packOffloadBinary(Image);
+    Read.Files.push_back(std::move(*File));
+  }
+  verify::runChecks(Read, std::string("nvptx64-nvidia-cuda:sm_80"));
+  return editAsDlink(*Parts, Majors.empty() ? 0 : *Majors.begin());
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
-  StringRef Bytes(reinterpret_cast<const char *>(Data), Size);
-  Expected<Input> Read = readInput(MemoryBufferRef(Bytes, "input"));
-  if (Read)
-    runChecks(*Read, std::string("nvptx64-nvidia-cuda:sm_80"));
-  else
-    consumeError(Read.takeError());
+  consumeError(readAndCheck({reinterpret_cast<const char *>(Data), Size}));
   return 0;
 }

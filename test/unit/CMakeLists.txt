@@ -1,5 +1,4 @@
 add_executable(ompnames-unit-tests EXCLUDE_FROM_ALL
-  DlinkTargetTest.cpp
   GraphHashTest.cpp
   HandoffTest.cpp
   KernelNameTest.cpp
@@ -10,8 +9,24 @@ add_executable(ompnames-unit-tests EXCLUDE_FROM_ALL
   SameCodeTest.cpp
   SchemeTest.cpp
   TransientTest.cpp
-  ../../plugin/ir/SameCode.cpp
-  ../../tools/ompnames/dlink/Target.cpp)
-target_include_directories(ompnames-unit-tests PRIVATE ../../tools/ompnames)
+  ../../plugin/ir/SameCode.cpp)
+llvm_map_components_to_libnames(llvm_libraries AsmParser Core Support)
 target_link_libraries(ompnames-unit-tests PRIVATE
-  ompnames-llvm ompnames-plugin-core GTest::gtest_main)
+  ompnames-plugin-core ${llvm_libraries} GTest::gtest_main)
+
+add_executable(ompnames-tool-tests EXCLUDE_FROM_ALL
+  tool/AArch64Test.cpp
+  tool/ArchiveTest.cpp
+  tool/BitcodeTest.cpp
+  tool/CatalogTest.cpp
+  tool/ContainersTest.cpp
+  tool/ElfFileTest.cpp
+  tool/ImageChoiceTest.cpp
+  tool/IsolationTest.cpp
+  tool/TablesTest.cpp
+  tool/TargetTest.cpp
+  tool/X86Test.cpp)
+llvm_map_components_to_libnames(llvm_libraries AsmParser BitWriter MCDisassembler
+  X86Desc X86Disassembler X86Info)
+target_link_libraries(ompnames-tool-tests PRIVATE ompnames-dlink ${llvm_libraries} GTest::gtest_main)
+ompnames_unity_by_folder(ompnames-tool-tests)

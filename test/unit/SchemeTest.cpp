@@ -54,7 +54,7 @@ struct Pinned {
 constexpr unsigned State = CodeFacts::UnitState;
 constexpr unsigned Common = CodeFacts::SharedState;
 constexpr unsigned InMain = CodeFacts::MainFile;
-constexpr unsigned Path = CodeFacts::SourcePath;
+constexpr unsigned Path = CodeFacts::FileName;
 
 constexpr Pinned Names[] = {
     {2, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},

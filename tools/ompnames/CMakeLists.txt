@@ -1,10 +1,68 @@
+# Each folder uses only those before it: object, verify and toolchain, dlink, cli.
+#
 # LLVM is linked statically: loading libLLVM would add to every compile that
 # goes through `ompnames run`, and would tie the tool to one LLVM package.
-llvm_map_components_to_libnames(llvm_libraries Support Object Demangle)
-add_library(ompnames-llvm INTERFACE)
-target_link_libraries(ompnames-llvm INTERFACE ompnames-core ${llvm_libraries})
 
-add_subdirectory(inspect EXCLUDE_FROM_ALL)
+# add_part(NAME SOURCES file... USES target... LLVM component...)
+function(add_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LLVM")
+  list(TRANSFORM arg_SOURCES PREPEND "${name}/")
+  llvm_map_components_to_libnames(llvm_libraries ${arg_LLVM})
+  add_library(ompnames-${name} STATIC EXCLUDE_FROM_ALL ${arg_SOURCES})
+  target_include_directories(ompnames-${name} PUBLIC .)
+  target_link_libraries(ompnames-${name} PUBLIC ${arg_USES} ${llvm_libraries})
+  ompnames_unity_by_folder(ompnames-${name})
+endfunction()
+
+add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support SOURCES
+  AddressSpace.cpp
+  Archive.cpp
+  Bitcode.cpp
+  Catalog.cpp
+  ClangAbi.cpp
+  ClangTables.cpp
+  Compat.cpp
+  Containers.cpp
+  DeviceImage.cpp
+  ElfFile.cpp
+  GccTables.cpp
+  HostFile.cpp
+  Isolation.cpp
+  Tables.cpp
+  Target.cpp
+  startup/AArch64.cpp
+  startup/Constructors.cpp
+  startup/X86.cpp
+  startup/X86Decoder.cpp)
+
+add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
+  BitcodeFingerprint.cpp
+  CheckCollisions.cpp
+  CheckEntries.cpp
+  CheckRegistration.cpp
+  CheckTarget.cpp
+  Checks.cpp
+  ElfFingerprint.cpp
+  Fingerprint.cpp
+  Mangling.cpp)
+
+add_part(toolchain USES ompnames-object SOURCES
+  Clang.cpp
+  PluginFile.cpp
+  Process.cpp
+  Scratch.cpp)
+target_compile_definitions(ompnames-toolchain PRIVATE OMPNAMES_BIN_TO_PLUGINS="${bin_to_plugins}")
+
+add_part(dlink USES ompnames-verify ompnames-toolchain SOURCES
+  Clashes.cpp
+  ElfEditor.cpp
+  FixedTable.cpp
+  HostEdits.cpp
+  ImageChoice.cpp
+  ImageLink.cpp
+  Library.cpp
+  Member.cpp
+  Registration.cpp)
 
 if(ompnames_top_level AND OMPNAMES_TOOL)
   # A copy and not a link, as the tool looks for plugins beside its real file.
@@ -16,34 +74,18 @@ if(ompnames_top_level AND OMPNAMES_TOOL)
 endif()
 
 add_executable(ompnames-tool
-  CommandLine.cpp
-  Dlink.cpp
-  Doctor.cpp
-  Explain.cpp
-  Filter.cpp
-  Flags.cpp
-  List.cpp
-  Lookup.cpp
-  Main.cpp
-  Run.cpp
-  Verify.cpp
-  dlink/Clashes.cpp
-  dlink/Compat.cpp
-  dlink/Coverage.cpp
-  dlink/DeviceCode.cpp
-  dlink/ElfObject.cpp
-  dlink/FixedTable.cpp
-  dlink/HostEdits.cpp
-  dlink/ImageLink.cpp
-  dlink/Member.cpp
-  dlink/Registration.cpp
-  dlink/Target.cpp
-  inspect/InputOutput.cpp
-  toolchain/Clang.cpp
-  toolchain/PluginFile.cpp
-  toolchain/Process.cpp
-  toolchain/Scratch.cpp)
+  cli/CommandLine.cpp
+  cli/Dlink.cpp
+  cli/Doctor.cpp
+  cli/Explain.cpp
+  cli/Filter.cpp
+  cli/Flags.cpp
+  cli/InputOutput.cpp
+  cli/List.cpp
+  cli/Lookup.cpp
+  cli/Main.cpp
+  cli/Run.cpp
+  cli/Verify.cpp)
 set_target_properties(ompnames-tool PROPERTIES OUTPUT_NAME ompnames)
-target_link_libraries(ompnames-tool PRIVATE ompnames-inspect)
-target_compile_definitions(ompnames-tool PRIVATE OMPNAMES_BIN_TO_PLUGINS="${bin_to_plugins}")
+target_link_libraries(ompnames-tool PRIVATE ompnames-dlink)
 ompnames_unity_by_folder(ompnames-tool)

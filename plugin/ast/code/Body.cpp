@@ -100,7 +100,7 @@ void Body::addString(const StringLiteral &String) {
         Lexer::getSpelling(Code.View.Sources.getSpellingLoc(Part), Buffer,
                            Code.View.Sources, Code.View.Context.getLangOpts());
     if (Code.View.isBuildDependent(Part, Text.trim('"')))
-      Code.Reaches |= CodeFacts::SourcePath;
+      Code.Reaches |= CodeFacts::FileName;
     else
       Parts.push_back(Text.str());
   }
@@ -117,7 +117,7 @@ void Body::addFunctionName(StringRef Text) {
     auto [Before, After] = Text.split(" at ");
     Code.add(Before);
     if (!After.empty())
-      Code.Reaches |= CodeFacts::SourcePath;
+      Code.Reaches |= CodeFacts::FileName;
     Text = After.split(':').second;
   }
 }
@@ -225,7 +225,7 @@ void Body::addImplied(const Stmt &Node) {
     if (IsNew)
       Waiting.push_back(Repeated->getSourceExpr());
   } else if (const auto *Place = dyn_cast<SourceLocExpr>(&Node)) {
-    Code.Reaches |= CodeFacts::SourcePath;
+    Code.Reaches |= CodeFacts::FileName;
     Code.add(Code.View.pointAt(Place->getLocation()).Line,
              Code.View.pointAt(DefaultUse).Line);
   }

@@ -11,7 +11,7 @@
 
 #include "Hasher.h"
 #include "Scheme.h"
-#include "ast/SourcePath.h"
+#include "ast/SourceRoute.h"
 #include "clang/AST/Mangle.h"
 #include "clang/AST/PrettyPrinter.h"
 #include "llvm/ADT/MapVector.h"

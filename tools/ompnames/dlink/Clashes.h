@@ -10,7 +10,8 @@ namespace ompnames::dlink {
 /// An image keeps one kernel of each name. Fails if two members mean different
 /// code by one name: they hold two definitions of a function for programs to
 /// choose from, or stock Clang gave their static functions' regions one name.
-llvm::Error checkKernelNames(llvm::ArrayRef<Member> Members);
+llvm::Error checkKernelNames(llvm::ArrayRef<Member> Members,
+                             WarningHandler Warn);
 
 } // namespace ompnames::dlink
 

@@ -4,13 +4,13 @@
 // From Clang 18 on, registering the entries of the members taken is enough.
 // Before that the table must list every entry of the image, in its order:
 //
-//  - the runtime for CPUs (14, 15, and 16 with its old plugins) pairs host and
-//    device entries by position, so a gap would launch the wrong kernel;
+//  - the runtime for CPUs may pair host and device entries by position, so
+//    a gap would launch the wrong kernel;
 //  - device variables are constructed through entries, and device code may use
 //    a variable whose member the host has no use for.
 //
 // So the table is fixed here, and at start-up each row gets its address from
-// the entry in the member, or a stand-in if the program lacks that member.
+// the entry in the member, or a placeholder if the program lacks that member.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,27 +21,19 @@
 
 namespace ompnames::dlink {
 
-inline bool needsFixedTable(unsigned ClangMajor) { return ClangMajor <= 17; }
-
 struct TableRow {
-  llvm::StringRef Name;
-  uint64_t Size = 0;
-  uint32_t Flags = 0;
-  /// Where the member has this entry.
-  size_t MemberIndex = 0;
-  unsigned SectionIndex = 0;
-  uint64_t Offset = 0;
+  const Entry *InMember;
+  size_t MemberIndex;
   /// Rows for one thing, such as a header template's kernel, share a number.
-  size_t Identity = 0;
+  size_t Identity;
 };
 
 /// One row for each entry of each member that went into an image.
-llvm::Expected<std::vector<TableRow>>
-readFixedTable(llvm::ArrayRef<Member> Members);
+std::vector<TableRow> makeFixedTable(llvm::ArrayRef<Member> Members);
 
 /// Fails if the runtime would pair \p Rows with other entries of \p Linked.
 llvm::Error checkPositions(llvm::ArrayRef<TableRow> Rows, const Image &Linked,
-                           unsigned ClangMajor);
+                           const ClangAbi &Abi);
 
 } // namespace ompnames::dlink
 

@@ -1,8 +1,8 @@
 //===- HostEdits.cpp - Tie members to their library's registration --------===//
 
 #include "dlink/HostEdits.h"
-#include "CommandLine.h"
-#include "dlink/Compat.h"
+#include "dlink/ElfEditor.h"
+#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -10,9 +10,9 @@ using namespace llvm;
 
 namespace ompnames::dlink {
 
-static bool isAnchor(const ElfObject::Symbol &Symbol) {
-  StringRef Digits = Symbol.Name;
-  return Symbol.Record.isUndefined() && Digits.consume_front(AnchorPrefix) &&
+static bool isAnchor(const Symbol &Each) {
+  StringRef Digits = Each.Name;
+  return !Each.isDefined() && Digits.consume_front(AnchorPrefix) &&
          Digits.size() == 16 && all_of(Digits, isHexDigit);
 }
 
@@ -20,79 +20,93 @@ std::set<std::string> collectAnchors(ArrayRef<Member> Members) {
   std::set<std::string> Anchors;
   for (const Member &Input : Members)
     if (!Input.LinkedInto.empty())
-      for (const ElfObject::Symbol &Symbol : Input.Object.symbols())
-        if (isAnchor(Symbol))
-          Anchors.insert(Symbol.Name.str());
+      for (const Symbol &Each : Input.File.Symbols)
+        if (isAnchor(Each))
+          Anchors.insert(Each.Name.str());
   return Anchors;
 }
 
 /// Otherwise a later link by Clang would link the device code again, or make
 /// fresh host code, without these edits, from a fat LTO object's bitcode.
-static void discardUnlinkedCode(ElfObject &Object) {
-  for (unsigned Index = 0; Index != Object.sections().size(); ++Index) {
-    const ElfObject::Section &Section = Object.sections()[Index];
-    if (holdsDeviceCode(Section) || Section.Name == ".llvm.lto")
-      Object.discardSection(Index);
-  }
+static void discardUnlinkedCode(const ElfFile &Elf, ElfEditor &Object) {
+  for (const ElfFile::Section &Each : Elf.sections())
+    if (holdsUnlinkedCode(Each) || Each.Name == ".llvm.lto")
+      Object.discardSection(Elf.indexOf(Each));
 }
 
 /// The runtime finds a kernel by the address of its region ID, and a `link`
 /// variable by that of its reference pointer, in the first image that lists it.
 /// Both are weak: shared with the rest of the program, they would send this
 /// library's launches to other code's image, and the reverse.
-static void makeHandlesPrivate(ElfObject &Object, const LibraryNames &Names) {
-  for (unsigned Index = 0; Index != Object.symbols().size(); ++Index) {
-    const ElfObject::Symbol &Symbol = Object.symbols()[Index];
-    if (Symbol.SectionIndex && Symbol.Record.isExternal() &&
-        (hasSuffix(Symbol.Name, ".region_id") ||
-         hasSuffix(Symbol.Name, "_decl_tgt_ref_ptr")))
-      Object.renameAndHideSymbol(Index, (Symbol.Name + "." + Names.Id).str());
-  }
+static void makeHandlesPrivate(ArrayRef<Symbol> Symbols, ElfEditor &Object,
+                               const LibraryNames &Names) {
+  for (const Symbol &Each : Symbols)
+    if (Each.Section && Each.Link != Linkage::Local &&
+        (hasSuffix(Each.Name, RegionIdSuffix) ||
+         hasSuffix(Each.Name, ReferencePointerSuffix)))
+      Object.renameAndHideSymbol(&Each - Symbols.data(),
+                                 (Each.Name + "." + Names.Id).str());
 }
 
 /// Points an entry at a symbol that nothing defines. A bare reference would not
 /// do: lld and mold overlook one that no relocation uses.
-static Error makeUnlinkable(Member &Input) {
-  unsigned Missing = Input.Object.addHiddenSymbol("__ompnames_no_device_code",
-                                                  ELF::STB_GLOBAL);
-  for (unsigned Section : Input.EntrySections) {
-    auto Relocations = Input.Object.relocations(Section);
-    if (!Relocations)
-      return Relocations.takeError();
-    if (Relocations->empty())
+static void makeUnlinkable(const Member &Input, ElfEditor &Object) {
+  const ElfFile &Elf = Input.File.Elf;
+  unsigned Missing =
+      Object.addHiddenSymbol("__ompnames_no_device_code", ELF::STB_GLOBAL);
+  ReadGuard Guard(Elf.bytes().size());
+  for (unsigned Index : Input.EntrySections) {
+    const ElfFile::Section &Entries = Elf.sections()[Index];
+    std::vector<Relocation> Pointers = Elf.relocationsOf(Entries, Guard);
+    if (Pointers.empty())
       continue;
-    Relocations->front().setSymbol(Missing, /*IsMips64EL=*/false);
-    Input.Object.replaceRelocations(Section, *Relocations);
+    Pointers.front().SymbolIndex = Missing;
+    Object.replaceRelocations(Entries.Relocations.front(), Pointers);
   }
-  return Error::success();
 }
 
-Error editMembers(MutableArrayRef<Member> Members, ArrayRef<TableRow> Rows,
-                  const LibraryNames &Names) {
-  for (Member &Input : Members) {
-    if (!Input.offloads())
-      continue;
-    ElfObject &Object = Input.Object;
-    discardUnlinkedCode(Object);
-    makeHandlesPrivate(Object, Names);
-    for (unsigned Section : Input.EntrySections) {
-      Object.renameSection(Section, Names.EntrySection);
-      Object.retainSection(Section);
-    }
-    // Even with an anchor: another library with this unit defines that too.
-    Object.addHiddenSymbol(Names.registrar(), ELF::STB_GLOBAL);
-    if (Input.LinkedInto.empty() && !Input.EntrySections.empty())
-      if (Error Failure = makeUnlinkable(Input))
-        return makeError(Input.Origin + ": " + toString(std::move(Failure)));
+static Expected<std::string> editMember(const Member &Input,
+                                        ArrayRef<TableRow> Rows,
+                                        const LibraryNames &Names) {
+  if (!Input.offloads())
+    return Input.File.Bytes.str();
+  Expected<ElfEditor> Object = ElfEditor::copyOf(Input.File.Elf);
+  if (!Object)
+    return errorIn(Input.File.Name, Object.takeError());
+  discardUnlinkedCode(Input.File.Elf, *Object);
+  makeHandlesPrivate(Input.File.Symbols, *Object, Names);
+  for (unsigned Section : Input.EntrySections) {
+    Object->renameSection(Section, Names.EntrySection);
+    Object->retainSection(Section);
   }
+  // An anchor would not do: it is named after the unit, so a second library
+  // with the same unit could satisfy it, and leave this one unregistered.
+  Object->addHiddenSymbol(Names.registrar(), ELF::STB_GLOBAL);
+  if (Input.LinkedInto.empty() && !Input.EntrySections.empty())
+    makeUnlinkable(Input, *Object);
 
-  std::set<std::pair<size_t, size_t>> Defined;
+  std::set<size_t> Defined;
   for (const TableRow &Row : Rows)
-    if (Defined.emplace(Row.MemberIndex, Row.Identity).second)
-      Members[Row.MemberIndex].Object.addHiddenSymbol(
-          Names.entry(Row.Identity), ELF::STB_WEAK, Row.SectionIndex,
-          Row.Offset);
-  return Error::success();
+    if (Defined.insert(Row.Identity).second)
+      Object->addHiddenSymbol(Names.entry(Row.Identity), ELF::STB_WEAK,
+                              Row.InMember->Section, Row.InMember->Offset);
+  return std::move(*Object).write();
+}
+
+Expected<std::vector<OutputMember>> editMembers(ArrayRef<Member> Members,
+                                                ArrayRef<TableRow> Rows,
+                                                const LibraryNames &Names) {
+  std::vector<OutputMember> Output;
+  for (const Member &Input : Members) {
+    ArrayRef<TableRow> Own = Rows.take_while(
+        [&](const TableRow &Row) { return Row.MemberIndex == Output.size(); });
+    Rows = Rows.drop_front(Own.size());
+    Expected<std::string> Bytes = editMember(Input, Own, Names);
+    if (!Bytes)
+      return Bytes.takeError();
+    Output.push_back({Input.Name, std::move(*Bytes)});
+  }
+  return Output;
 }
 
 } // namespace ompnames::dlink

@@ -11,12 +11,17 @@ namespace ompnames::dlink {
 /// The anchors that the members call, for those that went into an image.
 std::set<std::string> collectAnchors(llvm::ArrayRef<Member> Members);
 
-/// Edits the Object of each member that offloads: its device code goes, its
-/// entries and region IDs become the library's own, and it refers to the
-/// registration. One whose regions are in no image is made to fail a link.
-llvm::Error editMembers(llvm::MutableArrayRef<Member> Members,
-                        llvm::ArrayRef<TableRow> Rows,
-                        const LibraryNames &Names);
+struct OutputMember {
+  std::string Name;
+  std::string Bytes;
+};
+
+/// Edits each member that offloads: its device code goes, its entries and
+/// region IDs become the library's own, and it refers to the registration. One
+/// whose regions are in no image is made to fail a link.
+llvm::Expected<std::vector<OutputMember>>
+editMembers(llvm::ArrayRef<Member> Members, llvm::ArrayRef<TableRow> Rows,
+            const LibraryNames &Names);
 
 } // namespace ompnames::dlink
 

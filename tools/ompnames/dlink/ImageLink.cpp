@@ -1,11 +1,12 @@
 //===- ImageLink.cpp - Have Clang link one device image -------------------===//
 
 #include "dlink/ImageLink.h"
-#include "CommandLine.h"
+#include "dlink/ElfEditor.h"
+#include "object/Compat.h"
+#include "ompnames/ClangNames.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/BinaryFormat/Magic.h"
 
 using namespace llvm;
 
@@ -20,6 +21,29 @@ static std::string scratchName(size_t Number, StringRef MemberName) {
   return Name + ".o";
 }
 
+/// An object like \p Host with nothing in it but \p Code, labelled as code for
+/// \p Image.
+static std::string packForDeviceLink(const ElfFile &Host, PackedCode Code,
+                                     const Target &Image,
+                                     const Clang &Compiler) {
+  ElfEditor Packed = ElfEditor::emptyLike(Host);
+  std::string Binary;
+  if (Compiler.Abi.Packing == Container::OffloadBinary) {
+    Code.Device = Image;
+    Binary = packOffloadBinary(Code);
+    Packed.addSection(OffloadBinarySection,
+                      object::compat::OffloadingSectionType, ELF::SHF_EXCLUDE,
+                      Binary);
+  } else {
+    Packed.addSection(BundleMagic.str() + deviceBundleId(Image),
+                      ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE, Code.Bytes);
+    // One zero byte says that the host's part is the object itself.
+    Packed.addSection(BundleMagic.str() + hostBundleId(Compiler.Triple),
+                      ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE, StringRef("", 1));
+  }
+  return std::move(Packed).write();
+}
+
 /// Returns a response file that lists the objects.
 static Expected<std::string> writeInputs(const Clang &Compiler,
                                          const Target &Device,
@@ -31,13 +55,12 @@ static Expected<std::string> writeInputs(const Clang &Compiler,
       continue;
     TargetSet Offered = Input.targets();
     const Target &Best = *bestFit(Offered, Device);
-    for (const DeviceCode &Code : Input.Code) {
+    for (const DeviceImage &Code : Input.code()) {
       if (!(Code.Device == Best))
         continue;
-      Expected<std::string> Path =
-          Folder.write(scratchName(Paths.size(), Input.Name),
-                       packForDeviceLink(Input.Object, Code, Device,
-                                         Compiler.Triple, Compiler.Major));
+      Expected<std::string> Path = Folder.write(
+          scratchName(Paths.size(), Input.Name),
+          packForDeviceLink(Input.File.Elf, Code, Device, Compiler));
       if (!Path)
         return Path.takeError();
       Paths.push_back(*Path);
@@ -48,9 +71,9 @@ static Expected<std::string> writeInputs(const Clang &Compiler,
 
 static bool hasBitcode(ArrayRef<Member> Members, const Target &Device) {
   return any_of(Members, [&](const Member &Input) {
-    return any_of(Input.Code, [&](const DeviceCode &Code) {
+    return any_of(Input.code(), [&](const DeviceImage &Code) {
       return Code.Device.fitsInto(Device) &&
-             identify_magic(Code.Bytes) == file_magic::bitcode;
+             Code.Format == ImageFormat::Bitcode;
     });
   });
 }
@@ -64,42 +87,35 @@ static std::vector<std::string> linkFlags(const Clang &Compiler,
   // An image for a CPU may need the C++ and maths libraries.
   if (!Device.isGpu())
     Flags.push_back("--driver-mode=g++");
-  // From Clang 20 on the device's linker runs LTO, and has to be told to.
-  if (Compiler.Major >= 20 && hasBitcode(Members, Device))
+  if (Compiler.Abi.DeviceLinkerRunsLto && hasBitcode(Members, Device))
     Flags.push_back("-foffload-lto");
   if (!Device.Arch.empty())
     append_range(Flags, Command{"-Xopenmp-target=" + Device.Triple,
                                 "-march=" + Device.Arch});
-  // Later versions pass these themselves. Without them a CPU image binds to the
-  // host's functions and variables, or finds one missing when it runs.
-  if (!Device.isGpu() && Compiler.Major <= 16)
+  // Without these a CPU image binds to the host's functions and variables, or
+  // finds one missing when it runs.
+  if (!Device.isGpu() && !Compiler.Abi.CpuLinkerOption.empty())
     for (const char *Flag : {"-Bsymbolic", "--no-undefined"})
-      append_range(
-          Flags, Command{Compiler.Major == 14 ? "-Xlinker" : "-Xoffload-linker",
-                         Flag});
+      append_range(Flags, Command{Compiler.Abi.CpuLinkerOption.str(), Flag});
   return Flags;
 }
 
-static Expected<Image> extractImage(StringRef Library, const Target &Device,
-                                    unsigned ClangMajor) {
-  Expected<ElfObject> Object = ElfObject::parse(Library);
-  if (!Object)
-    return Object.takeError();
-  for (const ElfObject::Symbol &Symbol : Object->symbols()) {
-    if (Symbol.Name != ".omp_offloading.device_image")
+static Expected<Image> extractImage(StringRef Library, const Target &Device) {
+  ReadGuard Guard(Library.size());
+  ElfFile Elf(Library, Guard);
+  for (const Symbol &Each : Elf.readSymbols(Guard)) {
+    if (Each.Name != LinkedImageSymbol)
       continue;
-    StringRef Bytes = Object->bytesAt(Symbol).take_front(Symbol.Record.st_size);
-    if (ClangMajor == 14)
-      return Image{Device, Bytes.str(), 0, Bytes.size()};
-    StringRef Rest = Bytes;
-    Expected<DeviceCode> Inner = takeOffloadBinary(Rest);
-    if (!Inner)
-      return Inner.takeError();
-    return Image{Device, Bytes.str(),
-                 size_t(Inner->Bytes.data() - Bytes.data()),
-                 Inner->Bytes.size()};
+    StringRef Bytes = Elf.bytesAt(Each).take_front(Each.Size), File = Bytes;
+    if (isOffloadBinary(Bytes))
+      for (const PackedCode &Inner : unpackOffloadBinaries(Bytes, Guard))
+        File = Inner.Bytes;
+    if (!Guard.failed())
+      return Image{Device, Bytes.str(), size_t(File.data() - Bytes.data()),
+                   File.size()};
   }
-  return makeError("its output holds no device image");
+  Guard.fail("its output holds no device image");
+  return Guard.error();
 }
 
 Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
@@ -119,12 +135,10 @@ Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
     return Failure;
 
   Expected<std::string> Library = Folder->read("device.so");
-  Expected<Image> Linked = Library
-                               ? extractImage(*Library, Device, Compiler.Major)
-                               : Library.takeError();
+  Expected<Image> Linked =
+      Library ? extractImage(*Library, Device) : Library.takeError();
   if (!Linked)
-    return makeError(Compiler.Path + " failed to " + Purpose + ": " +
-                     toString(Linked.takeError()));
+    return errorIn(Compiler.Path + " failed to " + Purpose, Linked.takeError());
   return Linked;
 }
 

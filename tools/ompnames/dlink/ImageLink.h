@@ -17,7 +17,7 @@ namespace ompnames::dlink {
 
 struct Image {
   Target Device;
-  /// As Clang embeds it: from 15 on, inside an offload binary.
+  /// As Clang embeds it: perhaps inside an offload binary.
   std::string Bytes;
   /// Where the device's own file lies in Bytes.
   size_t FileOffset = 0;

@@ -3,37 +3,35 @@
 #ifndef OMPNAMES_TOOL_DLINK_MEMBER_H
 #define OMPNAMES_TOOL_DLINK_MEMBER_H
 
-#include "dlink/DeviceCode.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include <memory>
+#include "object/HostFile.h"
 
 namespace ompnames::dlink {
 
+using namespace object;
+
+using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
+
 struct Member {
+  HostFile File;
   /// In the archive. Two members may share it.
   std::string Name;
-  /// For messages: "a.o", or "libb.a(b.o)".
-  std::string Origin;
-  std::unique_ptr<llvm::MemoryBuffer> File;
-  ElfObject Object;
-
-  std::vector<DeviceCode> Code;
   /// The sections of offload entries that no device link has claimed yet.
-  std::vector<unsigned> EntrySections;
+  std::vector<unsigned> EntrySections = {};
   /// The targets of the images that took in its device code.
-  TargetSet LinkedInto;
+  TargetSet LinkedInto = {};
 
-  bool offloads() const { return !Code.empty() || !EntrySections.empty(); }
+  auto code() const {
+    return llvm::make_filter_range(
+        File.Images, [](const DeviceImage &Each) { return !Each.IsLinked; });
+  }
+  bool offloads() const { return !code().empty() || !EntrySections.empty(); }
   TargetSet targets() const;
 };
 
-/// The section in which Clang \p Major puts offload entries.
-llvm::StringRef entrySectionName(unsigned Major);
-
-/// Reads objects and archives, in order. An object that comes again is dropped.
-/// Device code must come from Clang \p ClangMajor.
-llvm::Expected<std::vector<Member>>
-readMembers(llvm::ArrayRef<std::string> Paths, unsigned ClangMajor);
+/// Keeps the order, and drops an object that comes again. Device code must be
+/// that of \p Abi.
+llvm::Expected<std::vector<Member>> readMembers(llvm::ArrayRef<Part> Parts,
+                                                const ClangAbi &Abi);
 
 } // namespace ompnames::dlink
 

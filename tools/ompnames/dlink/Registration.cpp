@@ -1,6 +1,7 @@
 //===- Registration.cpp - The member that registers the images ------------===//
 
 #include "dlink/Registration.h"
+#include "ompnames/ClangNames.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr StringLiteral Declarations = R"cpp(
 #define HIDDEN __attribute__((visibility("hidden")))
-struct Entry { // Up to Clang 19; later entries are only copied.
+struct Entry { // Of a fixed table; later entries are only copied.
   void *Address;
   const char *Name;
   unsigned long Size;
@@ -48,8 +49,8 @@ static void *fillTable() {
 static void releaseTable() {}
 )cpp";
 
-// Rows and InMember begin with a spare element. A stand-in must overlap nothing
-// that the program may map; its pages are never written.
+// Rows and InMember begin with a spare element. A placeholder must overlap
+// nothing that the program may map; its pages are never written.
 constexpr StringLiteral FixedTable = R"cpp(
 static const unsigned long RowCount = sizeof Rows / sizeof *Rows;
 static void *const Table = Rows + 1;
@@ -112,11 +113,11 @@ std::string imageFileName(size_t Index) {
   return "image" + std::to_string(Index);
 }
 
-void printImages(raw_ostream &OS, ArrayRef<Image> Images, unsigned ClangMajor,
+void printImages(raw_ostream &OS, ArrayRef<Image> Images, const ClangAbi &Abi,
                  const Scratch &Folder) {
   for (size_t Index = 0; Index != Images.size(); ++Index) {
     // Not .llvm.offloading, where a later link would take it for input.
-    std::string Label = ".omp_offloading.device_image." + std::to_string(Index);
+    std::string Label = (LinkedImageSymbol + "." + Twine(Index)).str();
     std::string Assembly =
         formatv(".pushsection .ompnames.images,\"a\",%progbits\n.balign 16\n"
                 "{0}:\n.incbin {1}\n.type {0},%object\n.size {0},.-{0}\n"
@@ -127,10 +128,9 @@ void printImages(raw_ostream &OS, ArrayRef<Image> Images, unsigned ClangMajor,
   }
   OS << "static Image Images[] = {\n";
   for (size_t Index = 0; Index != Images.size(); ++Index) {
-    // Up to Clang 17 the runtime unwraps the offload binary itself.
     const Image &Each = Images[Index];
-    size_t Begin = ClangMajor >= 18 ? Each.FileOffset : 0;
-    size_t Size = ClangMajor >= 18 ? Each.FileSize : Each.Bytes.size();
+    size_t Begin = Abi.RegistersInnerImage ? Each.FileOffset : 0;
+    size_t Size = Abi.RegistersInnerImage ? Each.FileSize : Each.Bytes.size();
     OS << "{Image" << Index << " + " << Begin << ", Image" << Index << " + "
        << Begin + Size << ", Start, Stop},\n";
   }
@@ -147,12 +147,12 @@ void printRows(raw_ostream &OS, const Registration &Library) {
     OS << '&' << Library.Names.entry(Row.Identity) << ",\n";
   OS << "};\nstatic Entry Rows[] = {{},\n";
   for (const TableRow &Row : Library.Rows)
-    OS << "{nullptr, " << literal(Row.Name) << ", " << Row.Size << "ul, "
-       << Row.Flags << "u, 0},\n";
+    OS << "{nullptr, " << literal(Row.InMember->Name) << ", "
+       << Row.InMember->Size << "ul, " << Row.InMember->Flags << "u, 0},\n";
   OS << "};\n";
 }
 
-std::string sourceOf(const Registration &Library, unsigned ClangMajor,
+std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
                      const Scratch &Folder) {
   std::string Source;
   raw_string_ostream OS(Source);
@@ -160,8 +160,8 @@ std::string sourceOf(const Registration &Library, unsigned ClangMajor,
      << "#define REGISTRAR " << Library.Names.registrar() << '\n'
      << "#define ENTRY_BYTES " << Library.EntryBytes << '\n'
      << Declarations;
-  printImages(OS, Library.Images, ClangMajor, Folder);
-  if (needsFixedTable(ClangMajor)) {
+  printImages(OS, Library.Images, Abi, Folder);
+  if (Abi.NeedsFixedTable) {
     printRows(OS, Library);
     OS << FixedTable;
   } else {
@@ -186,7 +186,7 @@ Expected<std::string> compileRegistration(const Clang &Compiler,
                 .takeError())
       return Failure;
   Expected<std::string> Source = Folder->write(
-      "ompnames-registration.cpp", sourceOf(Library, Compiler.Major, *Folder));
+      "ompnames-registration.cpp", sourceOf(Library, Compiler.Abi, *Folder));
   if (!Source)
     return Source.takeError();
 

@@ -21,7 +21,7 @@ struct Registration {
   std::set<std::string> Anchors;
   /// The size of the entries of all members together.
   uint64_t EntryBytes = 0;
-  /// Empty unless needsFixedTable().
+  /// Empty unless the runtime needs a fixed table.
   std::vector<TableRow> Rows;
 };
 

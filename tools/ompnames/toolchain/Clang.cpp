@@ -1,7 +1,7 @@
 //===- Clang.cpp - The user's Clang, which need not be ours ---------------===//
 
 #include "toolchain/Clang.h"
-#include "CommandLine.h"
+#include "ompnames/Error.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -15,12 +15,6 @@ namespace ompnames {
 /// The rest of the first line that holds \p Label.
 static StringRef valueAfter(StringRef Text, StringRef Label) {
   return Text.split(Label).second.split('\n').first;
-}
-
-unsigned parseClangMajor(StringRef Banner) {
-  StringRef Version = valueAfter(Banner, "clang version ");
-  unsigned Major = 0;
-  return Version.consumeInteger(10, Major) ? 0 : Major;
 }
 
 static Command commandFor(const Clang &Compiler, ArrayRef<std::string> Args) {
@@ -39,13 +33,14 @@ Expected<Clang> Clang::find(StringRef Name,
   Expected<Outcome> Banner = execute(commandFor(Found, {"--version"}));
   if (!Banner)
     return Banner.takeError();
-  if (!Banner->Failure.empty()) {
-    relay(errs(), Banner->Errors);
-    return makeError(Name + " failed to give its version: " + Banner->Failure);
-  }
-  Found.Major = parseClangMajor(Banner->Output);
-  if (Found.Major < 14)
-    return makeError("'" + Name + "' is not Clang 14 or later");
+  if (!Banner->Failure.empty())
+    return makeError(Name + " failed to give its version: " + Banner->Failure +
+                     ": " + StringRef(Banner->Errors).split('\n').first);
+  Found.Abi =
+      object::ClangAbi::forMajor(object::parseClangMajor(Banner->Output));
+  if (Found.Abi.Major < object::ClangAbi::OldestMajor)
+    return makeError("'" + Name + "' is not Clang " +
+                     Twine(object::ClangAbi::OldestMajor) + " or later");
   Found.Triple = valueAfter(Banner->Output, "Target: ").str();
 
   // Up to Clang 18 this is the folder of the link, such as /usr/bin.
@@ -63,12 +58,13 @@ Expected<Clang> Clang::find(StringRef Name,
 
 Error Clang::run(const Twine &Purpose, ArrayRef<std::string> Args) const {
   Command Words = commandFor(*this, Args);
-  if (PrintCommands)
-    errs() << printable(joinForShell(Words)) << '\n';
+  if (OnCommand)
+    OnCommand(joinForShell(Words));
   Expected<Outcome> Result = execute(Words);
   if (!Result)
     return Result.takeError();
-  relay(errs(), Result->Output + Result->Errors);
+  if (OnMessages)
+    OnMessages(Result->Output + Result->Errors);
   if (Result->Failure.empty())
     return Error::success();
   return makeError(Path + " failed to " + Purpose + ": " + Result->Failure);
@@ -96,10 +92,10 @@ Expected<std::string> Clang::findRuntime() const {
         !sys::fs::real_path(Folder, Real))
       return Real.str().str();
   }
-  std::string Packages = "libomp-" + std::to_string(Major) + "-dev";
-  if (Major >= 20)
-    Packages += " liboffload-" + std::to_string(Major) + "-dev";
-  return makeError("can't find libomptarget.so for Clang " + Twine(Major) +
+  std::string Packages = "libomp-" + std::to_string(Abi.Major) + "-dev";
+  if (Abi.HasOffloadPackage)
+    Packages += " liboffload-" + std::to_string(Abi.Major) + "-dev";
+  return makeError("can't find libomptarget.so for Clang " + Twine(Abi.Major) +
                    "; install it (Debian: apt install " + Packages +
                    "), or put its folder in LIBRARY_PATH");
 }

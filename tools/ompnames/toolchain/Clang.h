@@ -3,36 +3,36 @@
 #ifndef OMPNAMES_TOOL_TOOLCHAIN_CLANG_H
 #define OMPNAMES_TOOL_TOOLCHAIN_CLANG_H
 
+#include "object/ClangAbi.h"
 #include "toolchain/Process.h"
+#include <functional>
 
 namespace ompnames {
 
 struct Clang {
   std::string Path;
-  unsigned Major = 0;
+  object::ClangAbi Abi;
   /// The target that it compiles for by default, or under ExtraArgs.
   std::string Triple;
   /// The folder of the real compiler, behind any link or script.
   std::string BinFolder;
   /// The user's arguments for every command.
   std::vector<std::string> ExtraArgs;
-  bool PrintCommands = false;
+  /// Gets each command that run() starts, if set, and then its messages.
+  std::function<void(llvm::StringRef)> OnCommand, OnMessages;
 
   /// Finds \p Name and asks it for its version. Refuses any other compiler, and
   /// a Clang before 14.
   static llvm::Expected<Clang> find(llvm::StringRef Name,
                                     std::vector<std::string> ExtraArgs = {});
 
-  /// Relays the compiler's messages. \p Purpose completes "failed to".
+  /// \p Purpose completes "failed to".
   llvm::Error run(const llvm::Twine &Purpose,
                   llvm::ArrayRef<std::string> Args) const;
 
   /// The folder that holds libomptarget, searched as the compiler's link would.
   llvm::Expected<std::string> findRuntime() const;
 };
-
-/// The N of "clang version N" in a version banner or a .comment section, or 0.
-unsigned parseClangMajor(llvm::StringRef Banner);
 
 /// What any compiler driver needs to link against the runtime in \p Folder.
 std::vector<std::string> runtimeLinkFlags(const std::string &Folder);

@@ -1,7 +1,7 @@
 //===- PluginFile.cpp - Find the plugin beside this program ---------------===//
 
 #include "toolchain/PluginFile.h"
-#include "CommandLine.h"
+#include "ompnames/Error.h"
 #include "toolchain/Process.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -27,8 +27,9 @@ Expected<std::string> findPlugin(unsigned Major) {
   return makeError(formatv(
       "no plugin for Clang {0} ({1}) is installed with {2}; in the ompnames "
       "sources, run: cmake -S . -B build/{0} -DClang_DIR=\"$(llvm-config-{0} "
-      "--cmakedir)/../clang\" && cmake --build build/{0} && cmake --install "
-      "build/{0} --prefix {3}",
+      "--cmakedir)/../clang\" && cmake --build build/{0} --target "
+      "ompnames-plugin && cmake --install "
+      "build/{0} --component plugin --prefix {3}",
       Version, Name, Program, joinForShell(sys::path::parent_path(Bin).str())));
 }
 

@@ -1,7 +1,7 @@
 //===- Process.cpp - Run another program ----------------------------------===//
 
 #include "toolchain/Process.h"
-#include "CommandLine.h"
+#include "ompnames/Error.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -71,13 +71,6 @@ std::string joinForResponseFile(ArrayRef<std::string> Words) {
     OS << '\n';
   }
   return OS.str();
-}
-
-void relay(raw_ostream &OS, StringRef Messages, StringRef Indent) {
-  SmallVector<StringRef> Lines;
-  SplitString(Messages, Lines, "\n");
-  for (StringRef Line : Lines)
-    OS << Indent << printable(Line) << '\n';
 }
 
 } // namespace ompnames

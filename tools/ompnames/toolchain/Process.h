@@ -32,10 +32,6 @@ std::string joinForShell(llvm::ArrayRef<std::string> Words);
 /// \p Words as a response file for Clang.
 std::string joinForResponseFile(llvm::ArrayRef<std::string> Words);
 
-/// Prints another program's messages, with control characters escaped.
-void relay(llvm::raw_ostream &OS, llvm::StringRef Messages,
-           llvm::StringRef Indent = "");
-
 } // namespace ompnames
 
 #endif

@@ -1,0 +1,45 @@
+//===- Disagreements.h - Report where the host and the device differ ------===//
+
+#ifndef OMPNAMES_PLUGIN_DISAGREEMENTS_H
+#define OMPNAMES_PLUGIN_DISAGREEMENTS_H
+
+#include "Job.h"
+#include "LayoutCheck.h"
+#include <deque>
+#include <unordered_map>
+
+namespace ompnames {
+
+/// As the mismatch option says, or else at the \p Usual severity. Returns
+/// whether the message was shown.
+bool reportMismatch(DeviceJob &Device, Severity Usual, const SourceTrace &At,
+                    const llvm::Twine &Message);
+
+/// Whether a kernel takes the variables that the host passes, in their order
+/// and in the same way. Reports it if not.
+bool checkArguments(DeviceJob &Device, const Site &Host,
+                    llvm::ArrayRef<Capture> Captures, LayoutCheck &Check);
+
+void noteCaptures(Diagnostics &Report, const Capture &OnHost,
+                  const Capture &OnDevice);
+
+class HostOnlyReporter {
+public:
+  /// \p DeviceOnly are the regions that have no partner on the host.
+  HostOnlyReporter(DeviceJob &Device, llvm::ArrayRef<Site> DeviceOnly);
+
+  void report(const Site &Host);
+
+private:
+  using Candidates = std::unordered_map<uint64_t, std::deque<const Site *>>;
+
+  DeviceJob &Device;
+  /// By their function's signature, and by their template and position.
+  Candidates InFunction, InTemplate;
+  /// The variables that have an offload entry.
+  llvm::DenseSet<llvm::StringRef> Expected;
+};
+
+} // namespace ompnames
+
+#endif

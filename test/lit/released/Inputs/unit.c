@@ -1,0 +1,3 @@
+#include "scale.h"
+
+int NAME(int value) { return scale(value); }

@@ -1,0 +1,255 @@
+//===- Lookup.cpp - ompnames lookup: between host and device addresses ----===//
+
+#include "cli/InputOutput.h"
+#include "cli/Subcommands.h"
+#include "object/Catalog.h"
+#include "ompnames/Compat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+using namespace ompnames::object;
+
+namespace ompnames {
+
+namespace {
+
+struct Match {
+  const Item *Found;
+  /// Where the address lies, if one was asked for.
+  std::string Place;
+};
+using Matches = std::vector<Match>;
+
+} // namespace
+
+/// A region's code also lies in the functions that are named after its kernel,
+/// such as NAME_debug__ and NAME.omp_outlined; but NAME_1 is another region.
+static bool belongsTo(StringRef Function, const Item &Kernel) {
+  if (!Kernel.Index || Kernel.Host->Name.empty() ||
+      !Function.consume_front(Kernel.Host->Name))
+    return false;
+  return Function.empty() || hasPrefix(Function, "_debug__") ||
+         hasPrefix(Function, ".omp_") || hasPrefix(Function, "_omp_");
+}
+
+static std::string offsetIn(const Symbol &Around, uint64_t Address) {
+  return (Around.Name + "+" + hexAddress(Address - Around.Address)).str();
+}
+
+static const Symbol *functionAt(ArrayRef<Symbol> Symbols, uint64_t Address) {
+  const Symbol *Found = nullptr;
+  for (const Symbol &Each : Symbols)
+    if (Each.IsFunction && Each.Size && Each.contains(Address) && !Found)
+      Found = &Each;
+  return Found;
+}
+
+/// Sets \p Nearby to the function at \p Address, in case it is no kernel's.
+static void findOnDevice(const HostFile &File, ArrayRef<Item> Items,
+                         unsigned Index, uint64_t Address, Matches &Found,
+                         std::string &Nearby) {
+  const DeviceImage &Image = File.Images[Index];
+  const Symbol *Function = functionAt(Image.Symbols, Address);
+  std::string Suffix = " in image " + utostr(Index);
+  if (Function)
+    Nearby = offsetIn(*Function, Address) + Suffix;
+  for (const Item &Each : Items) {
+    if (!is_contained(Each.Owner->Images, Index))
+      continue;
+    const Symbol *Own = Each.symbolIn(Image);
+    if (Own && Own->Address && Own->contains(Address))
+      Found.push_back({&Each, offsetIn(*Own, Address) + Suffix});
+    else if (Function && belongsTo(Function->Name, Each))
+      Found.push_back({&Each, Nearby});
+  }
+}
+
+static void findOnHost(const HostFile &File, ArrayRef<Item> Items,
+                       uint64_t Address, Matches &Found, std::string &Nearby) {
+  const Symbol *Function = functionAt(File.Symbols, Address);
+  if (Function)
+    Nearby = offsetIn(*Function, Address);
+  for (const Item &Each : Items) {
+    const Entry &Host = *Each.Host;
+    Symbol Own{Host.Name, Host.Address, Host.Size};
+    if (Function && (Function->Address == Host.Address ||
+                     (Each.Owner->Producer == Compiler::Clang &&
+                      belongsTo(Function->Name, Each))))
+      Found.push_back({&Each, Nearby});
+    else if (Host.Address && Own.contains(Address))
+      Found.push_back({&Each, Host.Size ? offsetIn(Own, Address) : ""});
+  }
+}
+
+static void printField(const Twine &Key, const Twine &Text) {
+  if (std::string Shown = Text.str(); !Shown.empty())
+    outs() << left_justify((Key + ":").str(), 15) << printable(Shown) << '\n';
+}
+
+static std::string rangeOf(const Symbol &Each) {
+  return hexAddress(Each.Address) + " to " +
+         hexAddress(Each.Address + Each.Size);
+}
+
+static void printMatch(const Match &Result) {
+  const Item &Each = *Result.Found;
+  const HostFile &File = *Each.File;
+  printField("file", File.Name);
+  printField("address", Result.Place);
+  printField(spell(Each.Host->Kind), Each.Host->Name);
+  if (Each.Index) {
+    printField("index", Twine(*Each.Index));
+    printField("parent", Each.ReadableParent);
+  }
+  printField("site", Each.site());
+  if (const SourceTrace *Trace = Each.trace())
+    for (const SourcePoint &Include : Trace->Includes)
+      printField("included from", spell(Include));
+
+  if (File.IsLinked) {
+    printField("host entry", hexAddress(Each.Host->Address));
+    for (const Symbol &Host : File.Symbols)
+      if (Host.IsFunction && Host.Size && Host.Name == Each.Host->Name &&
+          (Each.Owner->Producer == Compiler::Clang ||
+           Host.Address == Each.Host->Address))
+        printField("host function", rangeOf(Host));
+  }
+  for (unsigned Index : Each.Owner->Images) {
+    const DeviceImage &Image = File.Images[Index];
+    const Symbol *Own = Each.symbolIn(Image);
+    std::string Where = !Each.isIn(Image)        ? "missing"
+                        : Own && Own->Address    ? rangeOf(*Own)
+                        : Own && Image.Positions ? Own->Name.str()
+                                                 : "present";
+    printField("image " + Twine(Index), Where + " (" + Image.target() + ")");
+  }
+}
+
+static Expected<Matches> byDeviceAddress(const Input &Searched,
+                                         const Catalog &Items, uint64_t Address,
+                                         std::optional<unsigned> Only,
+                                         std::string &Nearby) {
+  Matches Found;
+  bool HasImage = false;
+  bool HasAddresses = false;
+  for (const HostFile &File : Searched.Files)
+    for (unsigned Index = 0; Index != File.Images.size(); ++Index) {
+      if (Only && Index != *Only)
+        continue;
+      HasImage = true;
+      if (File.Images[Index].Format != ImageFormat::Elf)
+        continue;
+      HasAddresses = true;
+      findOnDevice(File, Items.itemsOf(File), Index, Address, Found, Nearby);
+    }
+  if (!HasImage)
+    return makeError(Searched.Path + ": it has no " +
+                     (Only ? "image " + utostr(*Only) : "device image"));
+  if (!HasAddresses)
+    return makeError(Searched.Path +
+                     ": PTX and bitcode have no addresses; use --index");
+  return Found;
+}
+
+static Expected<Matches> byHostAddress(const Input &Searched,
+                                       const Catalog &Items, uint64_t Address,
+                                       std::string &Nearby) {
+  Matches Found;
+  for (const HostFile &File : Searched.Files) {
+    if (!File.IsLinked)
+      return makeError(Searched.Path +
+                       ": only a linked file has host addresses; use --index");
+    findOnHost(File, Items.itemsOf(File), Address, Found, Nearby);
+  }
+  return Found;
+}
+
+static Matches byIndex(const Catalog &Items, size_t Index) {
+  Matches Found;
+  for (const Item &Each : Items.items())
+    if (Each.Index == Index)
+      Found.push_back({&Each, ""});
+  return Found;
+}
+
+int runLookup(Arguments Args) {
+  cl::OptionCategory Category("lookup options");
+  cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("FILE"),
+                            cl::cat(Category));
+  cl::opt<std::string> Device(
+      "device-address", cl::value_desc("hex"), cl::cat(Category),
+      cl::desc("An address in a device image, anywhere inside a kernel"));
+  cl::opt<unsigned> Image(
+      "image", cl::value_desc("number"), cl::cat(Category),
+      cl::desc("Search this image alone, as numbered by `ompnames list`"));
+  cl::opt<std::string> Host(
+      "host-address", cl::value_desc("hex"), cl::cat(Category),
+      cl::desc("An entry's address, or one inside a region's host function"));
+  cl::opt<unsigned> Index(
+      "index", cl::value_desc("number"), cl::cat(Category),
+      cl::desc("A kernel's position, as numbered by `ompnames list`"));
+  if (!parseArguments(
+          Args, Category,
+          "Finds the kernel or variable at an address, and shows its host "
+          "entry,\n"
+          "function and site, and its place in each image. Addresses are those "
+          "in\nthe file: subtract the address that it was loaded at.\n",
+          "  ompnames lookup app --device-address 0x1134 --image 0\n"
+          "  ompnames lookup app --host-address 0x2004\n"
+          "  ompnames lookup app --index 3\n"))
+    return BadInput;
+  bool OnDevice = Device.getNumOccurrences();
+  bool OnHost = Host.getNumOccurrences();
+  if (OnDevice + OnHost + bool(Index.getNumOccurrences()) != 1)
+    return reportError(
+        makeError("give one of --device-address, --host-address and --index"));
+  std::optional<unsigned> Only;
+  if (Image.getNumOccurrences())
+    Only = Image.getValue();
+  if (Only && OnHost)
+    return reportError(makeError("--image does not go with --host-address"));
+
+  // As for addr2line, and as nm prints them: hexadecimal, with or without 0x.
+  StringRef Given = OnDevice ? Device.getValue() : Host.getValue();
+  StringRef Digits = Given;
+  Digits.consume_front_insensitive("0x");
+  uint64_t Address = 0;
+  if ((OnDevice || OnHost) && Digits.getAsInteger(16, Address))
+    return reportError(
+        makeError("'" + Given + "' is not a hexadecimal address"));
+
+  Expected<std::vector<Input>> Inputs = readInputs(Path.getValue());
+  if (!Inputs)
+    return reportError(Inputs.takeError());
+  Catalog Items(filesOf(*Inputs));
+  std::string Nearby;
+  Expected<Matches> Found =
+      OnDevice ? byDeviceAddress(Inputs->front(), Items, Address, Only, Nearby)
+      : OnHost ? byHostAddress(Inputs->front(), Items, Address, Nearby)
+               : byIndex(Items, Index);
+  if (!Found)
+    return reportError(Found.takeError());
+  if (Only)
+    erase_if(*Found, [&](const Match &Each) {
+      return !is_contained(Each.Found->Owner->Images, *Only);
+    });
+  if (Found->empty()) {
+    reportError(makeError(
+        Path + ": no kernel " +
+        (OnDevice || OnHost ? "or variable is at " + hexAddress(Address)
+                            : "has index " + utostr(Index)) +
+        (Nearby.empty() ? "" : "; that address is " + Nearby)));
+    return NoMatch;
+  }
+
+  Items.demangleParents();
+  ListSeparator Gap("\n");
+  for (const Match &Each : *Found) {
+    outs() << Gap;
+    printMatch(Each);
+  }
+  return finishOutput(Success);
+}
+
+} // namespace ompnames

@@ -1,0 +1,78 @@
+//===- Main.cpp - The ompnames command: pick a subcommand -----------------===//
+
+#include "cli/Subcommands.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/InitLLVM.h"
+#include <cstdlib>
+#include <vector>
+
+using namespace llvm;
+using namespace ompnames;
+
+namespace {
+
+struct Subcommand {
+  StringLiteral Name;
+  StringLiteral Summary;
+  int (*Run)(Arguments);
+};
+
+const std::initializer_list<Subcommand> Subcommands = {
+    // Read binaries.
+    {"list", "List the kernels and variables of a binary", runList},
+    {"explain", "Show the includes and macros behind a kernel", runExplain},
+    {"filter", "Replace kernel names in a log with their sites", runFilter},
+    {"lookup", "Map between host and device addresses", runLookup},
+    {"verify", "Check that a binary will launch the right kernels", runVerify},
+    // Make libraries.
+    {"dlink", "Make a static library that any compiler can link", runDlink},
+    // Set up a build.
+    {"flags", "Print the flags that load the plugin", runFlags},
+    {"run", "Run a compiler with the plugin", runLauncher},
+    {"doctor", "Say what this machine lacks for offloading", runDoctor},
+};
+
+void printUsage(raw_ostream &OS) {
+  OS << "Explains, verifies and device-links OpenMP offloading programs.\n\n"
+        "USAGE: ompnames SUBCOMMAND [options]\n\n";
+  for (const Subcommand &Command : Subcommands)
+    OS << "  " << left_justify(Command.Name, 9) << Command.Summary << '\n';
+  OS << "\n`ompnames SUBCOMMAND --help` gives options and examples;\n"
+        "`ompnames --version` gives the version.\n";
+}
+
+/// LLVM 14's bitstream reader has no other way to refuse a damaged file.
+void giveUp(void *, const char *Reason, bool) {
+  std::_Exit(reportError(
+      makeError(Twine("an input is corrupt or too large: ") + Reason)));
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  InitLLVM Process(Argc, Argv);
+  install_fatal_error_handler(giveUp);
+  if (Argc < 2) {
+    printUsage(errs());
+    return BadInput;
+  }
+  StringRef Name = Argv[1];
+  if (Name == "--help" || Name == "-h" || Name == "help") {
+    printUsage(outs());
+    return Success;
+  }
+  if (Name == "--version") {
+    printVersion(outs());
+    return Success;
+  }
+  for (const Subcommand &Command : Subcommands) {
+    if (Name != Command.Name)
+      continue;
+    std::string Invocation = ("ompnames " + Name).str();
+    std::vector<const char *> Args(Argv + 1, Argv + Argc);
+    Args.front() = Invocation.c_str();
+    return Command.Run(Args);
+  }
+  return reportError(makeError("unknown subcommand '" + Name +
+                               "'; `ompnames --help` lists them"));
+}

@@ -1,0 +1,197 @@
+//===- AddressSpace.cpp - An ELF file as the loader would leave it --------===//
+
+#include "object/AddressSpace.h"
+#include "llvm/ADT/DenseSet.h"
+#include <map>
+
+using namespace llvm;
+
+namespace ompnames::object {
+
+static constexpr auto ByAddress = [](const auto &Left, const auto &Right) {
+  return Left.Address < Right.Address;
+};
+static constexpr auto ByOffset = [](const Relocation &Left,
+                                    const Relocation &Right) {
+  return Left.Offset < Right.Offset;
+};
+
+AddressSpace::AddressSpace(const ElfFile &File, ArrayRef<Symbol> Symbols,
+                           ReadGuard &Guard)
+    : Guard(Guard) {
+  if (File.isObject()) {
+    ObjectSymbols = Symbols;
+    mapObject(File);
+  } else {
+    mapLinkedFile(File);
+  }
+  // Linkers put the relative relocations, often millions, first and in order.
+  auto Rest =
+      std::is_sorted_until(Relocations.begin(), Relocations.end(), ByOffset);
+  std::sort(Rest, Relocations.end(), ByOffset);
+  std::vector<Relocation> Sorted(Relocations.size());
+  std::merge(Relocations.begin(), Rest, Rest, Relocations.end(), Sorted.begin(),
+             ByOffset);
+  Relocations = std::move(Sorted);
+  collectImports();
+}
+
+void AddressSpace::mapObject(const ElfFile &File) {
+  for (const ElfFile::Section &Each : File.sections()) {
+    Segments.push_back({Each.Address, Each.Contents});
+    if ((Each.Header->sh_flags & (ELF::SHF_ALLOC | ELF::SHF_EXECINSTR)) ==
+        ELF::SHF_ALLOC)
+      addRelocations(File.relocationsOf(Each, Guard), Each.Address);
+  }
+}
+
+void AddressSpace::mapLinkedFile(const ElfFile &File) {
+  StringRef Dynamic;
+  for (const ElfFile::Format::Phdr &Each : File.segments()) {
+    if (!Each.p_filesz ||
+        (Each.p_type != ELF::PT_LOAD && Each.p_type != ELF::PT_DYNAMIC))
+      continue;
+    StringRef Contents =
+        Guard.slice(File.bytes(), Each.p_offset, Each.p_filesz, "a segment");
+    if (Each.p_type == ELF::PT_LOAD)
+      Segments.push_back({Each.p_vaddr, Contents});
+    else
+      Dynamic = Contents;
+  }
+  sort(Segments, ByAddress);
+
+  if (!Dynamic.empty()) {
+    readDynamicSection(Dynamic);
+  } else if (const ElfFile::Section *Array = File.findSection(".init_array")) {
+    InitArray = Array->Address;
+    InitArraySize = Array->Contents.size();
+  }
+}
+
+// Packed relative relocations (DT_RELR) keep their values in place.
+void AddressSpace::readDynamicSection(StringRef Contents) {
+  std::map<int64_t, uint64_t> Tags;
+  for (const auto &Each : ElfFile::records<ElfFile::Format::Dyn>(Contents)) {
+    if (Each.getTag() == ELF::DT_NULL)
+      break;
+    Tags[Each.getTag()] = Each.getVal();
+  }
+  InitArray = Tags[ELF::DT_INIT_ARRAY];
+  InitArraySize = Tags[ELF::DT_INIT_ARRAYSZ];
+  DynamicSymbols =
+      ElfFile::records<ElfFile::Format::Sym>(bytesFrom(Tags[ELF::DT_SYMTAB]));
+  DynamicNames = bytes(Tags[ELF::DT_STRTAB], Tags[ELF::DT_STRSZ],
+                       "the dynamic string table");
+  auto Add = [&](int64_t Start, int64_t Size) {
+    addRelocations(ElfFile::decodeRelocations(
+                       bytes(Tags[Start], Tags[Size], "a relocation"),
+                       ELF::SHT_RELA, Guard),
+                   0);
+  };
+  Add(ELF::DT_RELA, ELF::DT_RELASZ);
+  if (Tags[ELF::DT_PLTREL] == ELF::DT_RELA)
+    Add(ELF::DT_JMPREL, ELF::DT_PLTRELSZ);
+}
+
+void AddressSpace::addRelocations(ArrayRef<Relocation> Added, uint64_t Base) {
+  for (const Relocation &Each : Added)
+    if (Each.Type != 0)
+      Relocations.emplace_back(Each).Offset += Base;
+}
+
+// A linker may keep the symbol, but not the relocation, of code it dropped.
+void AddressSpace::collectImports() {
+  DenseSet<uint64_t> Seen;
+  for (const Relocation &Each : Relocations) {
+    if (!Each.SymbolIndex || !Seen.insert(Each.SymbolIndex).second)
+      continue;
+    if (StringRef Name = resolve(Each).Import; !Name.empty())
+      Imports.insert(Name);
+  }
+}
+
+// Every relocation that can hold a pointer is symbol plus addend, on all
+// machines, so their types need no table.
+Value AddressSpace::resolve(const Relocation &Pointer) const {
+  uint32_t Index = Pointer.SymbolIndex;
+  uint64_t Addend = Pointer.Addend;
+  if (Index == 0)
+    return {Addend, {}};
+  if (Index < ObjectSymbols.size()) {
+    const Symbol &Target = ObjectSymbols[Index];
+    if (Target.isDefined())
+      return {Target.Address + Addend, {}};
+    return {std::nullopt, Target.Name};
+  }
+  if (Index < DynamicSymbols.size()) {
+    const ElfFile::Format::Sym &Target = DynamicSymbols[Index];
+    if (Target.isDefined())
+      return {Target.st_value + Addend, {}};
+    return {std::nullopt, Guard.string(DynamicNames, Target.st_name)};
+  }
+  Guard.corrupt("a relocation's symbol is missing");
+  return {};
+}
+
+StringRef AddressSpace::bytesFrom(uint64_t Address) const {
+  auto After = upper_bound(Segments, Segment{Address, {}}, ByAddress);
+  if (After == Segments.begin())
+    return {};
+  const Segment &Home = After[-1];
+  return Home.Contents.substr(Address - Home.Address);
+}
+
+const Relocation *AddressSpace::relocationAt(uint64_t Address) const {
+  auto Found = lower_bound(Relocations, Relocation{Address, 0, 0, 0}, ByOffset);
+  return Found != Relocations.end() && Found->Offset == Address ? &*Found
+                                                                : nullptr;
+}
+
+const Symbol *AddressSpace::symbolAt(uint64_t Address) const {
+  const Relocation *Found = relocationAt(Address);
+  return Found && Found->SymbolIndex < ObjectSymbols.size()
+             ? &ObjectSymbols[Found->SymbolIndex]
+             : nullptr;
+}
+
+Value AddressSpace::valueAt(uint64_t Address) const {
+  if (const Relocation *Found = relocationAt(Address))
+    return resolve(*Found);
+  StringRef Bytes = bytesFrom(Address);
+  if (Bytes.size() < sizeof(uint64_t))
+    return {};
+  return {numberAt<uint64_t>(Bytes, 0), {}};
+}
+
+StringRef AddressSpace::bytes(uint64_t Address, uint64_t Size,
+                              const char *What) const {
+  return Guard.slice(bytesFrom(Address), 0, Size, What);
+}
+
+StringRef AddressSpace::string(uint64_t Address) const {
+  return Guard.string(Address ? bytesFrom(Address) : "", 0);
+}
+
+uint64_t AddressSpace::pointer(uint64_t Address) const {
+  bytes(Address, sizeof(uint64_t), "an offload table");
+  return valueAt(Address).Number.value_or(0);
+}
+
+std::vector<uint64_t> AddressSpace::constructors() const {
+  size_t Size = bytes(InitArray, InitArraySize, "the constructor list").size();
+  std::vector<uint64_t> Addresses;
+  for (size_t Offset = 0; Offset + 8 <= Size; Offset += 8)
+    if (uint64_t Address = pointer(InitArray + Offset))
+      Addresses.push_back(Address);
+  return Addresses;
+}
+
+std::vector<uint64_t> AddressSpace::relocatedAddresses() const {
+  std::vector<uint64_t> Addresses;
+  Addresses.reserve(Relocations.size());
+  for (const Relocation &Each : Relocations)
+    Addresses.push_back(Each.Offset);
+  return Addresses;
+}
+
+} // namespace ompnames::object

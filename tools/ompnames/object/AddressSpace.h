@@ -1,0 +1,78 @@
+//===- AddressSpace.h - An ELF file as the loader would leave it ----------===//
+//
+// A pointer in a position-independent file is often zero on disk, with its
+// value in a relocation. Relocations are looked up, never applied, so the file
+// stays a read-only mapping. A linked file needs no section headers.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_OBJECT_ADDRESSSPACE_H
+#define OMPNAMES_TOOL_OBJECT_ADDRESSSPACE_H
+
+#include "object/ElfFile.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace ompnames::object {
+
+/// What a pointer or a register holds. Both are empty if that is not known.
+struct Value {
+  std::optional<uint64_t> Number;
+  /// The symbol, if it is defined in another file.
+  llvm::StringRef Import;
+};
+
+class AddressSpace {
+public:
+  /// For an object, \p Symbols must be its symbol table, and outlive this.
+  AddressSpace(const ElfFile &File, llvm::ArrayRef<Symbol> Symbols,
+               ReadGuard &Guard);
+
+  /// The file's bytes from \p Address to the end of the segment, if any.
+  llvm::StringRef bytesFrom(uint64_t Address) const;
+  Value valueAt(uint64_t Address) const;
+  /// In an object, the symbol that the pointer at \p Address refers to, if any.
+  const Symbol *symbolAt(uint64_t Address) const;
+
+  // These report a corrupt file if the address is not mapped.
+  llvm::StringRef bytes(uint64_t Address, uint64_t Size,
+                        const char *What) const;
+  llvm::StringRef string(uint64_t Address) const;
+  /// 0 for a pointer into another file.
+  uint64_t pointer(uint64_t Address) const;
+
+  /// Whether the file's code or data uses \p Name from another file.
+  bool imports(llvm::StringRef Name) const { return Imports.count(Name); }
+  bool hasImports() const { return !Imports.empty(); }
+
+  std::vector<uint64_t> constructors() const;
+  std::vector<uint64_t> relocatedAddresses() const;
+
+private:
+  struct Segment {
+    uint64_t Address;
+    llvm::StringRef Contents;
+  };
+
+  void mapObject(const ElfFile &File);
+  void mapLinkedFile(const ElfFile &File);
+  void readDynamicSection(llvm::StringRef Contents);
+  void addRelocations(llvm::ArrayRef<Relocation> Added, uint64_t Base);
+  void collectImports();
+  const Relocation *relocationAt(uint64_t Address) const;
+  Value resolve(const Relocation &Pointer) const;
+
+  ReadGuard &Guard;
+  std::vector<Segment> Segments;
+  /// In order, with addresses for offsets.
+  std::vector<Relocation> Relocations;
+  llvm::ArrayRef<Symbol> ObjectSymbols;
+  llvm::ArrayRef<ElfFile::Format::Sym> DynamicSymbols;
+  llvm::StringRef DynamicNames;
+  llvm::StringSet<> Imports;
+  uint64_t InitArray = 0;
+  uint64_t InitArraySize = 0;
+};
+
+} // namespace ompnames::object
+
+#endif

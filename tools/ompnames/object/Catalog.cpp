@@ -1,0 +1,129 @@
+//===- Catalog.cpp - Entries, joined with where they came from ------------===//
+
+#include "object/Catalog.h"
+#include "object/Isolation.h"
+#include "ompnames/Compat.h"
+#include "ompnames/KernelName.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ompnames::object {
+
+StringRef spell(EntryKind Kind) {
+  constexpr StringLiteral Names[] = {"kernel", "variable", "constructor",
+                                     "destructor", "indirect-function"};
+  return Names[static_cast<unsigned>(Kind)];
+}
+
+StringRef spell(Compiler Producer) {
+  return Producer == Compiler::Clang ? "clang" : "gcc";
+}
+
+std::string spell(const SourcePoint &Point) {
+  std::string Text = Point.File + ":" + utostr(Point.Line);
+  return Point.Column ? Text + ":" + utostr(Point.Column) : Text;
+}
+
+std::string hexAddress(uint64_t Address) {
+  return "0x" + utohexstr(Address, /*LowerCase=*/true);
+}
+
+static std::optional<KernelName> parseClangName(StringRef Name) {
+  Name = withoutLifetimeSuffix(Name);
+  // Some versions double the underscore in the names of constructors.
+  if (!Name.consume_front(KernelPrefix))
+    return std::nullopt;
+  return KernelName::parse((KernelPrefix + Name.ltrim('_')).str());
+}
+
+bool holdsInode(StringRef Name) {
+  std::optional<KernelName> Parsed = parseClangName(Name);
+  return Parsed && !Parsed->isDerived();
+}
+
+std::string Item::site() const {
+  if (const SourceTrace *Trace = trace())
+    return spell(Trace->Site);
+  return Line ? "line " + utostr(Line) : "";
+}
+
+bool Item::isIn(const DeviceImage &Image) const {
+  if (!Image.Positions)
+    return Image.find(Host->Name);
+  const PositionalTables &Lists = *Image.Positions;
+  return Host->Position <
+         (Host->Kind == EntryKind::Kernel     ? Lists.Kernels.size()
+          : Host->Kind == EntryKind::Variable ? Lists.VariableCount
+                                              : Lists.IndirectFunctionCount);
+}
+
+const Symbol *Item::symbolIn(const DeviceImage &Image) const {
+  if (!Image.Positions || Host->Kind != EntryKind::Kernel)
+    return Image.find(Host->Name);
+  return isIn(Image) ? &Image.Positions->Kernels[Host->Position] : nullptr;
+}
+
+static void findParent(Item &Each) {
+  StringRef Name = Each.Host->Name;
+  if (std::optional<KernelName> Parsed = parseClangName(Name)) {
+    Each.Parent = std::move(Parsed->Parent);
+    Each.Line = Parsed->Line;
+  } else {
+    // GCC has main._omp_fn.0, and in PTX main$_omp_fn$0.
+    Each.Parent =
+        Name.take_front(std::min(Name.find("._omp_fn"), Name.find("$_omp_fn")))
+            .str();
+  }
+  if (!Each.Origins.empty())
+    Each.Parent = Each.Origins.front().Record->Parent;
+}
+
+Catalog::Catalog(const HostFiles &Files) {
+  for (const HostFile *Each : Files)
+    add(*Each);
+}
+
+void Catalog::add(const HostFile &File) {
+  auto &ByName = Origins.emplace_back();
+  for (const Manifest &Unit : File.Manifests)
+    for (const ManifestRecord &Record : Unit.Records)
+      ByName[Record.Name].push_back({&Unit, &Record});
+
+  size_t First = Items.size();
+  size_t Kernels = 0;
+  for (const Table &Owner : File.Tables) {
+    DenseSet<std::pair<StringRef, uint64_t>> Seen;
+    for (const Entry &Host : Owner.Entries) {
+      if (Owner.Producer == Compiler::Clang &&
+          !Seen.insert({Host.Name, Host.Address}).second)
+        continue;
+      Item Added{&File, &Owner, &Host, {}, {}, {}, {}};
+      if (Host.Kind == EntryKind::Kernel)
+        Added.Index = Kernels++;
+      if (auto Found = ByName.find(Host.Name); Found != ByName.end())
+        Added.Origins = Found->second;
+      findParent(Added);
+      Items.push_back(std::move(Added));
+    }
+  }
+  Ranges[&File] = {First, Items.size() - First};
+}
+
+ArrayRef<Item> Catalog::itemsOf(const HostFile &File) const {
+  auto [First, Count] = Ranges.lookup(&File);
+  return items().slice(First, Count);
+}
+
+void Catalog::demangleParents() {
+  std::vector<std::string> Names;
+  Names.reserve(Items.size());
+  for (const Item &Each : Items)
+    Names.push_back(Each.Parent);
+  Names = demangleAll(std::move(Names));
+  for (size_t Index = 0; Index != Items.size(); ++Index)
+    Items[Index].ReadableParent = std::move(Names[Index]);
+}
+
+} // namespace ompnames::object

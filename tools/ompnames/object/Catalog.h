@@ -1,0 +1,70 @@
+//===- Catalog.h - Entries, joined with where they came from --------------===//
+
+#ifndef OMPNAMES_TOOL_OBJECT_CATALOG_H
+#define OMPNAMES_TOOL_OBJECT_CATALOG_H
+
+#include "object/HostFile.h"
+
+namespace ompnames::object {
+
+struct Origin {
+  const Manifest *Unit;
+  const ManifestRecord *Record;
+};
+
+/// An entry, once, however often its table repeats it.
+struct Item {
+  const HostFile *File;
+  const Table *Owner;
+  const Entry *Host;
+  /// Counts the file's kernels from 0, in the order of its tables.
+  std::optional<size_t> Index;
+  /// One for each unit that emitted it; none without a manifest.
+  llvm::ArrayRef<Origin> Origins;
+  /// The function around a kernel, or else the variable or function itself.
+  std::string Parent;
+  /// Parent, for people; empty until demangleParents().
+  std::string ReadableParent;
+  /// From the name; 0 if it has none.
+  unsigned Line = 0;
+
+  const SourceTrace *trace() const {
+    return Origins.empty() ? nullptr : &Origins.front().Record->Trace;
+  }
+  /// file:line:column, or as much of it as is known.
+  std::string site() const;
+  bool isIn(const DeviceImage &Image) const;
+  /// Null if \p Image lacks it, or has no symbol for it.
+  const Symbol *symbolIn(const DeviceImage &Image) const;
+};
+
+/// Refers to the files, which must outlive it.
+class Catalog {
+public:
+  explicit Catalog(const HostFiles &Files);
+  Catalog(const Catalog &) = delete;
+
+  void demangleParents();
+
+  llvm::ArrayRef<Item> items() const { return Items; }
+  llvm::ArrayRef<Item> itemsOf(const HostFile &File) const;
+
+private:
+  void add(const HostFile &File);
+
+  std::vector<Item> Items;
+  llvm::DenseMap<const HostFile *, std::pair<size_t, size_t>> Ranges;
+  std::list<llvm::DenseMap<llvm::StringRef, std::vector<Origin>>> Origins;
+};
+
+llvm::StringRef spell(EntryKind Kind);
+llvm::StringRef spell(Compiler Producer);
+std::string spell(const SourcePoint &Point);
+std::string hexAddress(uint64_t Address);
+
+/// Whether \p Name has the device number and inode that stock Clang puts in.
+bool holdsInode(llvm::StringRef Name);
+
+} // namespace ompnames::object
+
+#endif

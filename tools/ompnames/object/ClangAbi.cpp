@@ -1,0 +1,45 @@
+//===- ClangAbi.cpp - What each major version of Clang does ---------------===//
+
+#include "object/ClangAbi.h"
+#include "ompnames/ClangNames.h"
+
+using namespace llvm;
+
+namespace ompnames::object {
+
+ClangAbi ClangAbi::forMajor(unsigned Major) {
+  ClangAbi Abi;
+  Abi.Major = Major;
+  Abi.EntrySection = OldEntrySection;
+  Abi.LinkTool = "clang-offload-wrapper";
+  Abi.CpuLinkerOption = "-Xlinker";
+  Abi.PairsByPosition = Abi.NeedsFixedTable = true;
+  if (Major >= 15) {
+    Abi.Packing = Container::OffloadBinary;
+    Abi.LinkTool = "clang-linker-wrapper";
+    Abi.CpuLinkerOption = "-Xoffload-linker";
+  }
+  // 16 still does so if it is told to use its old plugins.
+  if (Major >= 16)
+    Abi.PairsByPosition = false;
+  if (Major >= 17)
+    Abi.CpuLinkerOption = "";
+  if (Major >= 18) {
+    Abi.NeedsFixedTable = false;
+    Abi.RegistersInnerImage = true;
+  }
+  // 20 also has NewEntry, still in the section of the old name.
+  if (Major >= 20)
+    Abi.DeviceLinkerRunsLto = Abi.HasOffloadPackage = true;
+  if (Major >= 21)
+    Abi.EntrySection = NewEntrySection;
+  return Abi;
+}
+
+unsigned parseClangMajor(StringRef Banner) {
+  StringRef Version = Banner.split("clang version ").second;
+  unsigned Major = 0;
+  return Version.consumeInteger(10, Major) ? 0 : Major;
+}
+
+} // namespace ompnames::object

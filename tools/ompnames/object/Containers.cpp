@@ -1,0 +1,187 @@
+//===- Containers.cpp - The wrappers around Clang's device code -----------===//
+
+#include "object/Containers.h"
+#include "ompnames/ClangNames.h"
+#include "ompnames/Devices.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace llvm::support;
+
+namespace ompnames::object {
+
+namespace {
+
+constexpr uint32_t BinaryMagic = 0xad10ff10;
+
+// Version 1 of the layout in llvm/Object/OffloadBinary.h. Offsets count from
+// the header.
+struct BinaryHeader {
+  ulittle32_t Magic, Version;
+  ulittle64_t Size, EntryOffset, EntrySize;
+};
+struct BinaryEntry {
+  ulittle16_t ImageKind, OffloadKind;
+  ulittle32_t Flags;
+  ulittle64_t PropertyOffset, PropertyCount, ImageOffset, ImageSize;
+};
+struct BinaryProperty {
+  ulittle64_t KeyOffset, ValueOffset;
+};
+
+/// In the directory of a bundle file. The ID follows.
+struct BundleHeader {
+  ulittle64_t Offset, Size, IdSize;
+};
+
+} // namespace
+
+bool isOffloadBinary(StringRef Bytes) {
+  return numberAt<uint32_t>(Bytes, 0) == BinaryMagic;
+}
+
+/// Drops one binary from the front of \p Rest.
+static PackedCode takeOffloadBinary(StringRef &Rest, ReadGuard &Guard) {
+  auto Header = Guard.record<BinaryHeader>(Rest, 0, "an offload binary");
+  if (Header.Magic != BinaryMagic || Header.Size < sizeof(Header))
+    Guard.corrupt("an offload binary has a bad header");
+  else if (Header.Version != 1)
+    Guard.fail("an offload binary has version " +
+               Twine(uint32_t(Header.Version)) +
+               ", and this ompnames reads version 1");
+  StringRef Binary = Guard.slice(Rest, 0, Header.Size, "an offload binary");
+  Rest = Rest.substr(Header.Size);
+  auto Entry = Guard.record<BinaryEntry>(Binary, Header.EntryOffset,
+                                         "an offload binary's directory");
+
+  PackedCode Code{
+      {},
+      Guard.slice(Binary, Entry.ImageOffset, Entry.ImageSize, "a device image"),
+      Entry.OffloadKind == KindOpenMP,
+      Entry.ImageKind,
+      Entry.Flags};
+  constexpr uint64_t CostOfProperty = 80;
+  for (uint64_t Index = 0;
+       Index != Entry.PropertyCount && Guard.charge(CostOfProperty); ++Index) {
+    auto Property = Guard.record<BinaryProperty>(
+        Binary, Entry.PropertyOffset + Index * sizeof(BinaryProperty),
+        "an image's property");
+    Code.Properties[Guard.string(Binary, Property.KeyOffset)] =
+        Guard.string(Binary, Property.ValueOffset);
+  }
+  Code.Device =
+      Target::make(Code.Properties["triple"], Code.Properties["arch"]);
+  return Code;
+}
+
+std::vector<PackedCode> unpackOffloadBinaries(StringRef Bytes,
+                                              ReadGuard &Guard) {
+  std::vector<PackedCode> Found;
+  // `ld -r` joins the binaries of its inputs, and may pad between them.
+  for (StringRef Rest = Bytes; !Rest.empty() && !Guard.failed();
+       Rest = Rest.ltrim('\0'))
+    Found.push_back(takeOffloadBinary(Rest, Guard));
+  if (!Guard.charge(Bytes.size()))
+    return {};
+  return Found;
+}
+
+std::optional<PackedCode> findEnclosingBinary(StringRef File, StringRef Image) {
+  constexpr size_t LongestHeader = 1024;
+  size_t Start = Image.data() - File.data();
+  for (size_t Back = 8; Back <= std::min(Start, LongestHeader); Back += 8) {
+    StringRef Candidate = File.substr(Start - Back);
+    if (!isOffloadBinary(Candidate))
+      continue;
+    ReadGuard Attempt(0);
+    PackedCode Code = takeOffloadBinary(Candidate, Attempt);
+    if (Attempt.failed() || Code.Bytes.data() != Image.data())
+      break;
+    Code.Bytes = Image;
+    return Code;
+  }
+  return std::nullopt;
+}
+
+std::string packOffloadBinary(const PackedCode &Code) {
+  std::map<StringRef, StringRef> Properties = Code.Properties;
+  Properties["triple"] = Code.Device.Triple;
+  if (!Code.Device.Arch.empty())
+    Properties["arch"] = Code.Device.Arch;
+
+  BinaryEntry Entry = {};
+  Entry.ImageKind = Code.ImageKind;
+  Entry.OffloadKind = KindOpenMP;
+  Entry.Flags = Code.Flags;
+  Entry.PropertyOffset = sizeof(BinaryHeader) + sizeof(Entry);
+  Entry.PropertyCount = Properties.size();
+
+  std::string Table, Strings;
+  uint64_t StringsAt =
+      Entry.PropertyOffset + Properties.size() * sizeof(BinaryProperty);
+  auto Add = [&](StringRef Text) {
+    ulittle64_t Offset(StringsAt + Strings.size());
+    (Strings += Text) += '\0';
+    return Offset;
+  };
+  for (auto [Key, Text] : Properties)
+    Table += bytesOf(BinaryProperty{Add(Key), Add(Text)});
+  Strings.resize(alignTo(Strings.size(), 8));
+  Entry.ImageOffset = StringsAt + Strings.size();
+  Entry.ImageSize = Code.Bytes.size();
+
+  BinaryHeader Header = {};
+  Header.Magic = BinaryMagic;
+  Header.Version = 1;
+  Header.Size = Entry.ImageOffset + alignTo(Code.Bytes.size(), 8);
+  Header.EntryOffset = sizeof(Header);
+  Header.EntrySize = sizeof(Entry);
+  std::string Binary =
+      (bytesOf(Header) + bytesOf(Entry) + Table + Strings + Code.Bytes).str();
+  Binary.resize(Header.Size);
+  return Binary;
+}
+
+std::optional<PackedCode> unpackBundle(StringRef Id, StringRef Bytes) {
+  auto [Kind, Name] = Id.split('-');
+  if (Kind == "host")
+    return std::nullopt;
+  // Clang 14 appends the first -march that it finds, even another target's.
+  Target Device = Target::parse(Name);
+  if (!Device.isGpu()) {
+    SmallVector<StringRef, 5> Parts;
+    StringRef(Device.Triple).split(Parts, '-');
+    Parts.resize(std::min<size_t>(Parts.size(), 4));
+    Device = {join(Parts, "-"), ""};
+  } else if (!hasPrefix(Device.Arch,
+                        familyOf(Device.Triple)->ProcessorPrefix)) {
+    Device = {StringRef(Device.Triple).rtrim('-').str(), ""};
+  }
+  return PackedCode{Device, Bytes, Kind == "openmp"};
+}
+
+std::string deviceBundleId(const Target &Device) {
+  return "openmp-" + Device.Triple + (Device.isGpu() ? '-' + Device.Arch : "");
+}
+
+std::string hostBundleId(StringRef Triple) { return ("host-" + Triple).str(); }
+
+BundleFile unpackBundleFile(StringRef Bytes, ReadGuard &Guard) {
+  BundleFile File;
+  uint64_t Offset = BundleMagic.size() + 8;
+  for (uint64_t Count = numberAt<uint64_t>(Bytes, BundleMagic.size());
+       Count && !Guard.failed(); --Count) {
+    auto Header = Guard.record<BundleHeader>(Bytes, Offset, "a bundle");
+    StringRef Code = Guard.slice(Bytes, Header.Offset, Header.Size, "a bundle");
+    StringRef Id =
+        Guard.slice(Bytes, Offset + sizeof(Header), Header.IdSize, "a bundle");
+    Offset += sizeof(Header) + Id.size();
+    if (std::optional<PackedCode> Device = unpackBundle(Id, Code))
+      File.Devices.push_back(*Device);
+    else
+      File.Host = Code;
+  }
+  return File;
+}
+
+} // namespace ompnames::object

@@ -1,0 +1,63 @@
+//===- Containers.h - The wrappers around Clang's device code -------------===//
+//
+// Clang 14 uses bundles: a section for each target in an ELF object, or a file
+// with a directory for LTO. Later versions use offload binaries. LLVM 14 has no
+// reader for those, the later ones trust their offsets, and each writes only
+// its own version.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_OBJECT_CONTAINERS_H
+#define OMPNAMES_TOOL_OBJECT_CONTAINERS_H
+
+#include "object/ClangAbi.h"
+#include "object/ReadGuard.h"
+#include "object/Target.h"
+#include <map>
+#include <vector>
+
+namespace ompnames::object {
+
+/// An object file, a linked file or bitcode for one device.
+struct PackedCode {
+  /// Empty where the wrapper does not say.
+  Target Device;
+  llvm::StringRef Bytes;
+  /// False for CUDA, HIP and SYCL.
+  bool IsOpenMP = true;
+  /// What an offload binary says of it: the kind of file, and the keys and
+  /// values that steer the device link.
+  uint16_t ImageKind = 1;
+  uint32_t Flags = 0;
+  std::map<llvm::StringRef, llvm::StringRef> Properties = {};
+};
+
+bool isOffloadBinary(llvm::StringRef Bytes);
+
+/// The code in a run of offload binaries, such as a whole section.
+std::vector<PackedCode> unpackOffloadBinaries(llvm::StringRef Bytes,
+                                              ReadGuard &Guard);
+
+/// If \p Image is the inside of an offload binary in \p File, finds that
+/// binary, which names the target.
+std::optional<PackedCode> findEnclosingBinary(llvm::StringRef File,
+                                              llvm::StringRef Image);
+
+std::string packOffloadBinary(const PackedCode &Code);
+
+/// \p Id is like openmp-nvptx64-nvidia-cuda-sm_80. Nothing for the host's part.
+std::optional<PackedCode> unpackBundle(llvm::StringRef Id,
+                                       llvm::StringRef Bytes);
+std::string deviceBundleId(const Target &Device);
+std::string hostBundleId(llvm::StringRef Triple);
+
+struct BundleFile {
+  llvm::StringRef Host;
+  std::vector<PackedCode> Devices;
+};
+
+BundleFile unpackBundleFile(llvm::StringRef Bytes, ReadGuard &Guard);
+
+} // namespace ompnames::object
+
+#endif

@@ -1,0 +1,140 @@
+//===- DeviceImage.cpp - The code for one device --------------------------===//
+
+#include "object/DeviceImage.h"
+#include "object/Bitcode.h"
+#include "object/ElfFile.h"
+#include "ompnames/Devices.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ompnames::object {
+
+const Symbol *DeviceImage::find(StringRef Name) const {
+  auto Found = ByName.find(Name);
+  return Found == ByName.end() ? nullptr : &Symbols[Found->second.front()];
+}
+
+static StringRef tripleOf(unsigned ElfMachine) {
+  for (const DeviceFamily &Each : DeviceFamilies)
+    if (Each.ElfMachine == ElfMachine)
+      return Each.Triple;
+  return "";
+}
+
+static std::string amdArchOf(const ElfFile &File) {
+  // From code object version 4 on, the metadata has the name.
+  constexpr StringLiteral Prefix = "amdgcn-amd-amdhsa--";
+  if (const ElfFile::Section *Notes = File.findSection(ELF::SHT_NOTE))
+    if (StringRef Rest = Notes->Contents.split(Prefix).second; !Rest.empty())
+      return Rest.take_while([](char C) { return isAlnum(C) || C == '-'; })
+          .str();
+  switch (File.header().e_flags & ELF::EF_AMDGPU_MACH) {
+  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX803:
+    return "gfx803";
+  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX900:
+    return "gfx900";
+  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX906:
+    return "gfx906";
+  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX908:
+    return "gfx908";
+  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX90A:
+    return "gfx90a";
+  default:
+    return "";
+  }
+}
+
+static std::string archOf(const ElfFile &File) {
+  if (File.machine() == ELF::EM_AMDGPU)
+    return amdArchOf(File);
+  if (File.machine() != ELF::EM_CUDA)
+    return "";
+  // Version 8 of the cubin ABI moved the number up by a byte.
+  unsigned Shift = File.header().e_ident[ELF::EI_ABIVERSION] >= 8 ? 8 : 0;
+  return "sm_" + utostr(File.header().e_flags >> Shift & 0xff);
+}
+
+static void readElf(DeviceImage &Image, ReadGuard &Guard) {
+  ElfFile File(Image.Bytes, Guard);
+  if (Image.Device.Triple.empty())
+    Image.Device.Triple = tripleOf(File.machine()).str();
+  if (Image.Device.Arch.empty())
+    Image.Device.Arch = archOf(File);
+  Image.IsStripped = !File.findSection(ELF::SHT_SYMTAB);
+  Image.Symbols = File.readSymbols(Guard);
+  if (!File.hasMadeUpAddresses())
+    return;
+  for (Symbol &Each : Image.Symbols) {
+    const ElfFile::Section &Home = File.sections()[Each.Section];
+    Each.Address += Home.Header->sh_offset - Home.Address;
+  }
+}
+
+static bool isPtx(StringRef Bytes) {
+  StringRef Start = Bytes.take_front(4096);
+  return Start.contains(".version ") && Start.contains(".target ");
+}
+
+static bool isPtxNameCharacter(char C) {
+  return isAlnum(C) || C == '_' || C == '$';
+}
+
+// Compilers write one declaration to a line: directives, and then the name.
+static void readPtx(DeviceImage &Image) {
+  for (StringRef Line : split(Image.Bytes, '\n')) {
+    Symbol Declared;
+    bool IsDefinition = false;
+    for (StringRef Word; Declared.Name.empty();) {
+      std::tie(Word, Line) = getToken(Line);
+      if (Word == ".target" && Image.Device.Arch.empty())
+        Image.Device.Arch = Line.ltrim().take_while(isPtxNameCharacter).str();
+      if (Word.empty() || Word == ".extern")
+        break;
+      Declared.IsFunction |= Word == ".entry";
+      IsDefinition |= Word == ".entry" || Word == ".global" || Word == ".const";
+      if (Word.front() != '.' && !isDigit(Word.front())) {
+        Declared.Name = Word.take_while(isPtxNameCharacter);
+        break;
+      }
+    }
+    Declared.Link = Linkage::Strong;
+    if (IsDefinition)
+      Image.Symbols.push_back(Declared);
+  }
+}
+
+DeviceImage readDeviceImage(const PackedCode &Code, ReadGuard &Guard) {
+  DeviceImage Image;
+  static_cast<PackedCode &>(Image) = Code;
+  if (!Guard.charge(sizeof(DeviceImage) + Code.Bytes.size()))
+    return Image;
+
+  if (ElfFile::isSupported(Code.Bytes)) {
+    Image.Format = ImageFormat::Elf;
+    readElf(Image, Guard);
+  } else if (isBitcode(Code.Bytes)) {
+    Image.Format = ImageFormat::Bitcode;
+    BitcodeSummary Summary = readBitcode(Code.Bytes, Guard);
+    Image.Symbols = std::move(Summary.Symbols);
+    if (Image.Device.Triple.empty())
+      Image.Device.Triple = Summary.Triple;
+  } else if (isPtx(Code.Bytes)) {
+    Image.Format = ImageFormat::Ptx;
+    readPtx(Image);
+    if (Image.Device.Triple.empty())
+      Image.Device.Triple = tripleOf(ELF::EM_CUDA).str();
+  }
+  // The target goes into a line of output for every entry.
+  if (Image.Device.Triple.size() + Image.Device.Arch.size() > 256)
+    Guard.corrupt("a target's name is too long");
+
+  erase_if(Image.Symbols, [](const Symbol &Each) {
+    return !Each.isDefined() || Each.Name.empty();
+  });
+  for (unsigned Index = 0; Index != Image.Symbols.size(); ++Index)
+    Image.ByName[Image.Symbols[Index].Name].push_back(Index);
+  return Image;
+}
+
+} // namespace ompnames::object

@@ -1,0 +1,152 @@
+//===- HostFile.cpp - Open a file, and pick the readers for it ------------===//
+
+#include "object/HostFile.h"
+#include "object/Bitcode.h"
+#include "object/Tables.h"
+#include "ompnames/ClangNames.h"
+#include "ompnames/Compat.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ompnames::object {
+
+/// Checks and listings cost entries times images.
+static constexpr size_t MaxImagesPerTable = 256;
+
+DeviceImage &HostFile::addImage(Table &Owner, const PackedCode &Code,
+                                ReadGuard &Guard) {
+  if (Owner.Images.size() == MaxImagesPerTable)
+    Guard.fail("more than " + Twine(MaxImagesPerTable) +
+               " device images belong to one table, which is past the limit");
+  Owner.Images.push_back(Images.size());
+  return Images.emplace_back(readDeviceImage(Code, Guard));
+}
+
+void HostFile::addImages(Table &Owner, ArrayRef<PackedCode> Code,
+                         bool AreLinked, ReadGuard &Guard) {
+  for (const PackedCode &Each : Code) {
+    if (Each.IsOpenMP)
+      addImage(Owner, Each, Guard).IsLinked = AreLinked;
+    else
+      HasForeignCode |= !AreLinked;
+  }
+}
+
+static void addManifests(HostFile &File, StringRef Section, ReadGuard &Guard) {
+  // Decoding multiplies the size, so sections that overlap must not add up.
+  if (!Guard.charge(Section.size() * 16))
+    return;
+  Expected<std::vector<Manifest>> Units = decodeManifests(Section);
+  if (Units)
+    std::move(Units->begin(), Units->end(), std::back_inserter(File.Manifests));
+  else
+    Guard.fail(toString(Units.takeError()));
+}
+
+/// For files that no reader understands.
+static bool mentionsOffloading(StringRef Bytes) {
+  return Bytes.contains("__tgt_") || Bytes.contains(KernelPrefix) ||
+         Bytes.contains(".gnu.offload_") || Bytes.contains("GOMP_offload_");
+}
+
+static void readElf(HostFile &File, ReadGuard &Guard) {
+  const ElfFile &Elf = File.Elf = ElfFile(File.Bytes, Guard);
+  unsigned Type = Elf.header().e_type;
+  if (Type != ELF::ET_REL && Type != ELF::ET_EXEC && Type != ELF::ET_DYN)
+    Guard.fail("not an object, a shared library or an executable");
+  // Separate debug information has the symbols of a program, but no contents.
+  const ElfFile::Section *Code = Elf.findSection(".text");
+  if (Guard.failed() || (Code && Code->Header->sh_type == ELF::SHT_NOBITS))
+    return;
+
+  File.IsLinked = !Elf.isObject();
+  if (File.IsLinked)
+    readLinkedFile(File, Guard);
+  else
+    readObject(File, Guard);
+  for (const ElfFile::Section &Each : Elf.sections())
+    if (Each.Name == ManifestSectionName)
+      addManifests(File, Each.Contents, Guard);
+  if (const ElfFile::Section *Comment = Elf.findSection(".comment"))
+    for (StringRef Line : split(Comment->Contents, '\0'))
+      if (unsigned Major = parseClangMajor(Line))
+        File.ClangMajors.insert(Major);
+}
+
+static void readLtoObject(HostFile &File, ArrayRef<PackedCode> Bundled,
+                          ReadGuard &Guard) {
+  BitcodeSummary Summary = readBitcode(File.Bytes, Guard);
+  File.Symbols = std::move(Summary.Symbols);
+  std::vector<PackedCode> Code = Bundled;
+  for (std::string &Binary : Summary.OffloadBinaries)
+    append_range(Code,
+                 unpackOffloadBinaries(
+                     File.Storage.emplace_back(std::move(Binary)), Guard));
+  readClangBitcode(File, Code, Guard);
+  addManifests(File, assembleSection(Summary.Assembly, ManifestSectionName),
+               Guard);
+}
+
+static void readContents(HostFile &File, ReadGuard &Guard) {
+  std::vector<PackedCode> Bundled;
+  if (hasPrefix(File.Bytes, BundleMagic)) {
+    BundleFile Bundle = unpackBundleFile(File.Bytes, Guard);
+    File.Bytes = Bundle.Host;
+    Bundled = std::move(Bundle.Devices);
+    if (!isBitcode(File.Bytes))
+      Guard.fail("an offload bundle whose host part is not bitcode");
+  }
+  if (isBitcode(File.Bytes))
+    return readLtoObject(File, Bundled, Guard);
+  if (ElfFile::isSupported(File.Bytes))
+    return readElf(File, Guard);
+
+  bool IsOtherElf = File.Bytes.size() >= sizeof(ELF::Elf32_Ehdr) &&
+                    (hasPrefix(File.Bytes, "\177ELF\1\1") ||
+                     hasPrefix(File.Bytes, "\177ELF\1\2") ||
+                     hasPrefix(File.Bytes, "\177ELF\2\2"));
+  bool MayBeLeftOut =
+      IsOtherElf || (!File.MemberName.empty() && !ElfFile::isElf(File.Bytes));
+  if (MayBeLeftOut && !mentionsOffloading(File.Bytes))
+    return;
+  if (IsOtherElf)
+    Guard.fail("offloading can be read only in 64-bit little-endian ELF");
+  else if (ElfFile::isElf(File.Bytes))
+    Guard.corrupt("its ELF header is malformed");
+  else
+    Guard.fail("not an ELF file, an archive or LLVM bitcode");
+}
+
+Expected<HostFile> readHostFile(const Part &File) {
+  HostFile Read(File);
+  ReadGuard Guard(File.Bytes.size());
+  readContents(Read, Guard);
+  if (Guard.failed())
+    return errorIn(File.Name, Guard.error());
+  return Read;
+}
+
+Expected<Input> readInput(StringRef Path) {
+  Input Read{Path.str(), {}, {}};
+  Expected<std::vector<Part>> Parts = readParts(Path, Read.Memory);
+  if (!Parts)
+    return Parts.takeError();
+  for (const Part &Each : *Parts) {
+    Expected<HostFile> File = readHostFile(Each);
+    if (!File)
+      return File.takeError();
+    if (File->offloads())
+      Read.Files.push_back(std::move(*File));
+  }
+  return Read;
+}
+
+HostFiles filesOf(ArrayRef<Input> Inputs) {
+  HostFiles Files;
+  for (const Input &Each : Inputs)
+    append_range(Files, make_pointer_range(Each.Files));
+  return Files;
+}
+
+} // namespace ompnames::object

@@ -1,0 +1,114 @@
+//===- HostFile.h - What a binary says about offloading -------------------===//
+//
+// The runtime gets a table of host entries together with device images, and
+// finds each entry in an image: by name for Clang, by position for GCC. An
+// object has one table, which its link is still to register. A linked file has
+// one for each registration, and one for any entries that none of them covers.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_OBJECT_HOSTFILE_H
+#define OMPNAMES_TOOL_OBJECT_HOSTFILE_H
+
+#include "object/Archive.h"
+#include "object/DeviceImage.h"
+#include "object/ElfFile.h"
+#include "ompnames/Manifest.h"
+#include <list>
+
+namespace ompnames::object {
+
+enum class Compiler { Clang, Gcc };
+
+struct Entry {
+  EntryKind Kind = EntryKind::Kernel;
+  /// Empty if GCC's entry has a name on neither side.
+  llvm::StringRef Name;
+  /// Clang's region ID, GCC's host function, or the variable. 0 in an object.
+  uint64_t Address = 0;
+  uint64_t Size = 0;
+  /// In GCC's table of this kind.
+  size_t Position = 0;
+
+  // Of Clang's entry in an ELF object: where its record is, and whether another
+  // unit's entry of this name is for the same thing.
+  uint32_t Flags = 0;
+  uint32_t Section = 0;
+  uint64_t Offset = 0;
+  bool IsShared = false;
+};
+
+struct Table {
+  Compiler Producer = Compiler::Clang;
+  /// In an object: whether it has a constructor to register the images.
+  bool IsRegistered = false;
+  std::vector<Entry> Entries;
+  /// Indices into HostFile::Images.
+  std::vector<unsigned> Images;
+};
+
+/// Something that the readers could not see through.
+struct Doubt {
+  std::string Id;
+  std::string Message;
+  std::string Remedy;
+};
+
+/// An object, a member of an archive, a shared library or an executable.
+struct HostFile : Part {
+  explicit HostFile(Part From) : Part(std::move(From)) {}
+  HostFile(HostFile &&) = default;
+
+  bool IsLinked = false;
+  /// Has no sections unless the file is ELF.
+  ElfFile Elf;
+  std::vector<Table> Tables;
+  std::vector<DeviceImage> Images;
+  std::vector<Manifest> Manifests;
+  std::vector<Symbol> Symbols;
+  /// The compilers whose functions for launching a kernel the file uses.
+  std::vector<Compiler> Launches;
+  /// GCC's device code stays intermediate language until the link.
+  bool HasGccBytecode = false;
+  /// It holds CUDA, HIP or SYCL device code, which the rest leaves out.
+  bool HasForeignCode = false;
+  /// Of the Clangs that signed it.
+  std::set<unsigned> ClangMajors;
+  std::vector<Doubt> Doubts;
+  /// Decoded data that the fields above refer to.
+  std::list<std::string> Storage;
+
+  bool offloads() const {
+    return !Tables.empty() || !Launches.empty() || !Doubts.empty();
+  }
+
+  /// Reads \p Code as one more image of \p Owner.
+  DeviceImage &addImage(Table &Owner, const PackedCode &Code, ReadGuard &Guard);
+  /// The same for each piece of \p Code that is OpenMP's.
+  void addImages(Table &Owner, llvm::ArrayRef<PackedCode> Code, bool AreLinked,
+                 ReadGuard &Guard);
+};
+
+using HostFiles = std::vector<const HostFile *>;
+
+/// Never runs the file. The result refers to the bytes of \p File.
+llvm::Expected<HostFile> readHostFile(const Part &File);
+
+/// A file named by the user.
+struct Input {
+  std::string Path;
+  /// Only those that offload.
+  std::vector<HostFile> Files;
+  Mappings Memory;
+};
+
+llvm::Expected<Input> readInput(llvm::StringRef Path);
+
+HostFiles filesOf(llvm::ArrayRef<Input> Inputs);
+
+/// Whether \p Section is for a device link alone.
+bool holdsUnlinkedCode(const ElfFile::Section &Section);
+
+} // namespace ompnames::object
+
+#endif

@@ -1,0 +1,39 @@
+//===- Symbol.h - A symbol of an ELF file, of bitcode or of PTX -----------===//
+
+#ifndef OMPNAMES_TOOL_OBJECT_SYMBOL_H
+#define OMPNAMES_TOOL_OBJECT_SYMBOL_H
+
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+
+namespace ompnames::object {
+
+enum class Linkage : uint8_t {
+  Undefined,
+  Local,
+  /// May be overridden by other code.
+  Weak,
+  /// Inline or a template: the language promises that all copies agree.
+  Shared,
+  Strong,
+};
+
+struct Symbol {
+  llvm::StringRef Name;
+  /// In an ELF object, see ElfFile::Section::Address. 0 outside ELF.
+  uint64_t Address = 0;
+  uint64_t Size = 0;
+  /// 0 for a symbol that is in no ELF section.
+  uint32_t Section = 0;
+  Linkage Link = Linkage::Undefined;
+  bool IsFunction = false;
+
+  bool isDefined() const { return Link != Linkage::Undefined; }
+  bool contains(uint64_t Where) const {
+    return Where == Address || (Where > Address && Where - Address < Size);
+  }
+};
+
+} // namespace ompnames::object
+
+#endif

@@ -1,0 +1,100 @@
+//===- Target.cpp - Devices, and which code suits which -------------------===//
+
+#include "object/Target.h"
+#include "ompnames/Devices.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+using namespace llvm;
+
+namespace ompnames::object {
+
+/// Adds the features of \p Arch, by name; false if one has the other setting.
+static bool addFeatures(std::map<StringRef, StringRef> &Features,
+                        StringRef Arch) {
+  SmallVector<StringRef, 2> Parts;
+  SplitString(Arch.split(':').second, Parts, ":");
+  return all_of(Parts, [&](StringRef Part) {
+    return Features.emplace(Part.rtrim("+-"), Part).first->second == Part;
+  });
+}
+
+static std::string spellArch(StringRef Processor,
+                             const std::map<StringRef, StringRef> &Features) {
+  std::string Arch = Processor.str();
+  for (StringRef Feature : make_second_range(Features))
+    (Arch += ':') += Feature;
+  return Arch;
+}
+
+Target Target::make(StringRef Triple, StringRef Arch) {
+  std::map<StringRef, StringRef> Features;
+  if (!addFeatures(Features, Arch))
+    return {Triple.str(), Arch.str()};
+  return {Triple.str(),
+          Arch == "generic" ? "" : spellArch(Arch.split(':').first, Features)};
+}
+
+Target Target::parse(StringRef Text) {
+  auto [Triple, Arch] = Text.split(':');
+  for (const DeviceFamily &Each : DeviceFamilies) {
+    if (Each.ProcessorPrefix.empty())
+      continue;
+    if (hasPrefix(Text, Each.ProcessorPrefix))
+      return make(Each.Triple, Text);
+    if (size_t Dash = Triple.find(("-" + Each.ProcessorPrefix).str());
+        Dash != StringRef::npos)
+      return make(Triple.take_front(Dash).rtrim('-'), Text.substr(Dash + 1));
+  }
+  return make(Triple, Arch);
+}
+
+std::string Target::str() const {
+  return (Triple.empty() ? "unknown" : Triple) +
+         (Arch.empty() ? "" : ':' + Arch);
+}
+
+StringRef Target::machine() const {
+  const DeviceFamily *Family = familyOf(Triple);
+  return Family ? Family->machine() : StringRef(Triple).split('-').first;
+}
+
+bool Target::isGpu() const { return deviceKindOf(Triple) != DeviceKind::Cpu; }
+
+std::optional<Target> Target::meet(const Target &Other) const {
+  StringRef Own = StringRef(Arch).split(':').first;
+  StringRef Theirs = StringRef(Other.Arch).split(':').first;
+  std::map<StringRef, StringRef> Features;
+  if (machine() != Other.machine() ||
+      (Own != Theirs && !Own.empty() && !Theirs.empty()) ||
+      !addFeatures(Features, Arch) || !addFeatures(Features, Other.Arch))
+    return std::nullopt;
+  return Target{Triple, spellArch(Own.empty() ? Theirs : Own, Features)};
+}
+
+bool Target::fitsInto(const Target &Image) const {
+  return *this == Image || meet(Image) == Image;
+}
+
+bool Target::operator<(const Target &Other) const {
+  return std::pair(machine(), StringRef(Arch)) <
+         std::pair(Other.machine(), StringRef(Other.Arch));
+}
+
+std::string describe(const TargetSet &Targets) {
+  std::vector<std::string> Names;
+  for (const Target &Device : Targets)
+    Names.push_back(Device.str());
+  return Names.empty() ? "no target" : join(Names, ", ");
+}
+
+const Target *bestFit(const TargetSet &Offered, const Target &Image) {
+  const Target *Best = nullptr;
+  for (const Target &Candidate : Offered)
+    if (Candidate.fitsInto(Image) && (!Best || Best->fitsInto(Candidate)))
+      Best = &Candidate;
+  return Best;
+}
+
+} // namespace ompnames::object

@@ -1,0 +1,74 @@
+//===- CheckTarget.cpp - Is there an image for an expected target? --------===//
+
+#include "verify/Checks.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+namespace {
+enum class Match { No, Maybe, Yes };
+} // namespace
+
+static Match matches(const Target &Image, const Target &Wanted) {
+  if (Image.Triple.empty())
+    return Match::Maybe;
+  if (!Image.meet(Wanted))
+    return Match::No;
+  // A GPU's code is never generic, so this image just doesn't say.
+  return Image.isGpu() && Image.Arch.empty() && !Wanted.Arch.empty()
+             ? Match::Maybe
+             : Match::Yes;
+}
+
+static void reportAbsent(StringRef Target, const Twine &Instead,
+                         const Reporter &Report) {
+  Report(Severity::Fault, "missing-target",
+         "it has no image for " + Target + Instead +
+             ", so it won't offload to that device",
+         "compile and link for that target (-fopenmp-targets, --offload-arch "
+         "or GCC's -foffload)");
+}
+
+static void checkTable(const HostFile &File, const Table &Checked,
+                       StringRef Target, const Reporter &Report) {
+  Match Best = Match::No;
+  std::vector<std::string> Present;
+  for (unsigned Index : Checked.Images) {
+    Best = std::max(Best, matches(File.Images[Index].Device,
+                                  object::Target::parse(Target)));
+    Present.push_back(File.Images[Index].target());
+  }
+  if (Best == Match::No)
+    reportAbsent(Target, " (only for " + join(Present, ", ") + ")", Report);
+  else if (Best == Match::Maybe)
+    Report(Severity::Unknown, "unknown-target",
+           "an image may be for " + Target + ", but does not say so",
+           "expect the triple alone");
+}
+
+void checkTarget(const Input &Checked, StringRef Target, Findings &Into) {
+  bool IsAnswered = false;
+  for (const HostFile &File : Checked.Files) {
+    Reporter Report{Into, Checked.Path, File.Name};
+    if (File.HasGccBytecode)
+      Report(Severity::Unknown, "unknown-target",
+             "GCC chooses the targets when it links, so an object can't show "
+             "that it is for " +
+                 Target,
+             "verify the linked program");
+    IsAnswered |= File.HasGccBytecode || !File.Doubts.empty();
+    if (!File.Doubts.empty())
+      continue;
+    for (const Table &Each : File.Tables)
+      if (!Each.Images.empty() && (Each.IsRegistered || !File.IsLinked)) {
+        IsAnswered = true;
+        checkTable(File, Each, Target, Report);
+      }
+  }
+  if (!IsAnswered)
+    reportAbsent(Target, "", {Into, Checked.Path, Checked.Path});
+}
+
+} // namespace ompnames::verify
