@@ -94,6 +94,7 @@ if config.assertions:
     config.available_features.add("assertions")
 if other_clangs:
     config.available_features.add("another-clang")
-for program in ("ccache", "clang-tidy-19", "gdb", "gfortran", "ld.gold", "ld.lld", "mold", "ptxas"):
+programs = "aarch64-linux-gnu-ld ccache clang-tidy-19 gdb gfortran ld.gold ld.lld mold ptxas"
+for program in programs.split():
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
