@@ -36,9 +36,11 @@ inline constexpr llvm::StringLiteral OffloadInfoName = "omp_offload.info";
 
 inline constexpr llvm::StringLiteral BundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
 inline constexpr llvm::StringLiteral OffloadBinarySection = ".llvm.offloading";
+inline constexpr llvm::StringLiteral FatLtoSection = ".llvm.lto";
 inline constexpr llvm::StringLiteral LinkedImageSymbol =
     ".omp_offloading.device_image";
 
+inline constexpr llvm::StringLiteral RuntimePrefix = "__tgt_";
 inline constexpr llvm::StringLiteral ClangRegister = "__tgt_register_lib";
 inline constexpr llvm::StringLiteral ClangLaunches[] = {
     "__tgt_target_kernel", "__tgt_target_mapper", "__tgt_target_nowait_mapper",
@@ -52,6 +54,12 @@ inline llvm::StringRef kernelOfRegionId(llvm::StringRef Symbol) {
     return {};
   size_t End = Symbol.rfind(RegionIdSuffix);
   return End == llvm::StringRef::npos ? "" : Symbol.take_front(End);
+}
+
+/// Whether a function named as a kernel, and then \p Suffix, holds its code.
+inline bool isSuffixOfRegionCode(llvm::StringRef Suffix) {
+  return Suffix.empty() || Suffix.consume_front("_debug__") ||
+         Suffix.consume_front(".omp_") || Suffix.consume_front("_omp_");
 }
 
 /// \p Name without the suffix of a constructor or a destructor.

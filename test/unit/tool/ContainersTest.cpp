@@ -63,6 +63,8 @@ TEST(Containers, ABundleIdsArchitectureMayBeAnotherTargets) {
   EXPECT_EQ(TargetOf("openmp-x86_64-pc-linux-gnu-nocona"),
             "x86_64-pc-linux-gnu");
   EXPECT_EQ(TargetOf("openmp-amdgcn-amd-amdhsa-sm_80"), "amdgcn-amd-amdhsa");
+  EXPECT_EQ(TargetOf("openmp-amdgcn-amd-amdhsa-fiji"),
+            "amdgcn-amd-amdhsa:fiji");
   EXPECT_FALSE(unpackBundle(hostBundleId("x86_64-pc-linux-gnu"), ""));
   EXPECT_FALSE(
       unpackBundle("hip-amdgcn-amd-amdhsa--gfx90a", "").value().IsOpenMP);

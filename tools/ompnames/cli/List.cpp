@@ -18,19 +18,11 @@ static StringRef formatName(ImageFormat Format) {
   return Names[static_cast<unsigned>(Format)];
 }
 
-static std::vector<unsigned> imagesHolding(const Item &Each) {
-  std::vector<unsigned> Holding;
-  for (unsigned Index : Each.Owner->Images)
-    if (Each.isIn(Each.File->Images[Index]))
-      Holding.push_back(Index);
-  return Holding;
-}
-
 using Row = std::array<std::string, 6>;
 
 static Row rowOf(const Item &Each) {
   std::vector<std::string> Images;
-  for (unsigned Index : imagesHolding(Each))
+  for (unsigned Index : Each.Images)
     Images.push_back(utostr(Index));
   Row Cells = {Each.Index ? utostr(*Each.Index) : "",
                spell(Each.Host->Kind).str(),
@@ -141,7 +133,7 @@ static void addEntry(json::OStream &Json, const Item &Each) {
   Json.attribute("parent_symbol", jsonTextOrNull(Each.Parent));
   Json.attribute("host_address",
                  jsonTextOrNull(Host.Address ? hexAddress(Host.Address) : ""));
-  Json.attribute("images", json::Array(imagesHolding(Each)));
+  Json.attribute("images", json::Array(Each.Images));
   addTrace(Json, Each);
 }
 

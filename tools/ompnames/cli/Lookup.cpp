@@ -3,7 +3,7 @@
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
 #include "object/Catalog.h"
-#include "ompnames/Compat.h"
+#include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
@@ -29,8 +29,7 @@ static bool belongsTo(StringRef Function, const Item &Kernel) {
   if (!Kernel.Index || Kernel.Host->Name.empty() ||
       !Function.consume_front(Kernel.Host->Name))
     return false;
-  return Function.empty() || hasPrefix(Function, "_debug__") ||
-         hasPrefix(Function, ".omp_") || hasPrefix(Function, "_omp_");
+  return isSuffixOfRegionCode(Function);
 }
 
 static std::string offsetIn(const Symbol &Around, uint64_t Address) {

@@ -30,7 +30,7 @@ std::set<std::string> collectAnchors(ArrayRef<Member> Members) {
 /// fresh host code, without these edits, from a fat LTO object's bitcode.
 static void discardUnlinkedCode(const ElfFile &Elf, ElfEditor &Object) {
   for (const ElfFile::Section &Each : Elf.sections())
-    if (holdsUnlinkedCode(Each) || Each.Name == ".llvm.lto")
+    if (holdsUnlinkedCode(Each) || Each.Name == FatLtoSection)
       Object.discardSection(Elf.indexOf(Each));
 }
 

@@ -56,7 +56,8 @@ static Expected<std::string> writeInputs(const Clang &Compiler,
     TargetSet Offered = Input.targets();
     const Target &Best = *bestFit(Offered, Device);
     for (const DeviceImage &Code : Input.code()) {
-      if (!(Code.Device == Best))
+      // Two spellings of a triple give the same code twice.
+      if (Code.target() != Best.str())
         continue;
       Expected<std::string> Path = Folder.write(
           scratchName(Paths.size(), Input.Name),

@@ -4,6 +4,7 @@
 #include "ompnames/Error.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
+#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -56,12 +57,18 @@ static Expected<Part> readMember(StringRef Path, const Archive::Child &Member,
 /// An archive cut between two members shows it only in its index.
 static bool indexPointsPastEnd(const Archive &File) {
   StringRef Index = File.getSymbolTable();
-  if (File.kind() != Archive::K_GNU || Index.size() < 4)
+  // GNU's is a count and big-endian offsets; BSD's, a size and pairs of a name
+  // and an offset.
+  bool IsBsd = File.kind() == Archive::K_BSD;
+  unsigned Width = File.kind() == Archive::K_GNU64 ? 8 : 4;
+  if (Index.empty() || (!IsBsd && Width == 4 && File.kind() != Archive::K_GNU))
     return false;
-  uint64_t Count = support::endian::read32be(Index.data());
-  return Count >= Index.size() / 4 ||
-         (Count && support::endian::read32be(Index.data() + Count * 4) >=
-                       File.getData().size());
+  DataExtractor Words(Index, /*IsLittleEndian=*/IsBsd, /*AddressSize=*/8);
+  uint64_t At = 0;
+  uint64_t Count = Words.getUnsigned(&At, Width) / (IsBsd ? 4 : 1);
+  At = Count * Width;
+  return Count >= Index.size() / Width ||
+         (Count && Words.getUnsigned(&At, Width) >= File.getData().size());
 }
 
 Expected<std::vector<Part>> splitIntoParts(MemoryBufferRef File,

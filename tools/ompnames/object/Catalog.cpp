@@ -94,6 +94,14 @@ void Catalog::add(const HostFile &File) {
   size_t First = Items.size();
   size_t Kernels = 0;
   for (const Table &Owner : File.Tables) {
+    DenseMap<StringRef, std::vector<unsigned>> Holders;
+    for (const Entry &Host : Owner.Entries)
+      Holders[Host.Name];
+    for (unsigned Index : Owner.Images)
+      for (StringRef Name : make_first_range(File.Images[Index].ByName))
+        if (auto Found = Holders.find(Name); Found != Holders.end())
+          Found->second.push_back(Index);
+
     DenseSet<std::pair<StringRef, uint64_t>> Seen;
     for (const Entry &Host : Owner.Entries) {
       if (Owner.Producer == Compiler::Clang &&
@@ -104,6 +112,11 @@ void Catalog::add(const HostFile &File) {
         Added.Index = Kernels++;
       if (auto Found = ByName.find(Host.Name); Found != ByName.end())
         Added.Origins = Found->second;
+      if (Owner.Producer == Compiler::Clang)
+        Added.Images = Holders[Host.Name];
+      else
+        copy_if(Owner.Images, std::back_inserter(Added.Images),
+                [&](unsigned Index) { return Added.isIn(File.Images[Index]); });
       findParent(Added);
       Items.push_back(std::move(Added));
     }

@@ -27,6 +27,8 @@ struct Item {
   std::string ReadableParent;
   /// From the name; 0 if it has none.
   unsigned Line = 0;
+  /// Those of its table's images that have it.
+  std::vector<unsigned> Images = {};
 
   const SourceTrace *trace() const {
     return Origins.empty() ? nullptr : &Origins.front().Record->Trace;

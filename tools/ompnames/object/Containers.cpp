@@ -146,17 +146,16 @@ std::optional<PackedCode> unpackBundle(StringRef Id, StringRef Bytes) {
   auto [Kind, Name] = Id.split('-');
   if (Kind == "host")
     return std::nullopt;
+  SmallVector<StringRef, 5> Parts;
+  size_t TripleParts = deviceKindOf(Name) == DeviceKind::Cpu ? 4 : 3;
+  Name.split(Parts, '-', static_cast<int>(TripleParts));
+  StringRef Arch =
+      Parts.size() > TripleParts ? Parts.pop_back_val().ltrim('-') : "";
+  Target Device = Target::make(join(Parts, "-"), Arch);
   // Clang 14 appends the first -march that it finds, even another target's.
-  Target Device = Target::parse(Name);
-  if (!Device.isGpu()) {
-    SmallVector<StringRef, 5> Parts;
-    StringRef(Device.Triple).split(Parts, '-');
-    Parts.resize(std::min<size_t>(Parts.size(), 4));
-    Device = {join(Parts, "-"), ""};
-  } else if (!hasPrefix(Device.Arch,
-                        familyOf(Device.Triple)->ProcessorPrefix)) {
-    Device = {StringRef(Device.Triple).rtrim('-').str(), ""};
-  }
+  if (Target Alone = Target::parse(Arch);
+      !Device.isGpu() || (Alone.isGpu() && !Alone.meet(Device)))
+    Device.Arch.clear();
   return PackedCode{Device, Bytes, Kind == "openmp"};
 }
 

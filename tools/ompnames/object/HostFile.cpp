@@ -11,16 +11,19 @@ using namespace llvm;
 
 namespace ompnames::object {
 
-/// Checks and listings cost entries times images.
-static constexpr size_t MaxImagesPerTable = 256;
-
 DeviceImage &HostFile::addImage(Table &Owner, const PackedCode &Code,
                                 ReadGuard &Guard) {
-  if (Owner.Images.size() == MaxImagesPerTable)
-    Guard.fail("more than " + Twine(MaxImagesPerTable) +
+  // Checks cost entries times linked images, or times targets. An object from
+  // `ld -r` may have any number of pieces for one target.
+  constexpr size_t MaxPerTable = 256;
+  if (Owner.Targets.size() > MaxPerTable ||
+      (IsLinked && Owner.Images.size() == MaxPerTable))
+    Guard.fail("more than " + Twine(MaxPerTable) +
                " device images belong to one table, which is past the limit");
   Owner.Images.push_back(Images.size());
-  return Images.emplace_back(readDeviceImage(Code, Guard));
+  Owner.Targets.insert(
+      Images.emplace_back(readDeviceImage(Code, Guard)).Device);
+  return Images.back();
 }
 
 void HostFile::addImages(Table &Owner, ArrayRef<PackedCode> Code,
@@ -46,7 +49,7 @@ static void addManifests(HostFile &File, StringRef Section, ReadGuard &Guard) {
 
 /// For files that no reader understands.
 static bool mentionsOffloading(StringRef Bytes) {
-  return Bytes.contains("__tgt_") || Bytes.contains(KernelPrefix) ||
+  return Bytes.contains(RuntimePrefix) || Bytes.contains(KernelPrefix) ||
          Bytes.contains(".gnu.offload_") || Bytes.contains("GOMP_offload_");
 }
 

@@ -45,6 +45,7 @@ struct Table {
   std::vector<Entry> Entries;
   /// Indices into HostFile::Images.
   std::vector<unsigned> Images;
+  TargetSet Targets = {};
 };
 
 /// Something that the readers could not see through.

@@ -28,6 +28,8 @@ void readObject(HostFile &File, ReadGuard &Guard) {
   File.Symbols = Elf.readSymbols(Guard);
   if (!hasOffloadSections(Elf))
     return;
+  if (File.Symbols.empty())
+    return Guard.fail("has offloading, but no symbol table");
   AddressSpace Memory(Elf, File.Symbols, Guard);
 
   // `ompnames dlink` and `clang -r` make objects that register linked images.
