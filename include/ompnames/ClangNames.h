@@ -22,6 +22,10 @@ inline constexpr llvm::StringLiteral ReferencePointerSuffix =
 /// The kernels that construct and destroy a device variable.
 inline constexpr llvm::StringLiteral ConstructorSuffix = "_ctor";
 inline constexpr llvm::StringLiteral DestructorSuffix = "_dtor";
+/// The function around a kernel's teams or parallel region, from Clang 17 on.
+inline constexpr llvm::StringLiteral OutlinedSuffix = ".omp_outlined";
+/// The pointer to the virtual table of a mapped object.
+inline constexpr llvm::StringLiteral VirtualTableSuffix = "addr";
 
 inline constexpr llvm::StringLiteral OldEntrySection = "omp_offloading_entries";
 inline constexpr llvm::StringLiteral NewEntrySection = "llvm_offload_entries";
@@ -42,6 +46,15 @@ inline constexpr llvm::StringLiteral LinkedImageSymbol =
 
 inline constexpr llvm::StringLiteral RuntimePrefix = "__tgt_";
 inline constexpr llvm::StringLiteral ClangRegister = "__tgt_register_lib";
+inline constexpr llvm::StringLiteral ClangRegisterRequires =
+    "__tgt_register_requires";
+inline constexpr llvm::StringLiteral RequiresConstructor =
+    ".omp_offloading.requires_reg";
+/// The offload runtime calls this function of libomp at every launch.
+inline constexpr llvm::StringLiteral HostRuntimeFunction =
+    "omp_get_default_device";
+/// How the names of the functions behind `target update` begin.
+inline constexpr llvm::StringLiteral ClangUpdate = "__tgt_target_data_update";
 inline constexpr llvm::StringLiteral ClangLaunches[] = {
     "__tgt_target_kernel", "__tgt_target_mapper", "__tgt_target_nowait_mapper",
     "__tgt_target_teams_mapper", "__tgt_target_teams_nowait_mapper"};

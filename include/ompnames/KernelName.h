@@ -23,14 +23,21 @@ inline constexpr unsigned NamingSchemeVersion = 2;
 /// digits, and `ompnames dlink` defines it.
 inline constexpr llvm::StringLiteral AnchorPrefix = "__ompnames_register_";
 
+/// An image has this symbol, followed by a kernel's name less KernelPrefix, if
+/// that kernel is a stub.
+inline constexpr llvm::StringLiteral StubPrefix = "__ompnames_stub_";
+
+/// The pointer through which a process finds one kernel for a region that its
+/// libraries compiled differently.
+inline constexpr llvm::StringLiteral SharedLaunchPrefix = "__ompnames_process_";
+
 struct KernelName {
   uint32_t High = 0;
   uint32_t Low = 0;
   std::string Parent;
   unsigned Line = 0;
 
-  /// Sets the top bit of the first field. Linux keeps that bit of a device
-  /// number clear in practice, so isDerived() can tell the two kinds apart.
+  /// Sets the top bit of the first field, which most device numbers lack.
   /// Bytes of \p Parent that PTX forbids in a symbol become underscores.
   static KernelName fromHash(uint64_t Hash, llvm::StringRef Parent,
                              unsigned Line);
@@ -38,7 +45,7 @@ struct KernelName {
   /// Accepts the per-line count that stock Clang 16 and later append.
   static std::optional<KernelName> parse(llvm::StringRef Name);
 
-  /// False for a name that holds an inode.
+  /// False only for a name that holds an inode; some of those give true.
   bool isDerived() const;
 
   std::string str() const;

@@ -2,6 +2,7 @@
 
 #include "ir/SharedLaunch.h"
 #include "Hasher.h"
+#include "ompnames/KernelName.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -16,7 +17,7 @@ void shareLaunches(GlobalVariable &RegionId, uint64_t Identity) {
                               /*isConstant=*/true, GlobalValue::WeakAnyLinkage,
                               &RegionId, Prefix + hexDigits(Identity));
   };
-  GlobalVariable *InProcess = PointerToId("__ompnames_process_");
+  GlobalVariable *InProcess = PointerToId(SharedLaunchPrefix);
   GlobalVariable *InFile = PointerToId("__ompnames_file_");
   InFile->setVisibility(GlobalValue::HiddenVisibility);
 

@@ -34,6 +34,7 @@ public:
     printAndStop(Orphan);
     Builder.CreateIntrinsic(Intrinsic::trap, ArrayRef<Type *>(), {});
     Builder.CreateUnreachable();
+    mark(Orphan.Name);
     return *Kernel;
   }
 
@@ -50,6 +51,17 @@ private:
       return CallingConv::SPIR_KERNEL;
     }
     llvm_unreachable("unknown kind of device");
+  }
+
+  /// For `ompnames verify`.
+  void mark(StringRef Kernel) {
+    auto *Marker = new GlobalVariable(
+        Code, Builder.getInt8Ty(), /*isConstant=*/true,
+        GlobalValue::WeakAnyLinkage, Builder.getInt8(0),
+        StubPrefix + Kernel.drop_front(KernelPrefix.size()), nullptr,
+        GlobalValue::NotThreadLocal,
+        Code.getDataLayout().getDefaultGlobalsAddressSpace());
+    Marker->setVisibility(GlobalValue::ProtectedVisibility);
   }
 
   Type *wordType() {

@@ -10,12 +10,10 @@ namespace ompnames {
 
 using namespace llvm;
 
-static constexpr StringLiteral TableSuffix = "addr";
-
 /// The symbol of the table that \p Name stands for, or an empty string.
 static std::string tableIn(StringRef Name) {
-  auto Parts =
-      Name.consume_back(TableSuffix) ? KernelName::parse(Name) : std::nullopt;
+  auto Parts = Name.consume_back(VirtualTableSuffix) ? KernelName::parse(Name)
+                                                     : std::nullopt;
   return Parts && hasPrefix(Parts->Parent, "_ZTV") ? Parts->Parent : "";
 }
 
@@ -25,7 +23,7 @@ static std::string finalTableName(StringRef Name, uint64_t UnitHash) {
   std::string Table = tableIn(Name);
   return KernelName::fromHash(hashOfVirtualTable(UnitHash, Table), Table, 0)
              .str() +
-         TableSuffix.str();
+         VirtualTableSuffix.str();
 }
 
 std::vector<std::string> nameHostVirtualTables(Module &Code,

@@ -2,7 +2,8 @@
 
 #include "dlink/HostEdits.h"
 #include "dlink/ImageChoice.h"
-#include "verify/Checks.h"
+#include "object/Loader.h"
+#include "verify/Verifier.h"
 
 using namespace llvm;
 using namespace ompnames;
@@ -37,7 +38,11 @@ static Error readAndCheck(StringRef Bytes) {
       packOffloadBinary(Image);
     Read.Files.push_back(std::move(*File));
   }
-  verify::runChecks(Read, std::string("nvptx64-nvidia-cuda:sm_80"));
+  readLoaderCache(Bytes);
+  // The libraries that a damaged file names are not ours to open.
+  verify::verifyInputs(Read, {{Target::parse("sm_80")},
+                              /*RequirePlugin=*/true,
+                              /*FollowNeeded=*/false});
   return editAsDlink(*Parts, Majors.empty() ? 0 : *Majors.begin());
 }
 

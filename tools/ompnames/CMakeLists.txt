@@ -28,6 +28,8 @@ add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support 
   GccTables.cpp
   HostFile.cpp
   Isolation.cpp
+  Loader.cpp
+  References.cpp
   Tables.cpp
   Target.cpp
   startup/AArch64.cpp
@@ -36,15 +38,29 @@ add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support 
   startup/X86Decoder.cpp)
 
 add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
-  BitcodeFingerprint.cpp
   CheckCollisions.cpp
+  CheckDeviceSymbols.cpp
   CheckEntries.cpp
+  CheckLaunchers.cpp
+  CheckLoading.cpp
+  CheckMixing.cpp
+  CheckNames.cpp
   CheckRegistration.cpp
   CheckTarget.cpp
-  Checks.cpp
-  ElfFingerprint.cpp
-  Fingerprint.cpp
-  Mangling.cpp)
+  CheckVariableCopies.cpp
+  Copies.cpp
+  Findings.cpp
+  Folder.cpp
+  Link.cpp
+  Ties.cpp
+  Verifier.cpp
+  code/BitcodeFingerprint.cpp
+  code/CodeGraph.cpp
+  code/Fingerprint.cpp
+  code/LinkedFingerprint.cpp
+  code/Mangling.cpp
+  code/ObjectFingerprint.cpp
+  code/X86Code.cpp)
 
 add_part(toolchain USES ompnames-object SOURCES
   Clang.cpp

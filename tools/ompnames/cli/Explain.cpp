@@ -46,7 +46,9 @@ static void explain(const Item &Each) {
     printOrigins(Each);
   else if (Each.Owner->Producer == Compiler::Gcc)
     printNote(File.Name, "GCC records no source position");
-  else if (holdsInode(Each.Host->Name))
+  else if (Each.Named == Namer::Flang)
+    printNote(File.Name, "Flang records no source position");
+  else if (Each.Named == Namer::Clang)
     printNote(File.Name, "compiled without the ompnames plugin, so there is no "
                          "include or macro trace");
   else

@@ -70,11 +70,13 @@ static void printHeading(StringRef Name) {
 }
 
 static void printText(const Input &Listed, const Catalog &Items) {
-  if (Listed.Files.empty()) {
+  if (Listed.offloading().empty()) {
     printHeading(Listed.Path);
-    outs() << " no offloading\n";
+    outs() << (any_of(Listed.Files, std::mem_fn(&HostFile::IsLinkerScript))
+                   ? " a linker script\n"
+                   : " no offloading\n");
   }
-  for (const HostFile &File : Listed.Files) {
+  for (const HostFile &File : Listed.offloading()) {
     printHeading(File.Name);
     outs() << '\n';
     for (const Table &Owner : File.Tables)
@@ -160,7 +162,7 @@ static void addFiles(json::OStream &Json, ArrayRef<Input> Inputs,
                      const Catalog &Items) {
   Json.attributeArray("files", [&] {
     for (const Input &Each : Inputs)
-      for (const HostFile &File : Each.Files)
+      for (const HostFile &File : Each.offloading())
         Json.object([&] {
           Json.attribute("path", jsonText(Each.Path));
           addFile(Json, File, Items);

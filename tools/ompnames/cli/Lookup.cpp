@@ -132,7 +132,7 @@ static Expected<Matches> byDeviceAddress(const Input &Searched,
   Matches Found;
   bool HasImage = false;
   bool HasAddresses = false;
-  for (const HostFile &File : Searched.Files)
+  for (const HostFile &File : Searched.offloading())
     for (unsigned Index = 0; Index != File.Images.size(); ++Index) {
       if (Only && Index != *Only)
         continue;
@@ -155,7 +155,7 @@ static Expected<Matches> byHostAddress(const Input &Searched,
                                        const Catalog &Items, uint64_t Address,
                                        std::string &Nearby) {
   Matches Found;
-  for (const HostFile &File : Searched.Files) {
+  for (const HostFile &File : Searched.offloading()) {
     if (!File.IsLinked)
       return makeError(Searched.Path +
                        ": only a linked file has host addresses; use --index");

@@ -2,8 +2,8 @@
 
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
-#include "verify/Checks.h"
-#include "llvm/ADT/StringMap.h"
+#include "verify/Verifier.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -34,14 +34,6 @@ constexpr Rating Ratings[] = {
     {"unreadable", "unreadable", "error", "unreadable",
      raw_ostream::Colors::RED, BadInput}};
 
-struct FileReport {
-  StringRef Path;
-  /// Null if it could not be read.
-  const Input *Read = nullptr;
-  Findings Found;
-  Severity Worst = Severity::Note;
-};
-
 } // namespace
 
 static const Rating &ratingOf(Severity Level) {
@@ -55,26 +47,34 @@ static void printLine(StringRef File, const Rating &Style, const Twine &Text) {
   outs() << printable(Text.str()) << '\n';
 }
 
-static void printReport(const FileReport &Report) {
-  for (const Finding &Each : Report.Found) {
+static void printReport(const Report &Judged) {
+  for (const Finding &Each : Judged.Found) {
     if (Each.Level == Severity::Unreadable)
       return;
     printLine(Each.File, ratingOf(Each.Level),
               Each.Message + " [" + Each.Id + "]");
     outs() << "  remedy: " << printable(Each.Remedy) << '\n';
   }
-  outs() << printable(Report.Path) << ": " << ratingOf(Report.Worst).Verdict
-         << (Report.Read->Files.empty() ? " (no offloading)\n" : "\n");
+  outs() << printable(Judged.Path) << ": " << ratingOf(Judged.worst()).Verdict;
+  if (Judged.worst() == Severity::Note && !Judged.gaps().empty())
+    outs() << " (not checked: " << printable(join(Judged.gaps(), "; ")) << ')';
+  else if (!Judged.Offloads)
+    outs() << " (no offloading)";
+  outs() << '\n';
 }
 
-static void addReport(json::OStream &Json, const FileReport &Report) {
-  Json.attribute("path", jsonText(Report.Path));
-  Json.attribute("verdict", ratingOf(Report.Worst).JsonVerdict);
-  Json.attribute("offloads", Report.Read
-                                 ? json::Value(!Report.Read->Files.empty())
-                                 : json::Value(nullptr));
+static void addReport(json::OStream &Json, const Report &Judged) {
+  Json.attribute("path", jsonText(Judged.Path));
+  Json.attribute("verdict", ratingOf(Judged.worst()).JsonVerdict);
+  Json.attribute("offloads", Judged.worst() == Severity::Unreadable
+                                 ? json::Value(nullptr)
+                                 : json::Value(Judged.Offloads));
+  Json.attributeArray("not_checked", [&] {
+    for (StringRef Gap : Judged.gaps())
+      Json.value(jsonText(Gap));
+  });
   Json.attributeArray("findings", [&] {
-    for (const Finding &Each : Report.Found)
+    for (const Finding &Each : Judged.Found)
       Json.object([&] {
         Json.attribute("severity", ratingOf(Each.Level).JsonSeverity);
         Json.attribute("id", Each.Id);
@@ -86,76 +86,67 @@ static void addReport(json::OStream &Json, const FileReport &Report) {
   });
 }
 
-/// A file that can't be read becomes a finding, and the rest are still checked.
-static std::vector<FileReport> judge(ArrayRef<std::string> Paths,
-                                     ArrayRef<std::string> Targets,
-                                     std::vector<Input> &Inputs) {
-  std::vector<FileReport> Reports;
-  StringMap<size_t> Positions;
-  Findings Found;
-  for (const std::string &Path : Paths) {
-    if (!Positions.try_emplace(Path, Reports.size()).second)
-      continue;
-    Reports.emplace_back().Path = Path;
-    Expected<Input> Read = readInput(Path);
-    if (Read) {
-      Inputs.push_back(std::move(*Read));
-      continue;
-    }
-    std::string Why = toString(Read.takeError());
-    reportError(makeError(Why));
-    Reporter{Found, Path, Path}(Severity::Unreadable, "unreadable", Why,
-                                "give an intact object, archive, shared "
-                                "library or executable");
-  }
-
-  for (const Input &Each : Inputs)
-    Reports[Positions[Each.Path]].Read = &Each;
-  append_range(Found, runChecks(Inputs, Targets));
-  for (Finding &Each : Found) {
-    FileReport &Report = Reports[Positions[Each.Path]];
-    Report.Worst = std::max(Report.Worst, Each.Level);
-    Report.Found.push_back(std::move(Each));
-  }
-  return Reports;
+static Expected<object::Target> parseExpected(StringRef Text) {
+  object::Target Wanted = object::Target::parse(Text);
+  // An image with no setting suits both, so a mistyped feature would pass.
+  bool HasKnownFeatures =
+      all_of(drop_begin(split(Wanted.Arch, ':')), [](StringRef Each) {
+        return (Each.consume_back("+") || Each.consume_back("-")) &&
+               (Each == "xnack" || Each == "sramecc");
+      });
+  if (Wanted.Triple.empty() || Text.back() == ':' || Text.contains(',') ||
+      !HasKnownFeatures)
+    return makeError("--expect takes one TRIPLE or TRIPLE:ARCH, or a GPU's "
+                     "target ID, not '" +
+                     Text + "'");
+  return Wanted;
 }
 
 int runVerify(Arguments Args) {
   cl::OptionCategory Category("verify options");
   cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
-                              cl::desc("FILE..."), cl::cat(Category));
+                              cl::desc("FILE-OR-FOLDER..."), cl::cat(Category));
   cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::cat(Category));
   cl::list<std::string> Targets(
       "expect", cl::value_desc("triple[:arch]"), cl::cat(Category),
       cl::desc("Require an image for this target; may be repeated"));
+  cl::opt<bool> RequirePlugin(
+      "require-plugin", cl::cat(Category),
+      cl::desc("Fail on any of Clang's kernels that the plugin did not name"));
+  cl::opt<bool> NoNeeded(
+      "no-needed", cl::cat(Category),
+      cl::desc("Leave out the shared libraries that a file needs"));
   if (!parseArguments(
           Args, Category,
           "Checks that each FILE will launch the right kernels, without "
-          "running "
-          "it.\nObjects and archives are taken to be parts of one program.\n"
+          "running it.\n"
+          "Objects and archives are taken as one link, in their order. In a "
+          "FOLDER,\neach program and library is checked.\n"
           "Exit status: 0 sound, 1 faults, 2 can't tell or bad input.\n",
-          "  ompnames verify app libsolver.so\n"
+          "  ompnames verify build\n"
+          "  ompnames verify --require-plugin app libsolver.so\n"
           "  ompnames verify --expect nvptx64-nvidia-cuda:sm_80 app\n"
           "  ompnames verify --json *.o libsolver.a\n"))
     return BadInput;
-  for (StringRef Target : Targets)
-    if (Target.empty() || Target.front() == ':' || Target.back() == ':' ||
-        Target.contains(','))
-      return reportError(makeError("--expect takes one TRIPLE or TRIPLE:ARCH, "
-                                   "not '" +
-                                   Target + "'"));
+  verify::Options Wanted{{}, RequirePlugin, !NoNeeded};
+  for (StringRef Text : Targets)
+    if (Error Failure =
+            parseExpected(Text).moveInto(Wanted.Expected.emplace_back()))
+      return reportError(std::move(Failure));
 
-  std::vector<Input> Inputs;
-  std::vector<FileReport> Reports = judge(Paths, Targets, Inputs);
+  std::vector<Report> Reports = verifyPaths(Paths, Wanted);
   Severity Worst = Severity::Note;
-  for (const FileReport &Each : Reports)
-    Worst = std::max(Worst, Each.Worst);
+  for (const Report &Each : Reports) {
+    Worst = std::max(Worst, Each.worst());
+    if (Each.worst() == Severity::Unreadable)
+      reportError(makeError(Each.Found.front().Message));
+  }
 
   if (AsJson)
     printJson([&](json::OStream &Json) {
       Json.attribute("verdict", ratingOf(Worst).JsonVerdict);
       Json.attributeArray("files", [&] {
-        for (const FileReport &Each : Reports)
+        for (const Report &Each : Reports)
           Json.object([&] { addReport(Json, Each); });
       });
     });

@@ -8,14 +8,14 @@ using namespace llvm;
 
 namespace ompnames::dlink {
 
-static Error checkAlternatives(const HostFiles &Files, const Catalog &Items) {
+static Error checkAlternatives(const HostFiles &Files, verify::Context &Known) {
   StringMap<const HostFile *> Owners;
   for (const HostFile *File : Files) {
     StringSet<> Strong;
     for (const Symbol &Each : File->Symbols)
       if (Each.Link == Linkage::Strong)
         Strong.insert(Each.Name);
-    for (const Item &Each : Items.itemsOf(*File)) {
+    for (const Item &Each : Known.itemsOf(*File)) {
       const HostFile *Owner =
           Owners.try_emplace(Each.Host->Name, File).first->second;
       if (Each.Host->Kind == EntryKind::Kernel && Owner != File &&
@@ -35,16 +35,15 @@ Error checkKernelNames(ArrayRef<Member> Members, WarningHandler Warn) {
   for (const Member &Input : Members)
     if (!Input.LinkedInto.empty())
       Files.push_back(&Input.File);
-  Catalog Items(Files);
-  if (Error Failure = checkAlternatives(Files, Items))
+  verify::Context Known;
+  if (Error Failure = checkAlternatives(Files, Known))
     return Failure;
 
   // `ompnames verify` on the result would be too late: an image no longer shows
   // which member a kernel came from.
-  verify::Findings Found;
-  verify::checkCollisions(Files, Items, Found);
+  verify::checkCollisions(Known, Files, /*Order=*/nullptr);
   Error Failures = Error::success();
-  for (const verify::Finding &Each : Found) {
+  for (const verify::Finding &Each : Known.Found) {
     std::string Text = Each.File + ": " + Each.Message + "; " + Each.Remedy;
     if (Each.Level == verify::Severity::Fault)
       Failures = joinErrors(std::move(Failures), makeError(Text));

@@ -71,10 +71,13 @@ void AddressSpace::mapLinkedFile(const ElfFile &File) {
 // Packed relative relocations (DT_RELR) keep their values in place.
 void AddressSpace::readDynamicSection(StringRef Contents) {
   std::map<int64_t, uint64_t> Tags;
+  std::vector<uint64_t> Needed;
   for (const auto &Each : ElfFile::records<ElfFile::Format::Dyn>(Contents)) {
     if (Each.getTag() == ELF::DT_NULL)
       break;
     Tags[Each.getTag()] = Each.getVal();
+    if (Each.getTag() == ELF::DT_NEEDED)
+      Needed.push_back(Each.getVal());
   }
   InitArray = Tags[ELF::DT_INIT_ARRAY];
   InitArraySize = Tags[ELF::DT_INIT_ARRAYSZ];
@@ -82,6 +85,13 @@ void AddressSpace::readDynamicSection(StringRef Contents) {
       ElfFile::records<ElfFile::Format::Sym>(bytesFrom(Tags[ELF::DT_SYMTAB]));
   DynamicNames = bytes(Tags[ELF::DT_STRTAB], Tags[ELF::DT_STRSZ],
                        "the dynamic string table");
+  auto Text = [&](uint64_t Offset) {
+    return Offset ? Guard.string(DynamicNames, Offset) : "";
+  };
+  Info.Soname = Text(Tags[ELF::DT_SONAME]);
+  Info.RPath = Text(Tags[ELF::DT_RPATH]);
+  Info.RunPath = Text(Tags[ELF::DT_RUNPATH]);
+  append_range(Info.Needed, map_range(Needed, Text));
   auto Add = [&](int64_t Start, int64_t Size) {
     addRelocations(ElfFile::decodeRelocations(
                        bytes(Tags[Start], Tags[Size], "a relocation"),
@@ -107,7 +117,15 @@ void AddressSpace::collectImports() {
       continue;
     if (StringRef Name = resolve(Each).Import; !Name.empty())
       Imports.insert(Name);
+    if (StringRef Name = dynamicName(Each.SymbolIndex); !Name.empty())
+      Info.Bound.insert(Name);
   }
+}
+
+StringRef AddressSpace::dynamicName(uint32_t Index) const {
+  return Index && Index < DynamicSymbols.size()
+             ? Guard.string(DynamicNames, DynamicSymbols[Index].st_name)
+             : "";
 }
 
 // Every relocation that can hold a pointer is symbol plus addend, on all
@@ -127,7 +145,7 @@ Value AddressSpace::resolve(const Relocation &Pointer) const {
     const ElfFile::Format::Sym &Target = DynamicSymbols[Index];
     if (Target.isDefined())
       return {Target.st_value + Addend, {}};
-    return {std::nullopt, Guard.string(DynamicNames, Target.st_name)};
+    return {std::nullopt, dynamicName(Index)};
   }
   Guard.corrupt("a relocation's symbol is missing");
   return {};
@@ -152,6 +170,11 @@ const Symbol *AddressSpace::symbolAt(uint64_t Address) const {
   return Found && Found->SymbolIndex < ObjectSymbols.size()
              ? &ObjectSymbols[Found->SymbolIndex]
              : nullptr;
+}
+
+StringRef AddressSpace::boundSymbolAt(uint64_t Address) const {
+  const Relocation *Found = relocationAt(Address);
+  return Found ? dynamicName(Found->SymbolIndex) : "";
 }
 
 Value AddressSpace::valueAt(uint64_t Address) const {

@@ -10,6 +10,7 @@
 #define OMPNAMES_TOOL_OBJECT_ADDRESSSPACE_H
 
 #include "object/ElfFile.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace ompnames::object {
@@ -19,6 +20,17 @@ struct Value {
   std::optional<uint64_t> Number;
   /// The symbol, if it is defined in another file.
   llvm::StringRef Import;
+};
+
+/// What a linked file tells the loader.
+struct DynamicInfo {
+  llvm::StringRef Soname, RPath, RunPath;
+  std::vector<llvm::StringRef> Needed;
+  /// Each with its address.
+  llvm::DenseMap<llvm::StringRef, uint64_t> Exports;
+  /// The symbols that the loader looks up for its code and data, whether or not
+  /// the file defines them too.
+  llvm::DenseSet<llvm::StringRef> Bound;
 };
 
 class AddressSpace {
@@ -32,6 +44,8 @@ public:
   Value valueAt(uint64_t Address) const;
   /// In an object, the symbol that the pointer at \p Address refers to, if any.
   const Symbol *symbolAt(uint64_t Address) const;
+  /// In a linked file, the symbol that the loader looks up for that pointer.
+  llvm::StringRef boundSymbolAt(uint64_t Address) const;
 
   // These report a corrupt file if the address is not mapped.
   llvm::StringRef bytes(uint64_t Address, uint64_t Size,
@@ -43,6 +57,8 @@ public:
   /// Whether the file's code or data uses \p Name from another file.
   bool imports(llvm::StringRef Name) const { return Imports.count(Name); }
   bool hasImports() const { return !Imports.empty(); }
+  /// All but the exports.
+  const DynamicInfo &dynamic() const { return Info; }
 
   std::vector<uint64_t> constructors() const;
   std::vector<uint64_t> relocatedAddresses() const;
@@ -59,6 +75,7 @@ private:
   void addRelocations(llvm::ArrayRef<Relocation> Added, uint64_t Base);
   void collectImports();
   const Relocation *relocationAt(uint64_t Address) const;
+  llvm::StringRef dynamicName(uint32_t Index) const;
   Value resolve(const Relocation &Pointer) const;
 
   ReadGuard &Guard;
@@ -69,6 +86,7 @@ private:
   llvm::ArrayRef<ElfFile::Format::Sym> DynamicSymbols;
   llvm::StringRef DynamicNames;
   llvm::StringSet<> Imports;
+  DynamicInfo Info;
   uint64_t InitArray = 0;
   uint64_t InitArraySize = 0;
 };

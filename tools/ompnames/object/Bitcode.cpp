@@ -16,7 +16,13 @@ namespace {
 
 /// The operands that the records of variables, functions and aliases share. The
 /// fifth is a variable's initialiser, and says that a function has no body.
-enum GlobalField { NameOffset, NameSize, Definition = 4, StoredLinkage };
+enum GlobalField {
+  NameOffset,
+  NameSize,
+  Definition = 4,
+  StoredLinkage,
+  VariableVisibility = 8
+};
 
 class Summarizer {
 public:
@@ -32,8 +38,9 @@ public:
            Cursor.canSkipToPos(Cursor.getCurrentByteNo() + 9) &&
            Guard.take(Cursor.ReadCode()) == bitc::ENTER_SUBBLOCK) {
       unsigned Id = Guard.take(Cursor.ReadSubBlockID());
-      visitBlock(Id,
-                 Id == bitc::MODULE_BLOCK_ID || Id == bitc::STRTAB_BLOCK_ID);
+      visitBlock(Id, Id == bitc::MODULE_BLOCK_ID ||
+                         Id == bitc::STRTAB_BLOCK_ID ||
+                         Id == bitc::IDENTIFICATION_BLOCK_ID);
     }
     if (!Names)
       Guard.corrupt("the bitcode has no string table");
@@ -81,6 +88,9 @@ private:
       return;
     if (Block == bitc::MODULE_BLOCK_ID)
       takeModuleRecord(Code);
+    else if (Block == bitc::IDENTIFICATION_BLOCK_ID &&
+             Code == bitc::IDENTIFICATION_CODE_STRING)
+      Summary.Producer = text();
     else if (Block == bitc::STRTAB_BLOCK_ID && !Names)
       Names = Blob;
     else if (Block == bitc::CONSTANTS_BLOCK_ID && Code == bitc::CST_CODE_STRING)
@@ -137,6 +147,9 @@ private:
     Added.Link =
         IsDefined ? decodeLinkage(field(StoredLinkage)) : Linkage::Undefined;
     Added.IsFunction = IsFunction;
+    Added.IsHidden = !IsFunction && field(VariableVisibility) == 1;
+    constexpr uint64_t ExternWeak = 7;
+    Added.IsOptional = field(StoredLinkage) == ExternWeak;
   }
 
   BitstreamCursor Cursor;

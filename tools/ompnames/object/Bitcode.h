@@ -16,6 +16,8 @@
 namespace ompnames::object {
 
 struct BitcodeSummary {
+  /// Like LLVM19.1.7.
+  std::string Producer;
   std::string Triple;
   std::string Assembly;
   std::vector<Symbol> Symbols;

@@ -32,16 +32,51 @@ std::string hexAddress(uint64_t Address) {
 
 static std::optional<KernelName> parseClangName(StringRef Name) {
   Name = withoutLifetimeSuffix(Name);
+  Name.consume_back(VirtualTableSuffix);
   // Some versions double the underscore in the names of constructors.
   if (!Name.consume_front(KernelPrefix))
     return std::nullopt;
   return KernelName::parse((KernelPrefix + Name.ltrim('_')).str());
 }
 
-bool holdsInode(StringRef Name) {
-  std::optional<KernelName> Parsed = parseClangName(Name);
-  return Parsed && !Parsed->isDerived();
-}
+namespace {
+
+/// The evidence of who named a file's kernels, where it has no manifest.
+class NamerEvidence {
+public:
+  explicit NamerEvidence(const HostFile &File) {
+    const ElfFile::Section *Comment = File.Elf.findSection(".comment");
+    IsAllFlang = Comment && File.ClangMajors.empty() &&
+                 Comment->Contents.contains("flang");
+    // A strip that removes the manifest removes .comment too.
+    if (!Comment && File.IsLinked)
+      return;
+    for (const Symbol &Each : File.Symbols)
+      if (Each.Link == Linkage::Weak && !Each.IsHidden)
+        if (StringRef Kernel = kernelOfRegionId(Each.Name); !Kernel.empty())
+          Exported.insert(Kernel);
+  }
+
+  Namer of(const Item &Each) const {
+    std::optional<KernelName> Name = parseClangName(Each.Host->Name);
+    if (!Name)
+      return Namer::None;
+    if (!Each.Origins.empty())
+      return Namer::Plugin;
+    if (IsAllFlang || hasPrefix(Each.Parent, "_Q"))
+      return Namer::Flang;
+    // The plugin sets the bit, and hides nearly every region ID.
+    return !Name->isDerived() || Exported.count(Each.Host->Name)
+               ? Namer::Clang
+               : Namer::Unsure;
+  }
+
+private:
+  bool IsAllFlang;
+  DenseSet<StringRef> Exported;
+};
+
+} // namespace
 
 std::string Item::site() const {
   if (const SourceTrace *Trace = trace())
@@ -91,6 +126,7 @@ void Catalog::add(const HostFile &File) {
     for (const ManifestRecord &Record : Unit.Records)
       ByName[Record.Name].push_back({&Unit, &Record});
 
+  NamerEvidence Evidence(File);
   size_t First = Items.size();
   size_t Kernels = 0;
   for (const Table &Owner : File.Tables) {
@@ -102,11 +138,14 @@ void Catalog::add(const HostFile &File) {
         if (auto Found = Holders.find(Name); Found != Holders.end())
           Found->second.push_back(Index);
 
-    DenseSet<std::pair<StringRef, uint64_t>> Seen;
+    DenseMap<std::pair<StringRef, uint64_t>, size_t> Seen;
     for (const Entry &Host : Owner.Entries) {
-      if (Owner.Producer == Compiler::Clang &&
-          !Seen.insert({Host.Name, Host.Address}).second)
+      auto [Slot, IsNew] =
+          Seen.insert({{Host.Name, Host.Address}, Items.size()});
+      if (Owner.Producer == Compiler::Clang && !IsNew) {
+        ++Items[Slot->second].Repeats;
         continue;
+      }
       Item Added{&File, &Owner, &Host, {}, {}, {}, {}};
       if (Host.Kind == EntryKind::Kernel)
         Added.Index = Kernels++;
@@ -118,6 +157,7 @@ void Catalog::add(const HostFile &File) {
         copy_if(Owner.Images, std::back_inserter(Added.Images),
                 [&](unsigned Index) { return Added.isIn(File.Images[Index]); });
       findParent(Added);
+      Added.Named = Evidence.of(Added);
       Items.push_back(std::move(Added));
     }
   }

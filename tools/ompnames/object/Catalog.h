@@ -12,6 +12,18 @@ struct Origin {
   const ManifestRecord *Record;
 };
 
+/// Who made a name of the shape that Clang gives to kernels.
+enum class Namer {
+  /// The name has another shape.
+  None,
+  Plugin,
+  Clang,
+  Flang,
+  /// No manifest has it, and it looks like the plugin's; but so does Clang's on
+  /// a file system whose device number has its top bit set, as Lustre's may.
+  Unsure,
+};
+
 /// An entry, once, however often its table repeats it.
 struct Item {
   const HostFile *File;
@@ -29,6 +41,9 @@ struct Item {
   unsigned Line = 0;
   /// Those of its table's images that have it.
   std::vector<unsigned> Images = {};
+  /// How often its table has it: once for each unit that emitted it.
+  size_t Repeats = 1;
+  Namer Named = Namer::None;
 
   const SourceTrace *trace() const {
     return Origins.empty() ? nullptr : &Origins.front().Record->Trace;
@@ -63,9 +78,6 @@ llvm::StringRef spell(EntryKind Kind);
 llvm::StringRef spell(Compiler Producer);
 std::string spell(const SourcePoint &Point);
 std::string hexAddress(uint64_t Address);
-
-/// Whether \p Name has the device number and inode that stock Clang puts in.
-bool holdsInode(llvm::StringRef Name);
 
 } // namespace ompnames::object
 

@@ -28,9 +28,10 @@ ClangAbi ClangAbi::forMajor(unsigned Major) {
     Abi.NeedsFixedTable = false;
     Abi.RegistersInnerImage = true;
   }
-  // 20 also has NewEntry, still in the section of the old name.
-  if (Major >= 20)
+  if (Major >= 20) {
+    Abi.Entries = &NewEntry;
     Abi.DeviceLinkerRunsLto = Abi.HasOffloadPackage = true;
+  }
   if (Major >= 21)
     Abi.EntrySection = NewEntrySection;
   return Abi;

@@ -15,23 +15,31 @@ namespace ompnames::object {
 
 /// The offsets in a __tgt_offload_entry.
 struct EntryLayout {
-  unsigned Stride, Address, Name, Size, Flags;
+  unsigned Stride, Address, Name, Size, Flags, Data;
   /// 0 if it has none.
   unsigned Version, OffloadKind;
 };
 
 /// Up to Clang 19: {address, name, size, flags:32, data:32}.
-inline constexpr EntryLayout OldEntry = {32, 0, 8, 16, 24, 0, 0};
+inline constexpr EntryLayout OldEntry = {32, 0, 8, 16, 24, 28, 0, 0};
 /// {0, version:16, kind:16, flags:32, address, name, size, data, second
 /// address}.
-inline constexpr EntryLayout NewEntry = {56, 16, 24, 32, 12, 8, 10};
+inline constexpr EntryLayout NewEntry = {56, 16, 24, 32, 12, 40, 8, 10};
 
 enum EntryFlag : uint32_t {
   IsConstructor = 2,
   IsDestructor = 4,
   IsIndirect = 8,
   IsRequires = 0x10,
+  IsVirtualTable = 0x20,
 };
+
+/// The clauses of `requires` that a runtime wants from all units or from none.
+inline constexpr std::pair<uint32_t, const char *> SharedRequirementNames[] = {
+    {2, "reverse_offload"},
+    {4, "unified_address"},
+    {8, "unified_shared_memory"}};
+inline constexpr uint32_t SharedRequirements = 2 | 4 | 8;
 
 /// The offload kind in an entry and in an offload binary.
 inline constexpr uint16_t KindOpenMP = 1;
@@ -42,6 +50,7 @@ struct ClangAbi {
   unsigned Major = 0;
   /// Around the device code in an object.
   Container Packing = Container::Bundle;
+  const EntryLayout *Entries = &OldEntry;
   llvm::StringRef EntrySection;
   /// The program that the driver needs to link device code.
   llvm::StringRef LinkTool;

@@ -29,8 +29,12 @@ enum ImageField { ImageBegin = 0, ImageEnd = 8, ImageRecordSize = 32 };
 } // namespace
 
 static bool isEntrySection(StringRef Name) {
-  // `clang -r` and dlink give each library's section a suffix.
   return hasPrefix(Name, OldEntrySection) || hasPrefix(Name, NewEntrySection);
+}
+
+bool isClaimedEntrySection(StringRef Name) {
+  return isEntrySection(Name) && Name != OldEntrySection &&
+         Name != NewEntrySection;
 }
 
 static bool holdsCode(const ElfFile::Section &Section) {
@@ -98,6 +102,9 @@ static std::vector<Entry> readEntries(const LoadedElf &Loaded, uint64_t Begin,
       break;
     uint64_t Size = numberAt<uint64_t>(Record, Layout.Size);
     uint32_t Flags = numberAt<uint32_t>(Record, Layout.Flags);
+    if (Flags & IsRequires)
+      Loaded.File.Requirements.insert(numberAt<uint32_t>(Record, Layout.Data) &
+                                      SharedRequirements);
     if ((Flags & IsRequires) ||
         (IsNew && numberAt<uint16_t>(Record, Layout.OffloadKind) != KindOpenMP))
       continue;
@@ -109,8 +116,10 @@ static std::vector<Entry> readEntries(const LoadedElf &Loaded, uint64_t Begin,
     Read.Offset = Offset;
     const Symbol *Subject = Memory.symbolAt(At + Layout.Address);
     Read.IsShared = Subject && Subject->Link != Linkage::Local;
+    Read.BoundSymbol = Memory.boundSymbolAt(At + Layout.Address);
     // A variable may be an empty array or structure.
-    if (!Size && !hasPrefix(Read.Name, KernelPrefix))
+    if ((!Size && !hasPrefix(Read.Name, KernelPrefix)) ||
+        (Flags & IsVirtualTable))
       Read.Kind = EntryKind::Variable;
     Entries.push_back(Read);
   }
@@ -206,7 +215,8 @@ void readClangBitcode(HostFile &File, ArrayRef<PackedCode> Code,
     if (StringRef Name = kernelOfRegionId(Each.Name); !Name.empty())
       Regions.insert(Name);
   for (Entry &Each : Read.Entries) {
-    if (!hasPrefix(Each.Name, KernelPrefix))
+    if (!hasPrefix(Each.Name, KernelPrefix) ||
+        hasSuffix(Each.Name, VirtualTableSuffix))
       continue;
     Each.Kind =
         Regions.count(Each.Name)                  ? EntryKind::Kernel

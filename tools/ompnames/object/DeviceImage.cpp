@@ -22,32 +22,49 @@ static StringRef tripleOf(unsigned ElfMachine) {
   return "";
 }
 
-static std::string amdArchOf(const ElfFile &File) {
+static std::string amdProcessorOf(const ElfFile &File) {
   // From code object version 4 on, the metadata has the name.
   constexpr StringLiteral Prefix = "amdgcn-amd-amdhsa--";
   if (const ElfFile::Section *Notes = File.findSection(ELF::SHT_NOTE))
     if (StringRef Rest = Notes->Contents.split(Prefix).second; !Rest.empty())
       return Rest.take_while([](char C) { return isAlnum(C) || C == '-'; })
           .str();
-  switch (File.header().e_flags & ELF::EF_AMDGPU_MACH) {
-  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX803:
-    return "gfx803";
-  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX900:
-    return "gfx900";
-  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX906:
-    return "gfx906";
-  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX908:
-    return "gfx908";
-  case ELF::EF_AMDGPU_MACH_AMDGCN_GFX90A:
-    return "gfx90a";
-  default:
+  // By number. The LLVM that we are built with may know fewer.
+  constexpr StringLiteral Processors =
+      "600 601 700 701 702 703 704 ? 801 802 803 810 900 902 904 906 908 909 "
+      "90c 1010 1011 1012 1030 1031 1032 1033 602 705 805 1035 1034 90a 940 "
+      "1100 1013 1150 1103 1036 1101 1102 1200 1250 1151 941 942 ? 1201 950 ? "
+      "9-generic 10-1-generic 10-3-generic 11-generic 1152 ? ? 1153 12-generic "
+      "1251 ? ? ? ? 9-4-generic";
+  unsigned Number = ELF::EF_AMDGPU_MACH_AMDGCN_FIRST;
+  for (StringRef Name : split(Processors, ' '))
+    if (Number++ == (File.header().e_flags & ELF::EF_AMDGPU_MACH) &&
+        Name != "?")
+      return ("gfx" + Name).str();
+  return "";
+}
+
+static std::string amdFeaturesOf(const ElfFile &File) {
+  if (File.header().e_ident[ELF::EI_ABIVERSION] <
+      ELF::ELFABIVERSION_AMDGPU_HSA_V4)
     return "";
-  }
+  auto Spell = [&](StringRef Name, unsigned Off, unsigned On) {
+    unsigned Setting = File.header().e_flags & On;
+    return Setting == On || Setting == Off
+               ? (":" + Name + (Setting == On ? "+" : "-")).str()
+               : "";
+  };
+  return Spell("sramecc", ELF::EF_AMDGPU_FEATURE_SRAMECC_OFF_V4,
+               ELF::EF_AMDGPU_FEATURE_SRAMECC_ON_V4) +
+         Spell("xnack", ELF::EF_AMDGPU_FEATURE_XNACK_OFF_V4,
+               ELF::EF_AMDGPU_FEATURE_XNACK_ON_V4);
 }
 
 static std::string archOf(const ElfFile &File) {
-  if (File.machine() == ELF::EM_AMDGPU)
-    return amdArchOf(File);
+  if (File.machine() == ELF::EM_AMDGPU) {
+    std::string Processor = amdProcessorOf(File);
+    return Processor.empty() ? "" : Processor + amdFeaturesOf(File);
+  }
   if (File.machine() != ELF::EM_CUDA)
     return "";
   // Version 8 of the cubin ABI moved the number up by a byte.
@@ -129,6 +146,9 @@ DeviceImage readDeviceImage(const PackedCode &Code, ReadGuard &Guard) {
   if (Image.Device.Triple.size() + Image.Device.Arch.size() > 256)
     Guard.corrupt("a target's name is too long");
 
+  for (const Symbol &Each : Image.Symbols)
+    if (!Each.isDefined() && !Each.IsOptional && !Each.Name.empty())
+      Image.Undefined.push_back(Each.Name);
   erase_if(Image.Symbols, [](const Symbol &Each) {
     return !Each.isDefined() || Each.Name.empty();
   });

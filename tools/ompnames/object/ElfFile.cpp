@@ -88,8 +88,11 @@ static Linkage linkageOf(const ElfFile::Format::Sym &Record, bool IsInGroup) {
 
 std::vector<Symbol> ElfFile::readSymbols(ReadGuard &Guard) const {
   const Section *Table = findSection(ELF::SHT_SYMTAB);
-  if (!Table)
-    Table = findSection(ELF::SHT_DYNSYM);
+  return readSymbols(Table ? Table : findSection(ELF::SHT_DYNSYM), Guard);
+}
+
+std::vector<Symbol> ElfFile::readSymbols(const Section *Table,
+                                         ReadGuard &Guard) const {
   if (!Table)
     return {};
   if (Table->Header->sh_link >= Sections.size())
@@ -119,7 +122,9 @@ std::vector<Symbol> ElfFile::readSymbols(ReadGuard &Guard) const {
          Record.st_value + (hasMadeUpAddresses() ? Home.Address : 0),
          Record.st_size, Index,
          linkageOf(Record, Home.Header->sh_flags & ELF::SHF_GROUP),
-         Record.getType() == ELF::STT_FUNC});
+         Record.getType() == ELF::STT_FUNC,
+         Record.getVisibility() == ELF::STV_HIDDEN,
+         Record.getBinding() == ELF::STB_WEAK});
   }
   return Symbols;
 }

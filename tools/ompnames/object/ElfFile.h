@@ -57,6 +57,7 @@ public:
 
   /// The symbol table, index for index; the dynamic one in a stripped file.
   std::vector<Symbol> readSymbols(ReadGuard &Guard) const;
+  std::vector<Symbol> readSymbols(const Section *Table, ReadGuard &Guard) const;
   /// The bytes from \p Start to the end of its section.
   llvm::StringRef bytesAt(const Symbol &Start) const;
 

@@ -6,6 +6,7 @@
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/Decompressor.h"
 
 using namespace llvm;
 
@@ -36,6 +37,34 @@ void HostFile::addImages(Table &Owner, ArrayRef<PackedCode> Code,
   }
 }
 
+bool HostFile::isProgram() const {
+  return IsLinked &&
+         (Elf.header().e_type == ELF::ET_EXEC ||
+          any_of(Elf.segments(), [](const ElfFile::Format::Phdr &Each) {
+            return Each.p_type == ELF::PT_INTERP;
+          }));
+}
+
+const Symbol *HostFile::findSymbol(StringRef Name) const {
+  auto Found =
+      find_if(Symbols, [&](const Symbol &Each) { return Each.Name == Name; });
+  return Found == Symbols.end() ? nullptr : &*Found;
+}
+
+static StringRef uncompressed(HostFile &File, const ElfFile::Section &Section,
+                              ReadGuard &Guard) {
+  if (!(Section.Header->sh_flags & ELF::SHF_COMPRESSED))
+    return Section.Contents;
+  auto Reader = llvm::object::Decompressor::create(
+      Section.Name, Section.Contents, /*IsLE=*/true, /*Is64Bit=*/true);
+  std::string &Bytes = File.Storage.emplace_back();
+  if (!Reader)
+    Guard.take(Reader.takeError());
+  else if (Guard.charge(Reader->getDecompressedSize()))
+    Guard.take(Reader->resizeAndDecompress(Bytes));
+  return Bytes;
+}
+
 static void addManifests(HostFile &File, StringRef Section, ReadGuard &Guard) {
   // Decoding multiplies the size, so sections that overlap must not add up.
   if (!Guard.charge(Section.size() * 16))
@@ -47,8 +76,7 @@ static void addManifests(HostFile &File, StringRef Section, ReadGuard &Guard) {
     Guard.fail(toString(Units.takeError()));
 }
 
-/// For files that no reader understands.
-static bool mentionsOffloading(StringRef Bytes) {
+bool mentionsOffloading(StringRef Bytes) {
   return Bytes.contains(RuntimePrefix) || Bytes.contains(KernelPrefix) ||
          Bytes.contains(".gnu.offload_") || Bytes.contains("GOMP_offload_");
 }
@@ -70,7 +98,7 @@ static void readElf(HostFile &File, ReadGuard &Guard) {
     readObject(File, Guard);
   for (const ElfFile::Section &Each : Elf.sections())
     if (Each.Name == ManifestSectionName)
-      addManifests(File, Each.Contents, Guard);
+      addManifests(File, uncompressed(File, Each, Guard), Guard);
   if (const ElfFile::Section *Comment = Elf.findSection(".comment"))
     for (StringRef Line : split(Comment->Contents, '\0'))
       if (unsigned Major = parseClangMajor(Line))
@@ -81,6 +109,10 @@ static void readLtoObject(HostFile &File, ArrayRef<PackedCode> Bundled,
                           ReadGuard &Guard) {
   BitcodeSummary Summary = readBitcode(File.Bytes, Guard);
   File.Symbols = std::move(Summary.Symbols);
+  StringRef Version = Summary.Producer;
+  if (unsigned Major = 0;
+      Version.consume_front("LLVM") && !Version.consumeInteger(10, Major))
+    File.ClangMajors.insert(Major);
   std::vector<PackedCode> Code = Bundled;
   for (std::string &Binary : Summary.OffloadBinaries)
     append_range(Code,
@@ -89,6 +121,18 @@ static void readLtoObject(HostFile &File, ArrayRef<PackedCode> Bundled,
   readClangBitcode(File, Code, Guard);
   addManifests(File, assembleSection(Summary.Assembly, ManifestSectionName),
                Guard);
+}
+
+/// Such as libm.so, which names the real libraries.
+static bool isLinkerScript(StringRef Text) {
+  Text = Text.ltrim();
+  while (Text.consume_front("/*"))
+    Text = Text.split("*/").second.ltrim();
+  StringRef Word =
+      Text.take_while([](char Byte) { return isAlpha(Byte) || Byte == '_'; });
+  return (Word == "INPUT" || Word == "GROUP" || Word == "OUTPUT_FORMAT" ||
+          Word == "SEARCH_DIR") &&
+         hasPrefix(Text.substr(Word.size()).ltrim(), "(");
 }
 
 static void readContents(HostFile &File, ReadGuard &Guard) {
@@ -105,6 +149,9 @@ static void readContents(HostFile &File, ReadGuard &Guard) {
   if (ElfFile::isSupported(File.Bytes))
     return readElf(File, Guard);
 
+  File.IsLinkerScript = isLinkerScript(File.Bytes);
+  if (File.IsLinkerScript)
+    return;
   bool IsOtherElf = File.Bytes.size() >= sizeof(ELF::Elf32_Ehdr) &&
                     (hasPrefix(File.Bytes, "\177ELF\1\1") ||
                      hasPrefix(File.Bytes, "\177ELF\1\2") ||
@@ -125,6 +172,9 @@ Expected<HostFile> readHostFile(const Part &File) {
   HostFile Read(File);
   ReadGuard Guard(File.Bytes.size());
   readContents(Read, Guard);
+  Read.UpdatesDevices = any_of(Read.Symbols, [](const Symbol &Each) {
+    return !Each.isDefined() && hasPrefix(Each.Name, ClangUpdate);
+  });
   if (Guard.failed())
     return errorIn(File.Name, Guard.error());
   return Read;
@@ -139,8 +189,7 @@ Expected<Input> readInput(StringRef Path) {
     Expected<HostFile> File = readHostFile(Each);
     if (!File)
       return File.takeError();
-    if (File->offloads())
-      Read.Files.push_back(std::move(*File));
+    Read.Files.push_back(std::move(*File));
   }
   return Read;
 }
@@ -148,7 +197,8 @@ Expected<Input> readInput(StringRef Path) {
 HostFiles filesOf(ArrayRef<Input> Inputs) {
   HostFiles Files;
   for (const Input &Each : Inputs)
-    append_range(Files, make_pointer_range(Each.Files));
+    append_range(Files, map_range(Each.offloading(),
+                                  [](const HostFile &File) { return &File; }));
   return Files;
 }
 

@@ -10,9 +10,9 @@
 #ifndef OMPNAMES_TOOL_OBJECT_HOSTFILE_H
 #define OMPNAMES_TOOL_OBJECT_HOSTFILE_H
 
+#include "object/AddressSpace.h"
 #include "object/Archive.h"
 #include "object/DeviceImage.h"
-#include "object/ElfFile.h"
 #include "ompnames/Manifest.h"
 #include <list>
 
@@ -36,6 +36,8 @@ struct Entry {
   uint32_t Section = 0;
   uint64_t Offset = 0;
   bool IsShared = false;
+  /// In a linked file, the symbol through which the loader finds Address.
+  llvm::StringRef BoundSymbol = {};
 };
 
 struct Table {
@@ -75,6 +77,12 @@ struct HostFile : Part {
   bool HasForeignCode = false;
   /// Of the Clangs that signed it.
   std::set<unsigned> ClangMajors;
+  /// The flags of `requires` that its units give the runtime.
+  std::set<uint32_t> Requirements;
+  DynamicInfo Dynamic;
+  bool IsLinkerScript = false;
+  /// It has a `target update` of Clang's.
+  bool UpdatesDevices = false;
   std::vector<Doubt> Doubts;
   /// Decoded data that the fields above refer to.
   std::list<std::string> Storage;
@@ -82,6 +90,10 @@ struct HostFile : Part {
   bool offloads() const {
     return !Tables.empty() || !Launches.empty() || !Doubts.empty();
   }
+
+  bool isProgram() const;
+  /// Defined or not. This searches all its symbols.
+  const Symbol *findSymbol(llvm::StringRef Name) const;
 
   /// Reads \p Code as one more image of \p Owner.
   DeviceImage &addImage(Table &Owner, const PackedCode &Code, ReadGuard &Guard);
@@ -98,14 +110,24 @@ llvm::Expected<HostFile> readHostFile(const Part &File);
 /// A file named by the user.
 struct Input {
   std::string Path;
-  /// Only those that offload.
   std::vector<HostFile> Files;
   Mappings Memory;
+
+  auto offloading() const {
+    return llvm::make_filter_range(Files, std::mem_fn(&HostFile::offloads));
+  }
 };
 
 llvm::Expected<Input> readInput(llvm::StringRef Path);
 
+/// Those that offload.
 HostFiles filesOf(llvm::ArrayRef<Input> Inputs);
+
+/// For files that no reader understands.
+bool mentionsOffloading(llvm::StringRef Bytes);
+
+/// `clang -r` and dlink give the section of a library's entries a suffix.
+bool isClaimedEntrySection(llvm::StringRef Name);
 
 /// Whether \p Section is for a device link alone.
 bool holdsUnlinkedCode(const ElfFile::Section &Section);

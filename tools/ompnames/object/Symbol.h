@@ -27,6 +27,10 @@ struct Symbol {
   uint32_t Section = 0;
   Linkage Link = Linkage::Undefined;
   bool IsFunction = false;
+  /// From other libraries.
+  bool IsHidden = false;
+  /// If it is undefined, whether it may stay so.
+  bool IsOptional = false;
 
   bool isDefined() const { return Link != Linkage::Undefined; }
   bool contains(uint64_t Where) const {

@@ -1,26 +1,22 @@
 //===- Tables.cpp - Find the registrations of an ELF file -----------------===//
 
 #include "object/Tables.h"
+#include "object/References.h"
 #include "ompnames/ClangNames.h"
+#include "ompnames/Compat.h"
 #include <set>
 
 using namespace llvm;
 
 namespace ompnames::object {
 
-static constexpr StringLiteral GccLaunches[] = {"GOMP_target_ext"};
+static constexpr StringLiteral GccLaunches[] = {"GOMP_target_ext",
+                                                "GOACC_parallel_keyed"};
 
 static bool hasOffloadSections(const ElfFile &Elf) {
   return any_of(Elf.sections(), [](const ElfFile::Section &Each) {
     return isClangSection(Each) || isGccSection(Each);
   });
-}
-
-static const Symbol *findSymbol(const HostFile &File, StringRef Name) {
-  for (const Symbol &Each : File.Symbols)
-    if (Each.Name == Name)
-      return &Each;
-  return nullptr;
 }
 
 void readObject(HostFile &File, ReadGuard &Guard) {
@@ -34,10 +30,17 @@ void readObject(HostFile &File, ReadGuard &Guard) {
 
   // `ompnames dlink` and `clang -r` make objects that register linked images.
   std::vector<uint64_t> Descriptors;
-  if (findSymbol(File, ClangRegister))
+  if (File.findSymbol(ClangRegister))
     for (uint64_t Pointer : Memory.relocatedAddresses())
       if (isDescriptor(Memory, Pointer - 8))
         Descriptors.push_back(Pointer - 8);
+
+  // Up to Clang 18 a constructor passes the flags of `requires` to the runtime.
+  for (const Symbol &Each : File.Symbols)
+    if (Each.IsFunction && hasPrefix(Each.Name, RequiresConstructor))
+      if (std::optional<uint64_t> Flags =
+              firstArgumentIn(Elf.machine(), Memory, Each.Address, Guard))
+        File.Requirements.insert(*Flags & SharedRequirements);
 
   LoadedElf Loaded{File, Memory, Guard};
   readClangTables(Loaded, Descriptors);
@@ -57,7 +60,7 @@ struct Registrations {
 
 static Registrations findRegistrations(const LoadedElf &Loaded) {
   // libgomp may be linked statically, and the program then stripped.
-  const Symbol *Linked = findSymbol(Loaded.File, GccRegister);
+  const Symbol *Linked = Loaded.File.findSymbol(GccRegister);
   auto RegistersWithGcc = [&](const StartupCall &Call) {
     if (!Call.Callee.Number)
       return Call.Callee.Import == GccRegister;
@@ -74,6 +77,9 @@ static Registrations findRegistrations(const LoadedElf &Loaded) {
       HasArguments &= Call.Arguments[0].has_value();
       if (Call.Arguments[0] && Seen.insert({Call.Arguments[0]}).second)
         Found.Descriptors.push_back(*Call.Arguments[0]);
+    } else if (Call.Callee.Import == ClangRegisterRequires &&
+               Call.Arguments[0]) {
+      Loaded.File.Requirements.insert(*Call.Arguments[0] & SharedRequirements);
     } else if (RegistersWithGcc(Call)) {
       if (is_contained(Call.Arguments, std::nullopt))
         HasArguments = false;
@@ -83,29 +89,61 @@ static Registrations findRegistrations(const LoadedElf &Loaded) {
   };
   bool Understood = forEachStartupCall(Loaded.File.Elf.machine(), Loaded.Memory,
                                        Loaded.Guard, Visit);
+  unsigned Machine = Loaded.File.Elf.machine();
+  bool IsUnfollowed = Machine != ELF::EM_X86_64 && Machine != ELF::EM_AARCH64;
   // Other people's constructors matter only if ours are not to be found.
   bool IsMissing =
       (Loaded.Memory.imports(ClangRegister) && Found.Descriptors.empty()) ||
-      ((Linked || Loaded.Memory.imports(GccRegister)) &&
+      ((Loaded.Memory.imports(GccRegister) ||
+        (IsUnfollowed && hasOffloadSections(Loaded.File.Elf) && Linked)) &&
        Found.GccCalls.empty());
   Found.AreComplete = HasArguments && (Understood || !IsMissing);
   return Found;
 }
 
+/// Whether a libgomp that is linked statically has a caller of a launch. Any
+/// OpenMP program gets the launching functions along with the rest.
+static bool launchesWithStaticLibgomp(const HostFile &File) {
+  std::unordered_set<uint64_t> Launches;
+  std::map<uint64_t, uint64_t> Library;
+  for (const Symbol &Each : File.Symbols) {
+    if (!Each.Section ||
+        !(hasPrefix(Each.Name, "GOMP_") || hasPrefix(Each.Name, "GOACC_")))
+      continue;
+    Library[Each.Address + Each.Size] = Each.Address;
+    if (is_contained(GccLaunches, Each.Name) &&
+        (File.isProgram() || !File.Dynamic.Exports.count(Each.Name)))
+      Launches.insert(Each.Address);
+  }
+  bool IsCalled = false;
+  if (File.Elf.machine() == ELF::EM_X86_64)
+    findReferences(File.Elf, Launches, 0, [&](uint64_t From, uint64_t) {
+      auto Around = Library.upper_bound(From);
+      IsCalled |= Around == Library.end() || Around->second > From;
+    });
+  return IsCalled;
+}
+
 void readLinkedFile(HostFile &File, ReadGuard &Guard) {
   const ElfFile &Elf = File.Elf;
   AddressSpace Memory(Elf, {}, Guard);
+  File.Symbols = Elf.readSymbols(Guard);
+  File.Dynamic = Memory.dynamic();
+  for (const Symbol &Each :
+       Elf.readSymbols(Elf.findSection(ELF::SHT_DYNSYM), Guard))
+    if (Each.isDefined() && Each.Link != Linkage::Local)
+      File.Dynamic.Exports[Each.Name] = Each.Address;
+
   auto Imports = [&](StringRef Name) { return Memory.imports(Name); };
   if (any_of(ClangLaunches, Imports))
     File.Launches.push_back(Compiler::Clang);
-  if (any_of(GccLaunches, Imports))
+  if (any_of(GccLaunches, Imports) || launchesWithStaticLibgomp(File))
     File.Launches.push_back(Compiler::Gcc);
   bool IsStatic = !Memory.hasImports();
   if (File.Launches.empty() && !Imports(ClangRegister) &&
       !Imports(GccRegister) && !hasOffloadSections(Elf) && !IsStatic)
     return;
 
-  File.Symbols = Elf.readSymbols(Guard);
   LoadedElf Loaded{File, Memory, Guard};
   Registrations Found = findRegistrations(Loaded);
   if (!Found.AreComplete)

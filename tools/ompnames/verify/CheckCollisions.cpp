@@ -1,292 +1,190 @@
 //===- CheckCollisions.cpp - One name for different device code -----------===//
 //
-// Kernels are weak symbols, so a link keeps one for each name. That is harmless
-// if the copies are the same code, or if their parent is inline or a template:
-// then the language makes them equivalent, whatever the optimiser did. It is a
-// fault if they differ and a parent is private to its unit, as here:
-//
-//   static int scale(int V) {       // compiled with -DFACTOR=2 and -DFACTOR=3
-//   #pragma omp target map(V)
-//     V *= FACTOR;
-//
-// If such copies were evidently compiled with different flags, their code says
-// nothing about their meaning, and the answer is "can't tell".
+// Kernels and region IDs are weak symbols, so a link keeps one for each name,
+// and the loader binds each library's ID to the first. Objects have every copy.
+// A linked file has one on the device, but an entry for each unit, and perhaps
+// the host's versions.
 //
 //===----------------------------------------------------------------------===//
 
+#include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
-#include "ompnames/KernelName.h"
 #include "verify/Checks.h"
-#include "verify/Fingerprint.h"
-#include "verify/Mangling.h"
+#include "verify/Copies.h"
 #include "llvm/ADT/MapVector.h"
-#include <map>
 
 using namespace llvm;
 
 namespace ompnames::verify {
 
-namespace {
+static constexpr StringLiteral LinkKeepsOne = "the link keeps one kernel";
 
-/// One object's definition of a name.
-struct Copy {
-  const Item *Listed;
-  /// For each image that has it.
-  std::vector<std::pair<const DeviceImage *, std::optional<Fingerprint>>> Code;
+/// The plugin gives two units one name only if they may share the kernel.
+static bool isSharedByDesign(Context &Known, const Item &One,
+                             const Item &Other) {
+  if (!One.Origins.empty() && !Other.Origins.empty())
+    return One.Origins.front().Unit->Unit != Other.Origins.back().Unit->Unit ||
+           hasOneDefinition(Known, One);
+  return One.Named == Namer::Unsure && !One.File->IsLinked &&
+         One.File->Elf.isObject();
+}
 
-  const HostFile &file() const { return *Listed->File; }
-};
+/// Whether a strong symbol in both keeps them out of one link.
+static bool excludeEachOther(Context &Known, const HostFile &Left,
+                             const HostFile &Right) {
+  return &Left != &Right && any_of(Right.Symbols, [&](const Symbol &Each) {
+    return Each.Link == Linkage::Strong &&
+           Known.linkageOf(Left, Each.Name) == Linkage::Strong;
+  });
+}
 
-/// From the least alarming to the most.
-enum class Difference { None, Unreadable, InFlags, InState, InCode };
+/// A static `link` variable's pointer is weak, and named after the inode.
+static void checkLinkPointer(Context &Known, ArrayRef<const Item *> Pointers) {
+  const HostFile &First = *Pointers.front()->File;
+  StringRef Name = Pointers.front()->Host->Name;
+  StringRef Variable =
+      Name.drop_back(ReferencePointerSuffix.size()).rsplit('_').first;
+  for (const Item *Each : Pointers.drop_front())
+    if (Known.linkageOf(First, Variable) == Linkage::Local &&
+        Known.linkageOf(*Each->File, Variable) == Linkage::Local &&
+        !excludeEachOther(Known, First, *Each->File))
+      Known.about (*Each->File)(
+          Severity::Fault, "name-collision",
+          describe(*Each) + " is also in " + First.Name +
+              ", for another static variable " + Variable +
+              "; the link keeps one pointer, so both units will use one",
+          "compile both with the ompnames plugin", Name);
+}
 
-struct Comparison {
-  Difference Kind = Difference::None;
-  const Copy *Earlier = nullptr;
-  /// The target, or for InState the variable.
-  std::string Detail;
-};
+static bool hasCode(const Item &Each) {
+  return Each.Host->Kind != EntryKind::Variable && Each.Named != Namer::None;
+}
 
-class CollisionFinder {
-public:
-  CollisionFinder(const HostFiles &Files, const Catalog &Items, Findings &Into)
-      : Into(Into) {
-    for (const HostFile *File : Files)
-      if (!File->IsLinked)
-        collect(Items.itemsOf(*File));
-  }
+static Copies copiesInObjects(Context &Known, ArrayRef<const Item *> Kernels) {
+  Copies Group;
+  if (Kernels.size() == 1 && Kernels.front()->Repeats == 1)
+    return Group;
+  for (const Item *Each : Kernels)
+    if (Each == Kernels.front() ||
+        !isSharedByDesign(Known, *Kernels.front(), *Each))
+      addDeviceCopies(Known, *Each, Group);
+  bool IsAlone = all_of(
+      Group, [&](const Copy &Each) { return Each.Listed == Kernels.front(); });
+  if (IsAlone && (Kernels.front()->Repeats == 1 ||
+                  isSharedByDesign(Known, *Kernels.front(), *Kernels.front())))
+    Group.clear();
+  // `ld -r` joins Clang 14's device code so that only the first unit's is left.
+  else if (IsAlone && none_of(Group, std::mem_fn(&Copy::Unit)))
+    addHostCopies(Known, *Kernels.front(), Group);
+  return Group;
+}
 
-  void run() {
-    fingerprintSharedNames();
-    for (const auto &[Name, Copies] : ByName)
-      if (hasPrefix(Name, KernelPrefix))
-        checkCode(Copies);
-      else
-        checkLinkPointer(Name, Copies);
-  }
+void checkCollisions(Context &Known, const HostFiles &Files,
+                     const Link *Order) {
+  MapVector<StringRef, std::vector<const Item *>> ByName;
+  // An object may be named both by itself and as a member of an archive.
+  DenseSet<StringRef> Distinct;
+  for (const HostFile *File : Files)
+    if (Distinct.insert(File->Bytes).second)
+      for (const Item &Each : Known.itemsOf(*File))
+        if (!Each.Owner->Images.empty())
+          ByName[Each.Host->Name].push_back(&Each);
 
-private:
-  void collect(ArrayRef<Item> Items) {
-    for (const Item &Each : Items)
-      if (StringRef Name = Each.Host->Name;
-          !Each.Owner->Images.empty() &&
-          (hasPrefix(Name, KernelPrefix) ||
-           hasSuffix(Name, ReferencePointerSuffix)))
-        ByName[Name].push_back({&Each, {}});
-  }
+  std::vector<Copies> Groups;
+  for (const auto &[Name, Items] : ByName)
+    if (hasCode(*Items.front()))
+      Groups.push_back(copiesInObjects(Known, Items));
+    else if (hasSuffix(Name, ReferencePointerSuffix))
+      checkLinkPointer(Known, Items);
 
-  /// Reads each image once, and only if it shares a name with another.
-  void fingerprintSharedNames() {
-    MapVector<const DeviceImage *, std::vector<Copy *>> Wanted;
-    for (auto &[Name, Copies] : ByName)
-      if (Copies.size() > 1 && hasPrefix(Name, KernelPrefix))
-        for (Copy &Each : Copies)
-          for (unsigned Index : Each.Listed->Owner->Images)
-            if (const DeviceImage &Image = Each.file().Images[Index];
-                Image.find(Name))
-              Wanted[&Image].push_back(&Each);
-
-    for (auto &[Image, Copies] : Wanted) {
-      std::vector<StringRef> Names;
-      for (const Copy *Each : Copies)
-        Names.push_back(Each->Listed->Host->Name);
-      Fingerprints Taken = takeFingerprints(Copies[0]->file(), *Image, Names);
-      for (size_t Index = 0; Index != Copies.size(); ++Index)
-        Copies[Index]->Code.emplace_back(Image, std::move(Taken[Index]));
-    }
-  }
-
-  /// Equal for copies whose code can be expected to be equal.
-  static unsigned buildOf(const DeviceImage &Image,
-                          const std::optional<Fingerprint> &Code) {
-    enum { Readable = 1, Unoptimised = 2, DebugInfo = 4, Bitcode = 8 };
-    if (!Code)
-      return 0;
-    return Readable | (Code->IsUnoptimised ? Unoptimised : 0) |
-           (Code->HasDebugInfo ? DebugInfo : 0) |
-           (Image.Format == ImageFormat::Bitcode ? Bitcode : 0);
-  }
-
-  static Difference compare(const std::optional<Fingerprint> &Left,
-                            const std::optional<Fingerprint> &Right,
-                            bool IsSameBuild) {
-    if (!Left || !Right)
-      return Difference::Unreadable;
-    if (Left->Hash != Right->Hash && IsSameBuild)
-      return Difference::InCode;
-    if (!Left->PrivateState.empty() && !Right->PrivateState.empty())
-      return Difference::InState;
-    return Left->Hash == Right->Hash ? Difference::None : Difference::InFlags;
-  }
-
-  /// Each copy is compared with the first of its build, or else with the very
-  /// first, which keeps the cost linear.
-  void checkCode(ArrayRef<Copy> Copies) {
-    struct Model {
-      const Copy *Owner;
-      const std::optional<Fingerprint> *Code;
-    };
-    std::map<std::string, MapVector<unsigned, Model>> Models;
-    for (const Copy &Each : Copies) {
-      Comparison Worst;
-      bool HasEqual = false;
-      for (const auto &[Image, Code] : Each.Code) {
-        MapVector<unsigned, Model> &Builds = Models[Image->target()];
-        auto [Slot, IsNew] =
-            Builds.insert({buildOf(*Image, Code), {&Each, &Code}});
-        const Model &Other = IsNew ? Builds.front().second : Slot->second;
-        if (Other.Owner == &Each || isSameObject(*Other.Owner, Each))
-          continue;
-        Difference Kind = compare(*Other.Code, Code, !IsNew);
-        HasEqual |= Kind == Difference::None;
-        if (Kind > Worst.Kind)
-          Worst = {Kind, Other.Owner,
-                   Kind == Difference::InState ? Code->PrivateState
-                                               : Image->target()};
-      }
-      // One image that can be compared settles it for those that can't.
-      if (Worst.Kind > (HasEqual ? Difference::InFlags : Difference::None))
-        judge(Each, Worst);
-    }
-  }
-
-  void judge(const Copy &Later, const Comparison &Found) {
-    const Copy &Earlier = *Found.Earlier;
-    StringRef Name = Later.Listed->Host->Name;
-    bool IsStock = holdsInode(Name);
+  for (const Clash &Each : compareCopies(Known, Groups)) {
+    const HostFile &Earlier = Each.Earlier->file(), &Later = Each.Later->file();
+    const Item &Kernel = *Each.Later->Listed;
     // The plugin's names are hidden, so only one link can confuse them.
-    if (!IsStock && excludeEachOther(Earlier.file(), Later.file()))
-      return;
+    if (Kernel.Named == Namer::Plugin &&
+        excludeEachOther(Known, Earlier, Later))
+      continue;
+    // A weak function that loses launches nothing.
+    if (Order && Known.linkageOf(Later, Kernel.Parent) == Linkage::Weak &&
+        Order->definer(Kernel.Parent) != &Later)
+      continue;
+    // From Clang 15 on, the device's link may take a member that the host's
+    // doesn't.
+    bool AreTaken = !Order || (Order->takes(Earlier) && Order->takes(Later));
+    reportClash(Known, Each,
+                AreTaken ? StringRef(LinkKeepsOne)
+                         : StringRef("the link needs only one of the two, but "
+                                     "the device's link may take the other"),
+                AreTaken ? Severity::Fault : Severity::Unknown);
+  }
+}
 
-    Reporter Report{Into, Later.file().Path, Later.file().Name};
-    std::string Subject =
-        describe(*Later.Listed) + " is also in " + Earlier.file().Name;
-    if (haveOneDefinition(Earlier, Later)) {
-      if (Found.Kind == Difference::InCode)
-        Report(Severity::Note, "inline-code-differs",
-               Subject + ", with other code for " + Found.Detail +
-                   "; its parent is inline or a template, and the link keeps "
-                   "one copy",
-               "none if only the optimisation differs; if a macro changes the "
-               "region, make the parent static and use the ompnames plugin",
-               Name);
-      return;
+void checkRepeatedKernels(Context &Known, const HostFile &File,
+                          UnitFinder UnitsOf) {
+  std::vector<const Item *> Repeated;
+  std::vector<StringRef> Parents;
+  for (const Item &Each : Known.itemsOf(File))
+    if (Each.Repeats > 1 && hasCode(Each) && Each.Named != Namer::Plugin) {
+      Repeated.push_back(&Each);
+      Parents.emplace_back(Each.Parent);
     }
+  Known.learnManglings(Parents);
 
-    StringRef Remedy = IsStock ? "compile both with the ompnames plugin"
-                               : "give each unit its own unit-id";
-    if (Found.Kind == Difference::InCode)
-      Report(Severity::Fault, "name-collision",
-             Subject + ", with different code for " + Found.Detail +
-                 "; the link keeps one kernel, and both regions will run it",
-             Remedy, Name);
-    else if (Found.Kind == Difference::InState)
-      Report(Severity::Fault, "name-collision",
-             Subject + ", and each uses its own static variable " +
-                 Found.Detail +
-                 "; the link keeps one kernel, so both regions will use one",
-             Remedy, Name);
-    else if (Found.Kind == Difference::InFlags)
-      Report(Severity::Unknown, "possible-collision",
-             Subject + ", compiled with other flags, so their code can't show "
-                       "whether the regions differ; the link keeps one kernel",
-             Remedy + ", or with the same -O, -g and -flto to compare them",
-             Name);
-    else
-      Report(Severity::Unknown, "possible-collision",
-             Subject + ", and their code for " + Found.Detail +
-                 " can't be compared; the link keeps one kernel",
-             Remedy + "; for bitcode, use an ompnames built with an LLVM as "
-                      "new as the compiler",
-             Name);
-  }
-
-  /// A static `link` variable's pointer is weak, and named after the inode.
-  void checkLinkPointer(StringRef Name, ArrayRef<Copy> Copies) {
-    StringRef Variable =
-        Name.drop_back(ReferencePointerSuffix.size()).rsplit('_').first;
-    for (const Copy &Each : Copies.drop_front()) {
-      const Copy &First = Copies.front();
-      if (linkageOf(First.file(), Variable) == Linkage::Local &&
-          linkageOf(Each.file(), Variable) == Linkage::Local &&
-          !isSameObject(First, Each) &&
-          !excludeEachOther(First.file(), Each.file()))
-        Reporter{Into, Each.file().Path, Each.file().Name}(
-            Severity::Fault, "name-collision",
-            describe(*Each.Listed) + " is also in " + First.file().Name +
-                ", for another static variable " + Variable +
-                "; the link keeps one pointer, so both units will use one",
-            "compile both with the ompnames plugin", Name);
+  std::vector<Copies> Groups;
+  size_t Unseen = 0;
+  for (const Item *Each : Repeated) {
+    HostFiles Units = UnitsOf(*Each);
+    // Of a weak function, the units don't show which copy was kept.
+    bool IsWeak = !hasOneDefinition(Known, *Each) &&
+                  Known.definitions(File, Each->Parent).size() == 1 &&
+                  Units.size() < 2;
+    IsWeak |= any_of(Units, [&](const HostFile *Unit) {
+      return Known.linkageOf(*Unit, Each->Parent) == Linkage::Weak;
+    });
+    Copies &Group = Groups.emplace_back();
+    if (Units.size() > 1 && !IsWeak) {
+      for (const HostFile *Unit : Units)
+        addDeviceCopies(Known, *Known.find(*Unit, Each->Host->Name), Group);
+    } else if (!IsWeak && (!hasOneDefinition(Known, *Each) ||
+                           Known.definitions(File, Each->Parent).empty())) {
+      addHostCopies(Known, *Each, Group);
     }
+    Unseen += (IsWeak || Units.size() != Each->Repeats) &&
+              !hasOneDefinition(Known, *Each);
   }
 
-  bool haveOneDefinition(const Copy &Left, const Copy &Right) {
-    bool IsStock = holdsInode(Left.Listed->Host->Name);
-    ArrayRef<Origin> From = Left.Listed->Origins, To = Right.Listed->Origins;
-    bool HasUnits = !From.empty() && !To.empty();
-    // The plugin gives two units one name only if the parent is shared.
-    if (HasUnits && From[0].Unit->Unit != To[0].Unit->Unit)
-      return true;
+  for (const Clash &Each : compareCopies(Known, Groups))
+    if (Each.Later->Image || Each.Kind >= Difference::MaybeInState)
+      turnIntoGap(reportClash(Known, Each, LinkKeepsOne));
+  if (Unseen)
+    turnIntoGap(&Known.about(File)(
+        Severity::Unknown, "possible-collision",
+        Twine(Unseen) + (Unseen == 1 ? " kernel stands" : " kernels stand") +
+            " for the regions of several units, which may differ",
+        "verify the build folder, or the objects of the link"));
+}
 
-    StringRef Parent = Left.Listed->Parent;
-    for (const Copy *Each : {&Left, &Right})
-      if (Linkage Link = linkageOf(Each->file(), Parent);
-          Link != Linkage::Undefined)
-        return Link == Linkage::Shared;
-    if (hasPrefix(Parent, "_Z"))
-      return !hasInternalMangling(Parent);
-    // A C function that was inlined away is static; but this may be a label.
-    return !IsStock && !HasUnits;
-  }
+void checkSharedRegionIds(Context &Known, const Process &Loaded) {
+  MapVector<std::pair<const HostFile *, uint64_t>, std::vector<const Item *>>
+      ById;
+  for (const HostFile *File : Loaded.Files)
+    for (const Item &Each : Known.itemsOf(*File))
+      // The plugin exports an ID only so that it is shared.
+      if (Each.Host->Kind == EntryKind::Kernel && Each.Owner->IsRegistered &&
+          Each.Named != Namer::None && Each.Named != Namer::Plugin)
+        ById[Loaded.subjectOf(*File, *Each.Host)].push_back(&Each);
 
-  using Definitions = DenseMap<StringRef, Linkage>;
-
-  const Definitions &definitionsOf(const HostFile &File) {
-    auto [Slot, IsNew] = Defined.try_emplace(&File);
-    if (IsNew)
-      for (const Symbol &Each : File.Symbols)
-        if (Each.isDefined())
-          Slot->second[Each.Name] = Each.Link;
-    return Slot->second;
-  }
-
-  Linkage linkageOf(const HostFile &File, StringRef Name) {
-    return definitionsOf(File).lookup(Name);
-  }
-
-  /// Whether a strong symbol in both keeps them out of one link.
-  bool excludeEachOther(const HostFile &Left, const HostFile &Right) {
-    auto [Slot, IsNew] = Exclusive.try_emplace({&Left, &Right});
-    if (IsNew)
-      Slot->second = any_of(Right.Symbols, [&](const Symbol &Each) {
-        return Each.Link == Linkage::Strong &&
-               linkageOf(Left, Each.Name) == Linkage::Strong;
-      });
-    return Slot->second;
-  }
-
-  /// An object may be named both by itself and as a member of an archive.
-  bool isSameObject(const Copy &Left, const Copy &Right) {
-    auto [Slot, IsNew] = Identical.try_emplace({&Left.file(), &Right.file()});
-    if (IsNew)
-      Slot->second = Left.file().Bytes == Right.file().Bytes;
-    return Slot->second;
-  }
-
-  using FilePair = std::pair<const HostFile *, const HostFile *>;
-
-  Findings &Into;
-  MapVector<StringRef, std::vector<Copy>> ByName;
-  std::map<const HostFile *, Definitions> Defined;
-  std::map<FilePair, bool> Exclusive;
-  std::map<FilePair, bool> Identical;
-};
-
-} // namespace
-
-void checkCollisions(const HostFiles &Files, const Catalog &Items,
-                     Findings &Into) {
-  CollisionFinder(Files, Items, Into).run();
+  std::vector<Copies> Groups;
+  for (const auto &[Id, Kernels] : ById)
+    if (Kernels.front()->File != Kernels.back()->File) {
+      Copies &Group = Groups.emplace_back();
+      for (const Item *Each : Kernels)
+        addDeviceCopies(Known, *Each, Group);
+    }
+  for (const Clash &Each : compareCopies(Known, Groups))
+    turnIntoGap(reportClash(Known, Each,
+                            "the loader gives both one region ID, so the "
+                            "runtime launches one kernel"));
 }
 
 } // namespace ompnames::verify

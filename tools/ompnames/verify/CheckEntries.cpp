@@ -2,57 +2,58 @@
 
 #include "verify/Checks.h"
 #include "llvm/ADT/DenseSet.h"
-#include <map>
 #include <unordered_map>
 
 using namespace llvm;
 
 namespace ompnames::verify {
 
-namespace {
-
-/// The names that a device link will have to choose from, for each target.
-class NamesByTarget {
-public:
-  void add(const HostFile &File) {
-    for (const DeviceImage &Image : File.Images) {
-      DenseSet<StringRef> &Known = Names[Image.target()];
-      for (const Symbol &Each : Image.Symbols)
-        if (Each.Link != Linkage::Local)
-          Known.insert(Each.Name);
-    }
-  }
-
-  bool has(const std::string &Target, StringRef Name) const {
-    return Names.at(Target).count(Name);
-  }
-  auto targets() const { return make_first_range(Names); }
-
-private:
-  std::map<std::string, DenseSet<StringRef>> Names;
-};
-
-} // namespace
-
-static void reportMissing(const Item &Each, StringRef Target,
-                          const Reporter &Report) {
-  Report(Severity::Fault, "missing-in-image",
-         describe(Each) + " is not in the image for " + Target +
-             ", so the program will fail on that device",
-         holdsInode(Each.Host->Name)
-             ? "compile every object for that target, and with the ompnames "
-               "plugin, which gives both sides one name"
-             : "compile every object for that target",
-         Each.Host->Name);
+void reportMissing(Context &Known, const Item &Each, const Target &Device) {
+  Known.about (*Each.File)(
+      Severity::Fault, "missing-in-image",
+      describe(Each) + " is not in the image for " + Device.str() +
+          ", so the program will fail on that device",
+      remedyFor(Each,
+                "compile every object for that target, and with the ompnames "
+                "plugin, which gives both sides one name",
+                "compile every object for that target"),
+      Each.Host->Name);
 }
 
-static void checkPresence(const Item &Each, const Reporter &Report) {
+static void checkPresence(Context &Known, const Item &Each) {
   for (unsigned Index : Each.Owner->Images) {
     const DeviceImage &Image = Each.File->Images[Index];
     // Clang 14 has entries for static variables, which stripping hides.
     bool IsHidden = Image.IsStripped && Each.Host->Kind == EntryKind::Variable;
     if (Image.Format != ImageFormat::Unknown && !IsHidden && !Each.isIn(Image))
-      reportMissing(Each, Image.target(), Report);
+      reportMissing(Known, Each, Image.Device);
+  }
+}
+
+/// AddressSanitizer counts a variable's red zone in the size of its symbol.
+static void checkSize(Context &Known, const Item &Each) {
+  const Entry &Host = *Each.Host;
+  if (Host.Kind != EntryKind::Variable || !Host.Size ||
+      Each.Named != Namer::None)
+    return;
+  for (unsigned Index : Each.Images) {
+    const DeviceImage &Image = Each.File->Images[Index];
+    ArrayRef<unsigned> Namesakes = Image.ByName.find(Host.Name)->second;
+    uint64_t Size = Image.Symbols[Namesakes.front()].Size;
+    if (Size &&
+        none_of(
+            Namesakes,
+            [&](unsigned At) { return Image.Symbols[At].Size == Host.Size; }) &&
+        !(Size > Host.Size && any_of(Image.Undefined, [](StringRef Name) {
+            return Name.contains("asan_");
+          })))
+      Known.about (*Each.File)(
+          Severity::Fault, "variable-size",
+          describe(Each) + " has " + Twine(Host.Size) +
+              " bytes on the host and " + Twine(Size) + " for " +
+              Image.target() +
+              ", so the runtime will refuse the image or copy the wrong bytes",
+          "give it the same type on both sides, and in every unit", Host.Name);
   }
 }
 
@@ -102,66 +103,15 @@ static void checkDuplicates(ArrayRef<Item> Items, const Reporter &Report) {
   }
 }
 
-static void checkObject(ArrayRef<Item> Items, const NamesByTarget &Unlinked,
-                        const NamesByTarget &Library, const Reporter &Report) {
-  for (const Item &Each : Items) {
+void checkEntries(Context &Known, const HostFile &File) {
+  if (File.IsLinked)
+    checkDuplicates(Known.itemsOf(File), Known.about(File));
+  for (const Item &Each : Known.itemsOf(File)) {
     if (Each.Owner->Producer != Compiler::Clang)
       continue;
-    if (Each.Owner->Images.empty() && Library.targets().empty())
-      return Report(Severity::Fault, "no-device-code",
-                    "it has offload entries but no device code, so a link "
-                    "can't make an image for them",
-                    "compile it again without --offload-host-only, and don't "
-                    "strip its offloading sections; keep the members of an "
-                    "archive from `ompnames dlink` together");
-    // Another unit may define a variable, or a template's kernel.
-    StringRef Name = Each.Host->Name;
-    if (Each.Host->Kind == EntryKind::Variable)
-      continue;
-    for (unsigned Index : Each.Owner->Images) {
-      const DeviceImage &Image = Each.File->Images[Index];
-      if (Image.Format != ImageFormat::Unknown && !Each.isIn(Image) &&
-          !Unlinked.has(Image.target(), Name))
-        reportMissing(Each, Image.target(), Report);
-    }
-    if (Each.Owner->Images.empty())
-      for (const std::string &Target : Library.targets())
-        if (!Library.has(Target, Name))
-          reportMissing(Each, Target, Report);
-  }
-}
-
-static bool registersImages(const HostFile &File) {
-  return any_of(File.Tables,
-                [](const Table &Each) { return Each.IsRegistered; });
-}
-
-void checkEntries(ArrayRef<Input> Inputs, const Catalog &Items,
-                  Findings &Into) {
-  NamesByTarget Unlinked;
-  for (const Input &Each : Inputs)
-    for (const HostFile &File : Each.Files)
-      if (!File.IsLinked)
-        Unlinked.add(File);
-
-  for (const Input &Each : Inputs) {
-    // In a device-linked archive, one member has the images for the others.
-    NamesByTarget Library;
-    for (const HostFile &File : Each.Files)
-      if (!File.IsLinked && registersImages(File))
-        Library.add(File);
-
-    for (const HostFile &File : Each.Files) {
-      Reporter Report{Into, Each.Path, File.Name};
-      if (!File.IsLinked) {
-        checkObject(Items.itemsOf(File), Unlinked, Library, Report);
-        continue;
-      }
-      checkDuplicates(Items.itemsOf(File), Report);
-      for (const Item &Listed : Items.itemsOf(File))
-        if (Listed.Owner->Producer == Compiler::Clang)
-          checkPresence(Listed, Report);
-    }
+    checkSize(Known, Each);
+    if (File.IsLinked)
+      checkPresence(Known, Each);
   }
 }
 

@@ -27,7 +27,8 @@ static void reportUnregistered(Compiler Producer, const Reporter &Report) {
     Report(Severity::Fault, "not-registered",
            "it has offloading code, but no constructor calls "
            "GOMP_offload_register_ver, so its regions will run on the host",
-           "link with gcc -fopenmp and -fuse-ld=bfd or gold, with the offload "
+           "link with gcc -fopenmp or -fopenacc, and -fuse-ld=bfd or gold, "
+           "with the offload "
            "compiler installed and no -foffload=disable");
 }
 
@@ -76,7 +77,7 @@ static bool checkRegionIds(const HostFile &File, const Reporter &Report) {
     Report(Severity::Fault, "missing-entry",
            "a region named " + Name +
                " has no offload entry, so launching it will fail",
-           holdsInode(Name)
+           File.Manifests.empty() && !Name.contains("__Q")
                ? "compile with the ompnames plugin if the region shares its "
                  "line or is emitted twice; otherwise link without "
                  "--gc-sections, or with -z nostart-stop-gc"
@@ -119,7 +120,8 @@ static void checkLinked(const HostFile &File, Compiler Producer,
     checkRegionIds(File, Report);
 }
 
-void checkRegistration(const HostFile &File, const Reporter &Report) {
+void checkRegistration(Context &Known, const HostFile &File) {
+  Reporter Report = Known.about(File);
   for (const Doubt &Each : File.Doubts)
     Report(Severity::Unknown, Each.Id, Each.Message, Each.Remedy);
   for (const DeviceImage &Image : File.Images)

@@ -22,41 +22,41 @@ static Match matches(const Target &Image, const Target &Wanted) {
              : Match::Yes;
 }
 
-static void reportAbsent(StringRef Target, const Twine &Instead,
+static void reportAbsent(const Target &Wanted, const Twine &Instead,
                          const Reporter &Report) {
   Report(Severity::Fault, "missing-target",
-         "it has no image for " + Target + Instead +
+         "it has no image for " + Wanted.str() + Instead +
              ", so it won't offload to that device",
          "compile and link for that target (-fopenmp-targets, --offload-arch "
          "or GCC's -foffload)");
 }
 
 static void checkTable(const HostFile &File, const Table &Checked,
-                       StringRef Target, const Reporter &Report) {
+                       const Target &Wanted, const Reporter &Report) {
   Match Best = Match::No;
   std::vector<std::string> Present;
   for (unsigned Index : Checked.Images) {
-    Best = std::max(Best, matches(File.Images[Index].Device,
-                                  object::Target::parse(Target)));
+    Best = std::max(Best, matches(File.Images[Index].Device, Wanted));
     Present.push_back(File.Images[Index].target());
   }
   if (Best == Match::No)
-    reportAbsent(Target, " (only for " + join(Present, ", ") + ")", Report);
+    reportAbsent(Wanted, " (only for " + join(Present, ", ") + ")", Report);
   else if (Best == Match::Maybe)
     Report(Severity::Unknown, "unknown-target",
-           "an image may be for " + Target + ", but does not say so",
+           "an image may be for " + Wanted.str() + ", but does not say so",
            "expect the triple alone");
 }
 
-void checkTarget(const Input &Checked, StringRef Target, Findings &Into) {
+void checkTarget(Context &Known, const Part &Whole, const HostFiles &Files,
+                 const Target &Wanted) {
   bool IsAnswered = false;
-  for (const HostFile &File : Checked.Files) {
-    Reporter Report{Into, Checked.Path, File.Name};
+  for (const HostFile &File : make_pointee_range(Files)) {
+    Reporter Report = Known.about(File);
     if (File.HasGccBytecode)
       Report(Severity::Unknown, "unknown-target",
              "GCC chooses the targets when it links, so an object can't show "
              "that it is for " +
-                 Target,
+                 Wanted.str(),
              "verify the linked program");
     IsAnswered |= File.HasGccBytecode || !File.Doubts.empty();
     if (!File.Doubts.empty())
@@ -64,11 +64,11 @@ void checkTarget(const Input &Checked, StringRef Target, Findings &Into) {
     for (const Table &Each : File.Tables)
       if (!Each.Images.empty() && (Each.IsRegistered || !File.IsLinked)) {
         IsAnswered = true;
-        checkTable(File, Each, Target, Report);
+        checkTable(File, Each, Wanted, Report);
       }
   }
   if (!IsAnswered)
-    reportAbsent(Target, "", {Into, Checked.Path, Checked.Path});
+    reportAbsent(Wanted, "", Known.about(Whole));
 }
 
 } // namespace ompnames::verify

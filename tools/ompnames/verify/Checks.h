@@ -1,71 +1,65 @@
 //===- Checks.h - What `ompnames verify` looks for ------------------------===//
-//
-// docs/inspecting.md lists the findings. Their IDs are an interface.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef OMPNAMES_TOOL_VERIFY_CHECKS_H
 #define OMPNAMES_TOOL_VERIFY_CHECKS_H
 
-#include "object/Catalog.h"
+#include "object/Loader.h"
+#include "verify/Findings.h"
+#include "verify/Link.h"
 
 namespace ompnames::verify {
 
-using namespace object;
+/// The objects at hand that went into a linked file and have a kernel of this
+/// name.
+using UnitFinder = llvm::function_ref<HostFiles(const Item &Kernel)>;
 
-/// From the mildest to the one that decides the exit status.
-enum class Severity { Note, Unknown, Fault, Unreadable };
-
-struct Finding {
-  Severity Level;
-  std::string Id;
-  /// The input that it concerns.
-  std::string Path;
-  /// The same, or a member of it.
-  std::string File;
-  /// The cause and the consequence.
-  std::string Message;
-  std::string Remedy;
-  /// The name of the entry, if it concerns one.
-  std::string Entry;
-};
-
-using Findings = std::vector<Finding>;
-
-/// Adds findings about one file.
-struct Reporter {
-  Findings &Into;
-  llvm::StringRef Path;
-  llvm::StringRef File;
-
-  void operator()(Severity Level, llvm::StringRef Id,
-                  const llvm::Twine &Message, const llvm::Twine &Remedy,
-                  llvm::StringRef Entry = "") const {
-    Into.push_back({Level, Id.str(), Path.str(), File.str(), Message.str(),
-                    Remedy.str(), Entry.str()});
-  }
-};
-
-/// "kernel NAME (SITE)".
-std::string describe(const Item &Each);
+// Of one file, linked or not.
 
 /// Whether the runtime will get a table, and get all of it.
-void checkRegistration(const HostFile &File, const Reporter &Report);
+void checkRegistration(Context &Known, const HostFile &File);
+/// Whether each entry leads to one thing, of its size, in each image.
+void checkEntries(Context &Known, const HostFile &File);
+void reportMissing(Context &Known, const Item &Each, const Target &Device);
+void noteStubs(Context &Known, const HostFile &File);
 
-/// Whether each entry leads to one thing in each image.
-void checkEntries(llvm::ArrayRef<Input> Inputs, const Catalog &Items,
-                  Findings &Into);
+// Of several files, which make up \p Whole.
 
-/// Whether objects that go into one program agree on what a name stands for.
-void checkCollisions(const HostFiles &Files, const Catalog &Items,
-                     Findings &Into);
+/// Whether each table has an image for \p Wanted.
+void checkTarget(Context &Known, const Part &Whole, const HostFiles &Files,
+                 const Target &Wanted);
+/// Who named the kernels.
+void checkNames(Context &Known, const Part &Whole, const HostFiles &Files,
+                bool RequirePlugin);
 
-/// Whether each table has an image for \p Target, which is TRIPLE[:ARCH].
-void checkTarget(const Input &Checked, llvm::StringRef Target, Findings &Into);
+// Of the objects of one link.
 
-/// All of the above, in the order of the inputs.
-Findings runChecks(llvm::ArrayRef<Input> Inputs,
-                   llvm::ArrayRef<std::string> Targets);
+/// Whether they agree on what a name stands for. Without \p Order, any of them
+/// may be used.
+void checkCollisions(Context &Known, const HostFiles &Files, const Link *Order);
+/// Whether the device link will have each kernel, and what those use.
+void checkDeviceSymbols(Context &Known, const Link &Objects);
+/// Whether the link keeps the copies of inline functions that launch.
+void checkLaunchers(Context &Known, const Link &Objects);
+/// Whether their targets and compilers go together.
+void checkMixing(Context &Known, const Link &Objects);
+/// Whether their `requires` directives do. This also suits a process.
+void checkRequirements(Context &Known, const HostFiles &Files);
+
+// Of a linked file: what it still shows of the faults above.
+
+void checkRepeatedKernels(Context &Known, const HostFile &File,
+                          UnitFinder UnitsOf);
+void checkLaunchers(Context &Known, const HostFile &File, UnitFinder UnitsOf);
+
+// Of a program or a library, with the libraries that it needs.
+
+/// Whether one file launches another's kernel.
+void checkSharedRegionIds(Context &Known, const Process &Loaded);
+void checkLaunchers(Context &Known, const Process &Loaded);
+/// Whether a variable has a copy in each of several images.
+void checkVariableCopies(Context &Known, const Process &Loaded);
+/// Whether the runtime and the CPU's images will find their symbols.
+void checkLoading(Context &Known, const Process &Loaded, Loader &Libraries);
 
 } // namespace ompnames::verify
 

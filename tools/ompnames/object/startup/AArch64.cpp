@@ -76,7 +76,7 @@ static Step executeAArch64(Processor &Cpu, const AddressSpace &Memory) {
 
 Machine describeAArch64() {
   constexpr uint32_t X19ToX29 = 0x3ff80000;
-  return {executeAArch64, {0, 1, 2, 3}, X19ToX29};
+  return {executeAArch64, {0, 1, 2, 3}, X19ToX29, /*X17*/ 17};
 }
 
 } // namespace ompnames::object

@@ -20,6 +20,10 @@ static Value throughPlt(const Machine &Cpu, const AddressSpace &Memory,
   PltEntry.Next = *Callee.Number;
   for (unsigned Count = 0; Count != MaxPltInstructions; ++Count) {
     Step Done = Cpu.Execute(PltEntry, Memory);
+    // A retpoline loads its target, and then reaches it by a return.
+    if (const Value &Loaded = PltEntry.Registers[Cpu.Scratch];
+        !Loaded.Import.empty())
+      return Loaded;
     if (Done.Kind == Step::Jump && Done.Target.Number)
       PltEntry.Next = *Done.Target.Number;
     else if (Done.Kind == Step::Jump && !Done.Target.Import.empty())
@@ -51,6 +55,7 @@ static bool walk(const Machine &Cpu, const AddressSpace &Memory,
     }
 
     if (Done.Kind == Step::Call) {
+      Understood &= !Done.Target.Import.empty();
       for (unsigned Index = 0; Index != Path.Registers.size(); ++Index)
         if (!(Cpu.Preserved >> Index & 1))
           Path.Registers[Index] = {};
@@ -59,23 +64,41 @@ static bool walk(const Machine &Cpu, const AddressSpace &Memory,
     } else if (Done.Kind == Step::Branch) {
       Paths.push_back({*Done.Target.Number, Path.Registers});
     } else if (Done.Kind != Step::None) {
-      Understood &= Done.Kind != Step::Undecodable;
+      Understood &= Done.Kind == Step::Stop || !Done.Target.Import.empty();
       Paths.pop_back();
     }
   }
-  return Understood;
+  return Understood && Paths.empty();
+}
+
+static std::optional<Machine> describeMachine(unsigned ElfMachine) {
+  if (ElfMachine == ELF::EM_X86_64)
+    return describeX86();
+  if (ElfMachine == ELF::EM_AARCH64)
+    return describeAArch64();
+  return std::nullopt;
+}
+
+std::optional<uint64_t> firstArgumentIn(unsigned ElfMachine,
+                                        const AddressSpace &Memory,
+                                        uint64_t Function, ReadGuard &Guard) {
+  std::vector<std::optional<uint64_t>> Arguments;
+  if (std::optional<Machine> Cpu = describeMachine(ElfMachine))
+    walk(*Cpu, Memory, Function, Guard, [&](const StartupCall &Call) {
+      Arguments.push_back(Call.Arguments[0]);
+    });
+  return Arguments.empty() ? std::nullopt : Arguments.front();
 }
 
 bool forEachStartupCall(unsigned ElfMachine, const AddressSpace &Memory,
                         ReadGuard &Guard,
                         function_ref<void(const StartupCall &)> Visit) {
-  if (ElfMachine != ELF::EM_X86_64 && ElfMachine != ELF::EM_AARCH64)
+  std::optional<Machine> Cpu = describeMachine(ElfMachine);
+  if (!Cpu)
     return false;
-  Machine Cpu =
-      ElfMachine == ELF::EM_X86_64 ? describeX86() : describeAArch64();
   bool Understood = true;
   for (uint64_t Function : Memory.constructors())
-    Understood &= walk(Cpu, Memory, Function, Guard, Visit);
+    Understood &= walk(*Cpu, Memory, Function, Guard, Visit);
   return Understood;
 }
 

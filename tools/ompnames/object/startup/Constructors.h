@@ -20,11 +20,17 @@ struct StartupCall {
   std::array<std::optional<uint64_t>, 4> Arguments;
 };
 
-/// Returns false if some constructor's code could not be followed, which is so
-/// on every machine but x86-64 and AArch64.
+/// Returns false if a call may have gone unseen: a constructor calls a function
+/// of its own file, is too long, or can't be followed, as none can be on a
+/// machine other than x86-64 and AArch64.
 bool forEachStartupCall(unsigned ElfMachine, const AddressSpace &Memory,
                         ReadGuard &Guard,
                         llvm::function_ref<void(const StartupCall &)> Visit);
+
+/// What \p Function passes to the first function that it calls.
+std::optional<uint64_t> firstArgumentIn(unsigned ElfMachine,
+                                        const AddressSpace &Memory,
+                                        uint64_t Function, ReadGuard &Guard);
 
 } // namespace ompnames::object
 

@@ -32,6 +32,8 @@ struct Machine {
   std::array<unsigned, 4> Arguments;
   /// A bit for each register that a call leaves as it was.
   uint32_t Preserved;
+  /// The register in which a PLT entry may hold its target.
+  unsigned Scratch;
 };
 
 Machine describeX86();

@@ -94,6 +94,8 @@ private:
                .contains(char(Byte));
          Byte = byte()) {
       Op.Is16Bit |= Byte == 0x66;
+      if ((Byte | 1) == 0xf3)
+        Op.Repeat = Byte;
       HasShortAddress |= Byte == 0x67;
       Op.UsesSegment |= Byte == 0x64 || Byte == 0x65;
     }
@@ -106,7 +108,10 @@ private:
       unsigned First = byte();
       Op.IsVector = true;
       Op.Map = Byte == 0xc5 ? 1 : First & 7;
-      Op.Size += Byte == 0xc5 ? 0 : Byte == 0xc4 ? 1 : 2;
+      unsigned Implied = (Byte == 0xc5 ? First : byte()) & 3;
+      Op.Is16Bit |= Implied == 1;
+      Op.Repeat = Implied == 2 ? 0xf3 : Implied == 3 ? 0xf2 : 0;
+      Op.Size += Byte == 0x62;
       Byte = byte();
     } else if (Byte == 0x0f) {
       Byte = byte();

@@ -31,6 +31,8 @@ struct Instruction {
   unsigned Map = 0;
   unsigned Opcode = 0;
   unsigned Rex = 0;
+  /// The prefix F2 or F3, or 0.
+  unsigned Repeat = 0;
   bool IsVector = false;
   bool Is16Bit = false;
   bool UsesSegment = false;

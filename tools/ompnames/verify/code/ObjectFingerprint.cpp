@@ -1,14 +1,12 @@
-//===- ElfFingerprint.cpp - Fingerprints of x86-64 objects and cubins -----===//
+//===- ObjectFingerprint.cpp - Fingerprints of x86-64 objects and cubins --===//
 //
 // In a cubin every reference has a relocation. On x86-64 the assembler resolves
 // references within a section, so there the instructions are decoded.
 //
 //===----------------------------------------------------------------------===//
 
-#include "object/ElfFile.h"
-#include "object/startup/X86Decoder.h"
 #include "ompnames/Compat.h"
-#include "verify/Fingerprint.h"
+#include "verify/code/X86Code.h"
 #include <map>
 
 using namespace llvm;
@@ -17,11 +15,10 @@ namespace ompnames::verify {
 
 namespace {
 
-class ElfGraph final : public CodeGraph {
+class ObjectGraph final : public CodeGraph {
 public:
-  ElfGraph(const ElfFile &Elf, ArrayRef<Symbol> Symbols,
-           const StringSet<> &HostStatics, ReadGuard &Guard)
-      : CodeGraph(HostStatics, Guard), Elf(Elf), Symbols(Symbols),
+  ObjectGraph(const ElfFile &Elf, ArrayRef<Symbol> Symbols, ReadGuard &Guard)
+      : CodeGraph(Guard), Elf(Elf), Symbols(Symbols),
         IsX86(Elf.machine() == ELF::EM_X86_64) {
     for (const ElfFile::Section &Each : Elf.sections())
       readSection(Each);
@@ -103,24 +100,23 @@ private:
     return Next == Pieces.end() ? Rest : Rest.take_front(Next->first - Start);
   }
 
-  void addReference(CodeNode &Node, uint64_t Address) const {
+  Referent referTo(uint64_t Address) const {
     const Symbol *Around = symbolAround(Address);
     uint64_t Start = Around ? Around->Address : Address;
-    Node.add(Address - Start);
-    if (Around && Around->Link != Linkage::Local)
-      Node.add(Around->Name);
-    else
-      Node.References.push_back(Start);
+    return {Around && Around->Link != Linkage::Local ? Around->Name : "", Start,
+            Address - Start};
   }
 
   /// \p Origin is the distance from the relocation to what it is relative to.
-  void addReference(CodeNode &Node, const Reference &Each,
-                    uint64_t Origin) const {
-    if (Each.Target->Link == Linkage::Local)
-      return addReference(Node, Each.Target->Address + Each.Addend + Origin);
+  Referent referTo(const Reference &Each, uint64_t Origin) const {
     Guard.charge(Each.Target->Name.size());
-    Node.add(Each.Addend + Origin);
-    Node.add(Each.Target->Name);
+    Referent To = Each.Target->Link == Linkage::Local
+                      ? referTo(Each.Target->Address + Each.Addend + Origin)
+                      : Referent{Each.Target->Name, 0, Each.Addend + Origin};
+    To.IsThroughGot = IsX86 && (Each.Type == ELF::R_X86_64_GOTPCREL ||
+                                Each.Type == ELF::R_X86_64_REX_GOTPCRELX ||
+                                Each.Type == ELF::R_X86_64_GOTPCRELX);
+    return To;
   }
 
   auto relocationsIn(uint64_t Start, uint64_t Size) const {
@@ -129,41 +125,24 @@ private:
   }
 
   void addInstructions(CodeNode &Node, uint64_t Start, StringRef Code) {
-    for (size_t Offset = 0; Offset != Code.size();) {
-      std::optional<x86::Instruction> Op = x86::decode(Code.substr(Offset));
-      if (!Op)
-        return Guard.fail("an instruction is not known");
-      StringRef Bytes = Code.substr(Offset, Op->Size);
-      uint64_t Here = Start + Offset;
-      uint64_t End = Here + Op->Size;
-      Offset += Op->Size;
-
-      auto Relocated = relocationsIn(Here, Op->Size);
-      uint64_t Target =
-          End + (Op->IsRelativeBranch ? Op->Immediate : Op->Displacement);
-      bool IsRelative = Op->IsRelativeBranch || Op->IsRipRelative;
-      if (Relocated.empty() && (!IsRelative || Target - Start <= Code.size())) {
-        Node.add(Bytes);
-        continue;
-      }
-      // A tail call is short or long according to the distance.
-      if (Op->IsRelativeBranch)
-        Node.add(Op->Opcode == 0xe8  ? 0
-                 : Op->Opcode > 0xe8 ? 1
-                                     : 2 + Op->Opcode % 16);
-      else
-        Node.add(Bytes.take_front(IsRelative ? Op->DisplacementAt : Op->Size),
-                 Op->Immediate);
-      if (Relocated.empty())
-        addReference(Node, Target);
-      for (const auto &[At, Each] : Relocated)
-        addReference(Node, Each, IsRelative ? End - At : 0);
-    }
+    auto Find = [&](const x86::Instruction &Op,
+                    uint64_t Here) -> std::optional<Referent> {
+      std::optional<uint64_t> Target = relativeTarget(Op, Here);
+      if (auto Own = relocationsIn(Here, Op.Size); !Own.empty())
+        return referTo(Own.begin()->second,
+                       Target ? Here + Op.Size - Own.begin()->first : 0);
+      if (!Target || *Target - Start <= Code.size())
+        return std::nullopt;
+      return referTo(*Target);
+    };
+    if (sectionAt(Start).Header->sh_addralign < 16)
+      Node.addSign("for size");
+    if (!addX86Function(Node, Start, Code, Find))
+      Guard.fail("an instruction is not known");
   }
 
   void addData(CodeNode &Node, uint64_t Start, StringRef Bytes) {
-    // The zeros at the end of a piece may be padding.
-    Node.add(Bytes.rtrim('\0'));
+    Node.addConstant(Bytes);
     for (const auto &[At, Each] : relocationsIn(Start, Bytes.size())) {
       if (!isCode(Start) &&
           isLocationString(bytesFrom(Each.Target->Address + Each.Addend))) {
@@ -173,31 +152,57 @@ private:
       Node.add(At - Start, Each.Type);
       // The items of a jump table are relative to its start.
       bool IsRelative = IsX86 && Each.Type == ELF::R_X86_64_PC32;
-      addReference(Node, Each, IsRelative ? Start - At : 0);
+      Referent To = referTo(Each, IsRelative ? Start - At : 0);
+      Node.addReference(To);
+      Node.Accesses.emplace_back(To.Key, Access::Escapes);
     }
+  }
+
+  /// Its instructions are not decoded, so its size stands for its flow.
+  void addCubinFunction(CodeNode &Node, uint64_t Start, StringRef Code) {
+    addData(Node, Start, Code);
+    Node.addFlow(Code.size());
+    // It reaches its literals through a bank, with no relocation.
+    for (auto [Owner, Bank] :
+         make_range(ConstantBanks.equal_range(sectionAt(Start).Address)))
+      if (Guard.charge(Bank.size() + 1))
+        Node.addConstant(Bank);
+    if (PtxasFlags)
+      Node.addSign(PtxasFlags->Contents);
+  }
+
+  std::vector<uint64_t> allFunctions() const override {
+    std::vector<uint64_t> Functions;
+    for (auto [Start, Named] : Pieces)
+      if (Named && Named->IsFunction)
+        Functions.push_back(Start);
+    return Functions;
   }
 
   CodeNode describe(uint64_t Start) override {
     CodeNode Node;
     const Symbol *Named = symbolAround(Start);
+    const ElfFile::Section &Home = sectionAt(Start);
     StringRef Bytes =
         Named ? bytesFrom(Start).take_front(Named->Size) : unnamedPiece(Start);
-    if (!Guard.charge(Bytes.size()) || isLocationString(Bytes))
+    if (!Guard.charge(Bytes.size()) || isLocationString(Bytes) ||
+        Node.addIfInstrumentation(Home.Name) ||
+        (Named && Node.addIfInstrumentation(Named->Name)))
       return Node;
-    if (IsX86 && isCode(Start))
+    if (HasDebugInfo)
+      Node.addSign("debug");
+    if (!isCode(Start))
+      addData(Node, Start, Bytes);
+    else if (IsX86)
       addInstructions(Node, Start, Bytes);
     else
-      addData(Node, Start, Bytes);
+      addCubinFunction(Node, Start, Bytes);
 
-    // A cubin's code reaches its literals through a bank, with no relocation.
-    if (isCode(Start))
-      for (auto [Code, Bank] :
-           make_range(ConstantBanks.equal_range(sectionAt(Start).Address)))
-        if (Guard.charge(Bank.size() + 1))
-          Node.add(Bank);
-    if (Named && Named->Link == Linkage::Local && Bytes.empty()) {
+    if (Named && !isCode(Start) && (Home.Header->sh_flags & ELF::SHF_WRITE) &&
+        !hasPrefix(Home.Name, ".data.rel.ro")) {
       Node.add(Named->Size);
-      Node.ZeroedVariable = Named->Name;
+      Node.Variable = {Named->Name.str(), /*IsLocal=*/true,
+                       Bytes.empty() ? Access::Written : Access::Read};
     }
     return Node;
   }
@@ -205,6 +210,9 @@ private:
   const ElfFile &Elf;
   ArrayRef<Symbol> Symbols;
   bool IsX86;
+  bool HasDebugInfo = Elf.findSection(".debug_line");
+  /// From CUDA 12.8 on.
+  const ElfFile::Section *PtxasFlags = Elf.findSection(".note.nv.tkinfo");
   std::map<uint64_t, Reference> Relocations;
   /// By first address; null for a piece that has no symbol.
   std::map<uint64_t, const Symbol *> Pieces;
@@ -213,48 +221,11 @@ private:
 
 } // namespace
 
-/// The functions of an x86-64 object that set up a frame pointer, as all do at
-/// -O0. The host's copy of a region speaks for a cubin, which gives no sign.
-static StringSet<> findUnoptimised(StringRef Object) {
-  StringSet<> Names;
-  ReadGuard Guard(Object.size());
-  ElfFile Elf(Object, Guard);
-  for (const Symbol &Each : Elf.readSymbols(Guard)) {
-    StringRef Code = Elf.bytesAt(Each);
-    Code.consume_front("\xf3\x0f\x1e\xfa"); // endbr64
-    if (Each.IsFunction && hasPrefix(Code, "\x55\x48\x89\xe5"))
-      Names.insert(Each.Name);
-  }
-  return Names;
-}
-
-Fingerprints fingerprintElf(const HostFile &File, const DeviceImage &Image,
-                            ArrayRef<StringRef> Names,
-                            const StringSet<> &HostStatics) {
-  ReadGuard Guard(Image.Bytes.size());
-  ElfFile Elf(Image.Bytes, Guard);
-  bool IsX86 = Elf.machine() == ELF::EM_X86_64;
+void fingerprintObject(const ElfFile &Elf, ArrayRef<CodeRequest *> Requests,
+                       ReadGuard &Guard) {
   std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
-  if (!Elf.isObject() || Symbols.empty() ||
-      (!IsX86 && Elf.machine() != ELF::EM_CUDA))
-    return {};
-
-  DenseMap<StringRef, uint64_t> Addresses;
-  for (const Symbol &Each : Symbols)
-    if (Each.Section)
-      Addresses[Each.Name] = Each.Address;
-  StringSet<> Unoptimised = findUnoptimised(IsX86 ? Image.Bytes : File.Bytes);
-  bool HasDebugInfo = Elf.findSection(".debug_line");
-
-  ElfGraph Graph(Elf, Symbols, HostStatics, Guard);
-  Fingerprints Taken;
-  for (StringRef Name : Names)
-    if (auto &Each =
-            Taken.emplace_back(Graph.fingerprint(Addresses.lookup(Name)))) {
-      Each->IsUnoptimised = Unoptimised.count(Name);
-      Each->HasDebugInfo = HasDebugInfo;
-    }
-  return Taken;
+  ObjectGraph Graph(Elf, Symbols, Guard);
+  fingerprintEach(Graph, Symbols, Requests);
 }
 
 } // namespace ompnames::verify

@@ -1,7 +1,7 @@
 //===- BitcodeFingerprint.cpp - Fingerprints of LLVM IR -------------------===//
 
 #include "object/Isolation.h"
-#include "verify/Fingerprint.h"
+#include "verify/code/CodeGraph.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InlineAsm.h"
@@ -9,6 +9,8 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Support/DataExtractor.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -16,7 +18,7 @@ namespace ompnames::verify {
 
 namespace {
 
-/// Leaves out names, attributes, alignment and metadata.
+/// The hash leaves out names, attributes, alignment and metadata.
 class IrGraph final : public CodeGraph {
 public:
   using CodeGraph::CodeGraph;
@@ -34,14 +36,34 @@ private:
     const GlobalValue &Global = *Globals[Key];
     if (const auto *Code = dyn_cast<Function>(&Global)) {
       addFunction(Node, *Code);
-    } else if (Global.getNumOperands() && !isLocation(Global)) {
+    } else if (Global.getNumOperands() && !isLocation(Global) &&
+               !Node.addIfInstrumentation(Global.getName())) {
       const auto &Initial = *cast<Constant>(Global.getOperand(0));
       addOperand(Node, Initial);
-      const auto *Variable = dyn_cast<GlobalVariable>(&Global);
-      if (Variable && !Variable->isConstant() && Initial.isNullValue())
-        Node.ZeroedVariable = Global.getName();
+      addValue(Node, Initial);
+      if (const auto *Variable = dyn_cast<GlobalVariable>(&Global);
+          Variable && !Variable->isConstant())
+        Node.Variable = {Global.getName().str(), /*IsLocal=*/true,
+                         Initial.isNullValue() ? Access::Written
+                                               : accessThrough(Global)};
     }
     return Node;
+  }
+
+  static Access accessThrough(const llvm::Value &Pointer) {
+    Access Most = Access::Read;
+    for (const Use &Each : Pointer.uses()) {
+      const User *By = Each.getUser();
+      if (isa<GEPOperator, BitCastOperator, AddrSpaceCastOperator>(By))
+        Most = std::max(Most, accessThrough(*By));
+      else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(By) ||
+               (isa<StoreInst>(By) && Each.getOperandNo() == 1))
+        return Access::Written;
+      // Clang keeps a device variable alive through a constant of its own.
+      else if (isa<Instruction>(By) && !isa<LoadInst>(By))
+        Most = std::max(Most, Access::Escapes);
+    }
+    return Most;
   }
 
   static const Constant *initializerOf(const llvm::Value &Pointer) {
@@ -76,7 +98,42 @@ private:
     for (const Instruction &Each : Body) {
       addOperation(Node, Each);
       addHiddenOperands(Node, Each);
+      addEssence(Node, Each);
     }
+    for (Attribute Each : Code.getAttributes().getFnAttrs())
+      if (StringRef Name =
+              Each.isStringAttribute()
+                  ? ""
+                  : Attribute::getNameFromAttrKind(Each.getKindAsEnum());
+          Name.empty() || Name.contains("opt") || Name.contains("ssp") ||
+          Name.contains("sanitize"))
+        Node.addSign(Each.getAsString());
+    if (Code.getSubprogram())
+      Node.addSign("debug");
+  }
+
+  static void addValue(CodeNode &Node, const llvm::Value &Operand) {
+    if (const auto *Integer = dyn_cast<ConstantInt>(&Operand))
+      Node.addOperation(Integer->getValue());
+    else if (const auto *Real = dyn_cast<ConstantFP>(&Operand))
+      Node.addOperation(Real->getValueAPF().bitcastToAPInt());
+  }
+
+  static void addEssence(CodeNode &Node, const Instruction &Each) {
+    if (Each.isTerminator() ||
+        (isa<CallBase>(Each) && !isa<IntrinsicInst>(Each)))
+      Node.addFlow(Each.getOpcode(), Each.getNumOperands());
+    if (Each.getType()->isVectorTy())
+      Node.addSign("vectorised");
+    if (isa<FPMathOperator>(Each) && Each.hasAllowReassoc())
+      Node.addSign("fast maths");
+    if (Each.isLifetimeStartOrEnd() || isa<PHINode, AllocaInst>(Each))
+      return;
+    if (isa<BinaryOperator, CastInst>(Each))
+      Node.addOperation(Each.getOpcode(), Each.getType()->getTypeID(),
+                        Each.getType()->getScalarSizeInBits());
+    for (const llvm::Value *Operand : Each.operand_values())
+      addValue(Node, *Operand);
   }
 
   void addOperation(CodeNode &Node, const User &Operation) {
@@ -124,7 +181,7 @@ private:
     else if (const auto *Real = dyn_cast<ConstantFP>(&Operand))
       Node.add(Real->getValueAPF().bitcastToAPInt());
     else if (const auto *Data = dyn_cast<ConstantDataSequential>(&Operand))
-      Node.add(Data->getRawDataValues());
+      Node.addConstant(Data->getRawDataValues());
     else if (const auto *Assembly = dyn_cast<InlineAsm>(&Operand))
       Node.add(StringRef(Assembly->getAsmString()));
     else if (const auto *Composite = dyn_cast<Constant>(&Operand))
@@ -132,10 +189,8 @@ private:
   }
 
   void addGlobal(CodeNode &Node, const GlobalValue &Global) {
-    if (Global.hasLocalLinkage())
-      Node.References.push_back(keyOf(Global));
-    else
-      Node.add(Global.getName());
+    Node.addReference(Global.hasLocalLinkage() ? Referent{"", keyOf(Global)}
+                                               : Referent{Global.getName()});
   }
 
   static void addType(CodeNode &Node, const Type &Each) {
@@ -159,52 +214,76 @@ private:
 
 } // namespace
 
-/// Clang marks a kernel to be inlined under -g, but then marks its body.
-static bool isUnoptimised(const Module &Code) {
-  return any_of(Code, [](const Function &Each) { return Each.hasOptNone(); });
+static std::string encode(const Fingerprint &Taken) {
+  std::string Text;
+  for (uint64_t Number :
+       {Taken.Hash, Taken.Flow, Taken.Operations, Taken.Build})
+    Text += bytesOf(support::ulittle64_t(Number));
+  for (const VariableUse &Each : Taken.Variables)
+    Text += char(Each.Most) + Each.Name + '\0';
+  return Text;
 }
 
-/// Sends four replies for each name.
-static void sendFingerprints(StringRef Bitcode, ArrayRef<StringRef> Names,
-                             const StringSet<> &HostStatics, Reply Send) {
+static std::optional<Fingerprint> decode(StringRef Text) {
+  if (Text.empty())
+    return std::nullopt;
+  DataExtractor Data(Text, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+  uint64_t At = 0;
+  Fingerprint Taken;
+  for (uint64_t *Number :
+       {&Taken.Hash, &Taken.Flow, &Taken.Operations, &Taken.Build})
+    *Number = Data.getU64(&At);
+  while (Data.isValidOffset(At)) {
+    auto Most = Access(Data.getU8(&At));
+    Taken.Variables.push_back(
+        {Data.getCStrRef(&At).str(), /*IsLocal=*/true, Most});
+  }
+  return Taken;
+}
+
+/// Sends one reply for each request, empty if it has no fingerprint.
+static void sendFingerprints(ArrayRef<CodeRequest *> Requests, Reply Send) {
+  StringRef Bitcode = Requests.front()->Bytes;
   LLVMContext Context;
   // The reader needs alignment, which a place in an archive may lack.
   std::unique_ptr<MemoryBuffer> Copy = MemoryBuffer::getMemBufferCopy(Bitcode);
-  Expected<std::unique_ptr<Module>> Code = parseBitcodeFile(*Copy, Context);
-  if (!Code)
-    return consumeError(Code.takeError());
-  bool IsUnoptimised = isUnoptimised(**Code);
-  bool HasDebugInfo = (*Code)->getNamedMetadata("llvm.dbg.cu");
-  ReadGuard Guard(Bitcode.size());
-  IrGraph Graph(HostStatics, Guard);
-  for (StringRef Name : Names) {
-    const GlobalValue *Root = (*Code)->getNamedValue(Name);
+  std::unique_ptr<Module> Code;
+  consumeError(parseBitcodeFile(*Copy, Context).moveInto(Code));
+  ReadGuard Guard(Bitcode.size() * Requests.size());
+  IrGraph Graph(Guard);
+  for (const CodeRequest *Each : Requests) {
+    const GlobalValue *Root = Code ? Code->getNamedValue(Each->Name) : nullptr;
     std::optional<Fingerprint> Taken =
         Root ? Graph.fingerprint(Graph.keyOf(*Root)) : std::nullopt;
-    if (!Taken)
-      return;
-    Send(utostr(Taken->Hash));
-    Send(IsUnoptimised ? "unoptimised" : "");
-    Send(HasDebugInfo ? "debug" : "");
-    Send(Taken->PrivateState);
+    Send(Taken ? encode(*Taken) : "");
   }
 }
 
-Fingerprints fingerprintBitcode(const DeviceImage &Image,
-                                ArrayRef<StringRef> Names,
-                                const StringSet<> &HostStatics) {
-  std::vector<std::string> Replies =
-      runIsolated(Image.Bytes.size(), [&](Reply Send) {
-        sendFingerprints(Image.Bytes, Names, HostStatics, Send);
-      });
-  Fingerprints Taken;
-  for (ArrayRef<std::string> Rest = Replies; Rest.size() >= 4;
-       Rest = Rest.drop_front(4)) {
-    Fingerprint Each{0, !Rest[1].empty(), !Rest[2].empty(), Rest[3]};
-    to_integer(Rest[0], Each.Hash, 10);
-    Taken.emplace_back(std::move(Each));
+// A fork costs in proportion to all that we have read, so one child takes many
+// modules. If it dies on one, the next child starts after that.
+void fingerprintBitcode(ArrayRef<ArrayRef<CodeRequest *>> Modules) {
+  constexpr size_t ModulesPerChild = 500;
+  while (!Modules.empty()) {
+    ArrayRef<ArrayRef<CodeRequest *>> Batch =
+        Modules.take_front(ModulesPerChild);
+    uint64_t Size = 0;
+    for (ArrayRef<CodeRequest *> Each : Batch)
+      Size += Each.front()->Bytes.size();
+    std::vector<std::string> Replies = runIsolated(Size, [&](Reply Send) {
+      for (ArrayRef<CodeRequest *> Each : Batch)
+        sendFingerprints(Each, Send);
+    });
+    ArrayRef<std::string> Rest = Replies;
+    for (ArrayRef<CodeRequest *> Requests : Batch) {
+      Modules = Modules.drop_front();
+      if (Rest.size() < Requests.size())
+        break;
+      for (const auto &[Each, Text] :
+           zip(Requests, Rest.take_front(Requests.size())))
+        Each->Result = decode(Text);
+      Rest = Rest.drop_front(Requests.size());
+    }
   }
-  return Taken;
 }
 
 } // namespace ompnames::verify

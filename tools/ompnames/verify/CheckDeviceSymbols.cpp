@@ -1,0 +1,131 @@
+//===- CheckDeviceSymbols.cpp - Will the device link have all it needs? ---===//
+
+#include "ompnames/Compat.h"
+#include "verify/Checks.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+namespace {
+
+/// The names that a device link will have to choose from, for each target.
+class NamesByTarget {
+public:
+  void add(const DeviceImage &Image) {
+    DenseSet<StringRef> &Own = Names[Image.Device];
+    for (const Symbol &Each : Image.Symbols)
+      if (Each.Link != Linkage::Local)
+        Own.insert(Each.Name);
+  }
+
+  bool has(const Target &Device, StringRef Name) const {
+    return any_of(Names, [&](const auto &Each) {
+      return Each.second.count(Name) && Each.first.meet(Device);
+    });
+  }
+
+private:
+  std::map<Target, DenseSet<StringRef>> Names;
+};
+
+/// A device-linked library has its images in one member. The section of its
+/// entries, whose name is its own, ties that to the others.
+using Registrars = DenseMap<StringRef, const HostFile *>;
+
+} // namespace
+
+static void checkKernels(Context &Known, const HostFile &File,
+                         const NamesByTarget &Unlinked,
+                         const Registrars &Libraries) {
+  for (const Item &Each : Known.itemsOf(File)) {
+    if (Each.Owner->Producer != Compiler::Clang)
+      continue;
+    const HostFile *Library =
+        File.Elf.isObject()
+            ? Libraries.lookup(File.Elf.sections()[Each.Host->Section].Name)
+            : nullptr;
+    if (!Library && Each.Owner->Images.empty()) {
+      Known.about(File)(
+          Severity::Fault, "no-device-code",
+          "it has offload entries but no device code, so a link can't make an "
+          "image for them",
+          "compile it again without --offload-host-only, and don't strip its "
+          "offloading sections; keep the members of an "
+          "archive from `ompnames dlink` together");
+      return;
+    }
+    // Another unit may define a variable, or a template's kernel.
+    if (Each.Host->Kind == EntryKind::Variable)
+      continue;
+    if (Library) {
+      for (const DeviceImage &Image : Library->Images)
+        if (Image.IsLinked && Image.Format != ImageFormat::Unknown &&
+            !Each.isIn(Image))
+          reportMissing(Known, Each, Image.Device);
+      continue;
+    }
+    TargetSet Absent = Each.Owner->Targets;
+    for (unsigned Index : Each.Images)
+      Absent.erase(File.Images[Index].Device);
+    for (const Target &Device : Absent)
+      if (!Unlinked.has(Device, Each.Host->Name) &&
+          none_of(File.Images, [](const DeviceImage &Image) {
+            return Image.Format == ImageFormat::Unknown;
+          }))
+        reportMissing(Known, Each, Device);
+  }
+}
+
+/// A program may replace these on the host, and a device has its own.
+static bool isRuntimeFunction(StringRef Name) {
+  constexpr StringLiteral Prefixes[] = {"__", "_Zd", "_Zn", "omp_", "llvm."};
+  constexpr StringLiteral Names[] = {"abort",  "calloc", "free",    "malloc",
+                                     "memcmp", "memcpy", "memmove", "memset",
+                                     "printf", "realloc"};
+  return is_contained(Names, Name) || any_of(Prefixes, [&](StringRef Each) {
+           return hasPrefix(Name, Each);
+         });
+}
+
+/// A symbol that the host's code doesn't define either is a library's.
+static void checkUndefined(Context &Known, const HostFile &File,
+                           const Link &Objects, const NamesByTarget &Unlinked) {
+  DenseSet<StringRef> Reported;
+  for (const DeviceImage &Image : File.Images)
+    for (StringRef Name : Image.Undefined)
+      if (!Image.IsLinked && Objects.linkageOf(Name) == Linkage::Strong &&
+          !isRuntimeFunction(Name) && !Unlinked.has(Image.Device, Name) &&
+          Reported.insert(Name).second)
+        Known.about(File)(
+            Severity::Fault, "undefined-device-symbol",
+            "its code for " + Image.target() + " uses " + Name + ", which " +
+                Objects.definer(Name)->Name +
+                " defines for the host alone, so the device link or the launch "
+                "will fail",
+            "declare it `declare target` where it is defined, and compile that "
+            "unit for the same targets; if it is in a library from "
+            "`ompnames dlink`, give both to one dlink",
+            Name);
+}
+
+void checkDeviceSymbols(Context &Known, const Link &Objects) {
+  NamesByTarget Unlinked;
+  Registrars Libraries;
+  for (const HostFile *File : Objects.offloading()) {
+    for (const DeviceImage &Image : File->Images)
+      if (!Image.IsLinked)
+        Unlinked.add(Image);
+    if (any_of(File->Tables, std::mem_fn(&Table::IsRegistered)))
+      for (const ElfFile::Section &Each : File->Elf.sections())
+        if (isClaimedEntrySection(Each.Name))
+          Libraries[Each.Name] = File;
+  }
+  for (const HostFile *File : Objects.offloading()) {
+    checkKernels(Known, *File, Unlinked, Libraries);
+    if (Objects.takes(*File))
+      checkUndefined(Known, *File, Objects, Unlinked);
+  }
+}
+
+} // namespace ompnames::verify

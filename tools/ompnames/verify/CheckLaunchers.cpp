@@ -1,0 +1,212 @@
+//===- CheckLaunchers.cpp - A launch that loses to a copy without one -----===//
+//
+// An inline function or a template is compiled by every unit that uses it, and
+// the first copy is kept. If that unit was built without offloading, the region
+// runs on the host, on data that may have moved to the device:
+//
+//   inline void scale(int *V) {     // also in report.o, from g++
+//   #pragma omp target map(V[0])
+//     *V *= 2;
+//
+//===----------------------------------------------------------------------===//
+
+#include "object/References.h"
+#include "ompnames/ClangNames.h"
+#include "ompnames/Compat.h"
+#include "verify/Checks.h"
+#include "verify/Copies.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+static constexpr StringLiteral LauncherRemedy =
+    "compile every unit that uses it with Clang and the same offloading flags, "
+    "or make it static";
+
+static Finding &reportDisplaced(Context &Known, const Item &Kernel,
+                                Severity Level, const Twine &Cause) {
+  return Known.about(*Kernel.File)(
+      Level, "displaced-launch",
+      describe(Kernel) +
+          " is launched by an inline function or a template, and " + Cause +
+          ", so the region " + (Level == Severity::Fault ? "will" : "may") +
+          " run on the host",
+      LauncherRemedy, Kernel.Host->Name);
+}
+
+static bool isClangKernel(const Item &Each) {
+  return Each.Index && Each.Owner->Producer == Compiler::Clang;
+}
+
+namespace {
+
+/// The functions of a file that have kernels.
+class Parents {
+public:
+  explicit Parents(Context &Known) : Known(Known) {}
+
+  bool has(const HostFile &File, StringRef Parent) {
+    auto [Slot, IsNew] = Names.try_emplace(&File);
+    if (IsNew)
+      for (const Item &Each :
+           make_filter_range(Known.itemsOf(File), isClangKernel))
+        Slot->second.insert(Each.Parent);
+    return Slot->second.count(Parent);
+  }
+
+private:
+  Context &Known;
+  std::map<const HostFile *, DenseSet<StringRef>> Names;
+};
+
+} // namespace
+
+/// By kernel, the functions of an object that launch it.
+static DenseMap<StringRef, std::vector<StringRef>>
+findLaunchers(Context &Known, const HostFile &File) {
+  DenseMap<StringRef, std::vector<StringRef>> Launchers;
+  if (!File.Elf.isObject())
+    for (const Item &Each :
+         make_filter_range(Known.itemsOf(File), isClangKernel))
+      Launchers[Each.Host->Name].emplace_back(Each.Parent);
+  std::map<uint64_t, StringRef> Functions;
+  for (const Symbol &Each : File.Symbols)
+    if (Each.IsFunction && Each.Size)
+      Functions[Each.Address + Each.Size] = Each.Name;
+  ReadGuard Guard(File.Bytes.size());
+  for (const ElfFile::Section &Code : File.Elf.sections())
+    if (Code.Header->sh_flags & ELF::SHF_EXECINSTR)
+      for (const Relocation &Each : File.Elf.relocationsOf(Code, Guard)) {
+        StringRef Kernel =
+            Each.SymbolIndex < File.Symbols.size()
+                ? kernelOfRegionId(File.Symbols[Each.SymbolIndex].Name)
+                : "";
+        if (auto Around = Functions.upper_bound(Code.Address + Each.Offset);
+            !Kernel.empty() && Around != Functions.end())
+          Launchers[Kernel].push_back(Around->second);
+      }
+  return Launchers;
+}
+
+void checkLaunchers(Context &Known, const Link &Objects) {
+  Parents Launching(Known);
+  for (const HostFile *File : Objects.offloading()) {
+    if (!Objects.takes(*File))
+      continue;
+    auto Launchers = findLaunchers(Known, *File);
+    for (const Item &Each :
+         make_filter_range(Known.itemsOf(*File), isClangKernel))
+      for (StringRef Function : Launchers[Each.Host->Name]) {
+        const HostFile *Winner = Objects.definer(Function);
+        if (Known.linkageOf(*File, Function) != Linkage::Shared ||
+            Objects.linkageOf(Function) == Linkage::Strong || !Winner ||
+            Launching.has(*Winner, Each.Parent))
+          continue;
+        reportDisplaced(Known, Each, Severity::Fault,
+                        "the link keeps " + Winner->Name + "'s copy of " +
+                            Function + ", which launches nothing");
+        break;
+      }
+  }
+}
+
+/// Those of \p Addresses that code mentions, directly or through the GOT.
+static std::unordered_set<uint64_t>
+findMentioned(const HostFile &File, std::unordered_set<uint64_t> Addresses) {
+  ReadGuard Guard(File.Bytes.size());
+  std::map<uint64_t, uint64_t> Slots;
+  if (const ElfFile::Section *Got = File.Elf.findSection(".got")) {
+    AddressSpace Memory(File.Elf, {}, Guard);
+    for (uint64_t At = Got->Address; At - Got->Address < Got->Contents.size();
+         At += 8)
+      if (uint64_t Held = Memory.valueAt(At).Number.value_or(0);
+          Addresses.count(Held))
+        Slots[At] = Held;
+  }
+  for (uint64_t At : make_first_range(Slots))
+    Addresses.insert(At);
+  const Symbol *Base = File.findSymbol("_GLOBAL_OFFSET_TABLE_");
+  std::unordered_set<uint64_t> Mentioned;
+  findReferences(File.Elf, Addresses, Base ? Base->Address : 0,
+                 [&](uint64_t, uint64_t To) {
+                   Mentioned.insert(Slots.count(To) ? Slots[To] : To);
+                 });
+  return Mentioned;
+}
+
+// Nothing mentions the region ID of a launch that was displaced; but nor of one
+// under `if(false)`, or one that the optimiser removed. So it takes a second
+// sign that the unit did compile the launch.
+void checkLaunchers(Context &Known, const HostFile &File, UnitFinder UnitsOf) {
+  std::vector<const Item *> Kernels;
+  std::unordered_set<uint64_t> Addresses;
+  for (const Item &Each :
+       make_filter_range(Known.itemsOf(File), isClangKernel)) {
+    ArrayRef<const Symbol *> Parent = Known.definitions(File, Each.Parent);
+    if (File.Elf.machine() != ELF::EM_X86_64 || Parent.size() != 1 ||
+        !hasOneDefinition(Known, Each))
+      continue;
+    Kernels.push_back(&Each);
+    Addresses.insert(Each.Host->Address);
+    for (const Symbol *Version : Known.definitions(File, Each.Host->Name))
+      Addresses.insert(Version->Address);
+  }
+  if (Kernels.empty())
+    return;
+  std::unordered_set<uint64_t> Mentioned =
+      findMentioned(File, std::move(Addresses));
+  DenseSet<StringRef> Launching;
+  for (const Item *Each : Kernels)
+    if (Mentioned.count(Each->Host->Address))
+      Launching.insert(Each->Parent);
+  // GNU ld keeps the symbols that dropped code used.
+  bool DroppedEveryLaunch =
+      File.Launches.empty() && any_of(File.Symbols, [](const Symbol &Each) {
+        return is_contained(ClangLaunches, Each.Name.split('@').first);
+      });
+
+  for (const Item *Each : Kernels) {
+    ArrayRef<const Symbol *> Versions =
+        Known.definitions(File, Each->Host->Name);
+    HostFiles Units =
+        Launching.count(Each->Parent) ? HostFiles() : UnitsOf(*Each);
+    if (Launching.count(Each->Parent))
+      continue;
+    if (DroppedEveryLaunch ||
+        any_of(Versions,
+               [&](const Symbol *Version) {
+                 return !Mentioned.count(Version->Address);
+               }) ||
+        any_of(Units, [&](const HostFile *Unit) {
+          return findLaunchers(Known, *Unit).count(Each->Host->Name);
+        }))
+      reportDisplaced(Known, *Each, Severity::Fault,
+                      "the link kept a copy of " + Each->Parent +
+                          " that launches nothing");
+    else if (Versions.empty() && Units.size() != Each->Repeats)
+      reportDisplaced(Known, *Each, Severity::Note,
+                      "no launch of it is left: it was optimised out, or the "
+                      "link kept another copy of " +
+                          Each->Parent)
+          .Gap = "why a kernel is never launched";
+  }
+}
+
+void checkLaunchers(Context &Known, const Process &Loaded) {
+  Parents Launching(Known);
+  for (const HostFile *File : Loaded.Files)
+    for (const Item &Each :
+         make_filter_range(Known.itemsOf(*File), isClangKernel))
+      if (File->Dynamic.Bound.count(Each.Parent) &&
+          Known.linkageOf(*File, Each.Parent) == Linkage::Weak &&
+          hasOneDefinition(Known, Each))
+        if (const HostFile *First = Loaded.exporter(Each.Parent);
+            First && Known.linkageOf(*First, Each.Parent) == Linkage::Weak &&
+            !Launching.has(*First, Each.Parent))
+          reportDisplaced(Known, Each, Severity::Fault,
+                          "the loader takes " + First->Name + "'s copy of " +
+                              Each.Parent + ", which launches nothing");
+}
+
+} // namespace ompnames::verify

@@ -1,0 +1,247 @@
+//===- Copies.cpp - Compare the copies of a kernel that share a name ------===//
+
+#include "verify/Copies.h"
+#include "ompnames/ClangNames.h"
+#include "ompnames/Compat.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+/// Code for one processor goes into one image, as does all code for a CPU.
+static std::string imageOf(const Copy &Each) {
+  if (!Each.Image)
+    return "";
+  const Target &Device = Each.Image->Device;
+  return (Device.machine() +
+          (Device.isGpu() ? StringRef(Device.Arch).split(':').first : ""))
+      .str();
+}
+
+void addDeviceCopies(Context &Known, const Item &Kernel, Copies &Into) {
+  // With optimisation, the host's version is inlined into its parent.
+  bool IsUnoptimised =
+      Known.definitions(*Kernel.File, Kernel.Host->Name).size() >=
+      Kernel.Repeats;
+  std::map<std::string, size_t> Units;
+  for (unsigned Index : Kernel.Images) {
+    const DeviceImage &Image = Kernel.File->Images[Index];
+    Into.push_back({&Kernel,
+                    &Image,
+                    {Image.Bytes, Kernel.Host->Name},
+                    Units[Image.target()]++,
+                    IsUnoptimised});
+  }
+}
+
+void addHostCopies(Context &Known, const Item &Kernel, Copies &Into) {
+  for (StringRef Suffix : {StringRef(), StringRef(OutlinedSuffix)}) {
+    ArrayRef<const Symbol *> Versions =
+        Known.definitions(*Kernel.File, (Kernel.Host->Name + Suffix).str());
+    if (Versions.size() < 2)
+      continue;
+    for (const Symbol *const &Each : Versions)
+      Into.push_back({&Kernel,
+                      nullptr,
+                      {Kernel.File->Bytes, Each->Name, Each->Address},
+                      size_t(&Each - Versions.data())});
+    return;
+  }
+}
+
+/// The variable that the kernel uses, and that each unit or library has its own
+/// of, to which the most is done.
+static std::optional<VariableUse> privateStateOf(Context &Known,
+                                                 const Copy &Each) {
+  const HostFile &File = Each.file();
+  std::optional<VariableUse> Worst;
+  for (VariableUse Use : Each.Code.Result->Variables) {
+    // The compiler's own variables have no twin on the host, and odd names.
+    bool IsOwn = File.IsLinked && Each.Image
+                     ? !File.Dynamic.Exports.count(Use.Name) &&
+                           !hasPrefix(Use.Name, "__")
+                     : Known.linkageOf(File, Use.Name) == Linkage::Local;
+    if (!IsOwn || hasPrefix(Use.Name, "."))
+      continue;
+    if (Use.Most == Access::Read && File.UpdatesDevices &&
+        Known.find(File, Use.Name))
+      Use.Most = Access::Escapes;
+    if (!Worst || Use.Most > Worst->Most)
+      Worst = Use;
+  }
+  return Worst;
+}
+
+/// Equal for copies whose code can be expected to be equal.
+static uint64_t buildOf(const Copy &Each) {
+  const std::set<unsigned> &Majors = Each.file().ClangMajors;
+  return Each.Code.Result
+             ? hash_combine(Each.Code.Result->Build, Each.IsUnoptimised,
+                            Majors.empty() ? 0 : *Majors.begin(),
+                            Each.Image ? Each.Image->Device.Arch +
+                                             char(Each.Image->Format)
+                                       : "")
+             : hash_code(0);
+}
+
+static Clash compare(Context &Known, const Copy &Earlier, const Copy &Later) {
+  const std::optional<Fingerprint> &Left = Earlier.Code.Result,
+                                   &Right = Later.Code.Result;
+  if (!Left || !Right)
+    return {Difference::Unreadable, &Earlier, &Later};
+  bool IsEqual = Left->Hash == Right->Hash;
+  if (!IsEqual && buildOf(Earlier) == buildOf(Later) &&
+      ((Later.IsUnoptimised && Right->IsComplete) ||
+       (Left->Flow == Right->Flow && Left->Operations != Right->Operations)))
+    return {Difference::InCode, &Earlier, &Later};
+
+  std::optional<VariableUse> One = privateStateOf(Known, Earlier),
+                             Other = privateStateOf(Known, Later);
+  // A linked file's hidden symbols are local too, but it has one of each.
+  if (Other && !Later.Image &&
+      Known.definitions(Later.file(), Other->Name).size() < 2)
+    Other.reset();
+  if (Access Most =
+          One && Other ? std::max(One->Most, Other->Most) : Access::Read;
+      Most != Access::Read)
+    return {Most == Access::Written ? Difference::InState
+                                    : Difference::MaybeInState,
+            &Earlier, &Later, Other->Name};
+  return {IsEqual && Right->IsComplete ? Difference::None
+                                       : Difference::Unexplained,
+          &Earlier, &Later};
+}
+
+/// Each copy is compared with the first of its build, or else with the very
+/// first, which keeps the cost linear.
+static void compareGroup(Context &Known, const Copies &Group,
+                         std::vector<Clash> &Into) {
+  std::map<std::string, MapVector<uint64_t, const Copy *>> Models;
+  MapVector<std::pair<const Item *, size_t>, std::pair<Clash, bool>> Worst;
+  for (const Copy &Each : Group) {
+    MapVector<uint64_t, const Copy *> &Builds = Models[imageOf(Each)];
+    // The two highest numbers are not keys.
+    auto [Slot, IsNew] = Builds.insert({buildOf(Each) >> 1, &Each});
+    const Copy &Model = *(IsNew ? Builds.front().second : Slot->second);
+    if (Model.Listed == Each.Listed && Model.Unit == Each.Unit)
+      continue;
+    Clash Found = compare(Known, Model, Each);
+    auto &[Kept, HasEqual] =
+        Worst.insert({{Each.Listed, Each.Unit}, {Found, false}}).first->second;
+    HasEqual |= Found.Kind == Difference::None;
+    if (Found.Kind > Kept.Kind)
+      Kept = Found;
+  }
+  // One image that can be compared settles it for those that can't.
+  for (const auto &[Found, HasEqual] : make_second_range(Worst))
+    if (Found.Kind > (HasEqual ? Difference::Unexplained : Difference::None))
+      Into.push_back(Found);
+}
+
+std::vector<Clash> compareCopies(Context &Known,
+                                 MutableArrayRef<Copies> Groups) {
+  std::vector<CodeRequest *> Requests;
+  for (Copies &Group : Groups)
+    for (Copy &Each : Group)
+      Requests.push_back(&Each.Code);
+  takeFingerprints(Requests);
+
+  std::vector<Clash> Clashes;
+  for (const Copies &Group : Groups)
+    compareGroup(Known, Group, Clashes);
+  std::vector<StringRef> Parents;
+  for (const Clash &Each : Clashes)
+    Parents.emplace_back(Each.Later->Listed->Parent);
+  Known.learnManglings(Parents);
+  return Clashes;
+}
+
+bool hasOneDefinition(Context &Known, const Item &Kernel) {
+  Linkage Link = Known.linkageOf(*Kernel.File, Kernel.Parent);
+  if (Link != Linkage::Undefined && !Kernel.File->IsLinked)
+    return Link == Linkage::Shared;
+  // A C function that was inlined away is as good as static.
+  return hasPrefix(Kernel.Parent, "_Z") && Link != Linkage::Strong &&
+         !Known.hasInternalMangling(Kernel.Parent);
+}
+
+static std::string describeDifference(const Clash &Found) {
+  std::string Where = Found.Later->Image
+                          ? " for " + Found.Later->Image->target()
+                          : " on the host";
+  switch (Found.Kind) {
+  case Difference::InCode:
+    return "with different code" + Where;
+  case Difference::InState:
+  case Difference::MaybeInState:
+    return "and each uses its own variable " + Found.Variable +
+           (Found.Kind == Difference::InState ? "" : ", which may be written");
+  case Difference::Unexplained:
+    return Found.Later->Code.Result->IsComplete
+               ? "with other code" + Where +
+                     ", which other flags would explain as well as another "
+                     "region would"
+               : "and linked code can't show that they are the same";
+  default:
+    return "and their code" + Where + " can't be compared";
+  }
+}
+
+/// Whether the link replaces this unit's parent, and all that launches it.
+static bool isReplacedWhole(Context &Known, const Copy &Each) {
+  return !Each.file().IsLinked && Each.IsUnoptimised &&
+         Known.linkageOf(Each.file(), Each.Listed->Parent) == Linkage::Shared;
+}
+
+Finding *reportClash(Context &Known, const Clash &Found, StringRef Consequence,
+                     Severity Sure) {
+  const Item &Kernel = *Found.Later->Listed;
+  const HostFile &Other = Found.Earlier->file();
+  Reporter Report = Known.about(*Kernel.File);
+  std::string Message = describe(Kernel) +
+                        (&Other == Kernel.File ? " comes from two of its units"
+                                               : " is also in " + Other.Name) +
+                        ", " + describeDifference(Found) + "; " +
+                        Consequence.str();
+  std::string Remedy =
+      remedyFor(Kernel, "compile both with the ompnames plugin",
+                Kernel.Named == Namer::Plugin
+                    ? "give each unit its own unit-id"
+                    : "give the two procedures different names")
+          .str();
+  bool IsProven = Found.Kind >= Difference::InState;
+  if (hasOneDefinition(Known, Kernel) &&
+      hasOneDefinition(Known, *Found.Earlier->Listed)) {
+    if (!IsProven)
+      return nullptr;
+    if (isReplacedWhole(Known, *Found.Later) ||
+        (Kernel.File->IsLinked &&
+         Kernel.File->Dynamic.Bound.count(Kernel.Parent)))
+      return &Report(Severity::Note, "inline-code-differs",
+                     Message + ", and one copy of its inline parent",
+                     "if a macro changes the region, make the parent static "
+                     "and use the ompnames plugin",
+                     Kernel.Host->Name);
+  }
+  if (IsProven && Sure == Severity::Fault)
+    return &Report(Severity::Fault, "name-collision",
+                   Message + ", and both regions will run it", Remedy,
+                   Kernel.Host->Name);
+  if (Found.Kind == Difference::Unreadable)
+    Remedy += "; for bitcode, use an ompnames built with an LLVM as new as the "
+              "compiler";
+  else if (Found.Kind == Difference::Unexplained && !Kernel.File->IsLinked)
+    Remedy += ", or with the same flags and -O0 to compare them";
+  return &Report(Severity::Unknown, "possible-collision", Message, Remedy,
+                 Kernel.Host->Name);
+}
+
+void turnIntoGap(Finding *Doubt) {
+  if (!Doubt || Doubt->Level != Severity::Unknown)
+    return;
+  Doubt->Level = Severity::Note;
+  Doubt->Gap = "whether regions that share a name are the same";
+}
+
+} // namespace ompnames::verify

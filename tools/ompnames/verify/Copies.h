@@ -1,0 +1,79 @@
+//===- Copies.h - Compare the copies of a kernel that share a name --------===//
+//
+// Only one of them will run. That is harmless if they are the same code over
+// the same variables. Here they are not:
+//
+//   static int scale(int V) {       // compiled with -DFACTOR=2 and -DFACTOR=3
+//   #pragma omp target map(V)
+//     V *= FACTOR;
+//
+// Code that differs is taken for different source only if nothing suggests
+// other flags: both are unoptimised, or they branch and call alike and yet
+// compute with other operations or constants.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_VERIFY_COPIES_H
+#define OMPNAMES_TOOL_VERIFY_COPIES_H
+
+#include "verify/Findings.h"
+#include "verify/code/Fingerprint.h"
+
+namespace ompnames::verify {
+
+/// One unit's code for a kernel: on one device, or the host's own version.
+struct Copy {
+  const Item *Listed;
+  /// Null for the host's.
+  const DeviceImage *Image;
+  CodeRequest Code;
+  /// Tells apart the units of one file.
+  size_t Unit = 0;
+  bool IsUnoptimised = false;
+
+  const HostFile &file() const { return *Listed->File; }
+};
+using Copies = std::vector<Copy>;
+
+void addDeviceCopies(Context &Known, const Item &Kernel, Copies &Into);
+/// The functions that run where there is no device, if their symbols are left.
+void addHostCopies(Context &Known, const Item &Kernel, Copies &Into);
+
+/// From the least alarming to the most.
+enum class Difference {
+  None,
+  Unreadable,
+  Unexplained,
+  MaybeInState,
+  InState,
+  InCode
+};
+
+struct Clash {
+  Difference Kind;
+  const Copy *Earlier;
+  const Copy *Later;
+  /// For a difference in state.
+  std::string Variable = {};
+};
+
+/// The worst difference of each unit from those before it in its group.
+std::vector<Clash> compareCopies(Context &Known,
+                                 llvm::MutableArrayRef<Copies> Groups);
+
+/// Whether the kernel's parent is inline or a template, so that the language
+/// promises that all its copies agree.
+bool hasOneDefinition(Context &Known, const Item &Kernel);
+
+/// \p Consequence says what becomes of the two kernels. Returns null if there
+/// is nothing to report. \p Sure is the severity of a proven difference.
+Finding *reportClash(Context &Known, const Clash &Found,
+                     llvm::StringRef Consequence,
+                     Severity Sure = Severity::Fault);
+
+/// A program is sound unless it is shown not to be, so its doubts are notes.
+void turnIntoGap(Finding *Doubt);
+
+} // namespace ompnames::verify
+
+#endif

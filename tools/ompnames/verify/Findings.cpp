@@ -1,0 +1,65 @@
+//===- Findings.cpp - What a check reports --------------------------------===//
+
+#include "verify/Findings.h"
+#include "verify/code/Mangling.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+ArrayRef<Item> Context::itemsOf(const HostFile &File) {
+  return Catalogs.try_emplace(&File, HostFiles{&File}).first->second.items();
+}
+
+const Item *Context::find(const HostFile &File, StringRef Name) {
+  auto [Slot, IsNew] = Items.try_emplace(&File);
+  if (IsNew)
+    for (const Item &Each : itemsOf(File))
+      Slot->second.try_emplace(Each.Host->Name, &Each);
+  return Slot->second.lookup(Name);
+}
+
+ArrayRef<const Symbol *> Context::definitions(const HostFile &File,
+                                              StringRef Name) {
+  auto [Slot, IsNew] = Symbols.try_emplace(&File);
+  if (IsNew)
+    for (const Symbol &Each : File.Symbols)
+      if (Each.isDefined() && !Each.Name.empty())
+        Slot->second[Each.Name].push_back(&Each);
+  auto Found = Slot->second.find(Name);
+  return Found == Slot->second.end() ? ArrayRef<const Symbol *>()
+                                     : Found->second;
+}
+
+Linkage Context::linkageOf(const HostFile &File, StringRef Name) {
+  ArrayRef<const Symbol *> All = definitions(File, Name);
+  return All.empty() ? Linkage::Undefined : All.back()->Link;
+}
+
+void Context::learnManglings(ArrayRef<StringRef> Names) {
+  std::vector<StringRef> New;
+  for (StringRef Name : Names)
+    if (Internal.try_emplace(Name).second)
+      New.push_back(Name);
+  std::vector<bool> Answers = findInternalManglings(New);
+  for (size_t Index = 0; Index != New.size(); ++Index)
+    Internal[New[Index]] = Answers[Index];
+}
+
+bool Context::hasInternalMangling(StringRef Name) {
+  learnManglings(Name);
+  return Internal[Name];
+}
+
+std::string describe(const Item &Each) {
+  std::string Text = (spell(Each.Host->Kind) + " " + Each.Host->Name).str();
+  return Each.trace() ? Text + " (" + Each.site() + ")" : Text;
+}
+
+StringRef remedyFor(const Item &Each, StringRef WithPlugin,
+                    StringRef Otherwise) {
+  return Each.Named == Namer::Clang || Each.Named == Namer::Unsure ? WithPlugin
+                                                                   : Otherwise;
+}
+
+} // namespace ompnames::verify

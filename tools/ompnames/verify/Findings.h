@@ -1,0 +1,91 @@
+//===- Findings.h - What a check reports ----------------------------------===//
+//
+// docs/verify.md lists the findings. Their IDs are an interface.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_VERIFY_FINDINGS_H
+#define OMPNAMES_TOOL_VERIFY_FINDINGS_H
+
+#include "object/Catalog.h"
+
+namespace ompnames::verify {
+
+using namespace object;
+
+/// From the mildest to the one that decides the exit status.
+enum class Severity { Note, Unknown, Fault, Unreadable };
+
+struct Finding {
+  Severity Level;
+  std::string Id;
+  /// The input that it concerns.
+  std::string Path;
+  /// The same, or a member, a library or an object of it.
+  std::string File;
+  /// The cause and the consequence.
+  std::string Message;
+  std::string Remedy;
+  /// The name of the entry, if it concerns one.
+  std::string Entry;
+  /// Of a note: what it leaves unchecked, for the summary.
+  std::string Gap = {};
+};
+
+using Findings = std::vector<Finding>;
+
+/// Adds findings about one file.
+struct Reporter {
+  Findings &Into;
+  const Part &File;
+
+  Finding &operator()(Severity Level, llvm::StringRef Id,
+                      const llvm::Twine &Message, const llvm::Twine &Remedy,
+                      llvm::StringRef Entry = "") const {
+    Into.push_back({Level, Id.str(), File.Path, File.Name, Message.str(),
+                    Remedy.str(), Entry.str()});
+    return Into.back();
+  }
+};
+
+/// What all checks share. It works out each fact about a file once.
+class Context {
+public:
+  Findings Found;
+
+  Reporter about(const Part &File) { return {Found, File}; }
+  llvm::ArrayRef<Item> itemsOf(const HostFile &File);
+  /// The first entry of that name, or null.
+  const Item *find(const HostFile &File, llvm::StringRef Name);
+
+  /// All definitions of \p Name in \p File; several only if they are local.
+  llvm::ArrayRef<const Symbol *> definitions(const HostFile &File,
+                                             llvm::StringRef Name);
+  Linkage linkageOf(const HostFile &File, llvm::StringRef Name);
+
+  /// Whether the C++ symbol \p Name is private to its unit.
+  bool hasInternalMangling(llvm::StringRef Name);
+  /// Settles that for many names at once, which is faster.
+  void learnManglings(llvm::ArrayRef<llvm::StringRef> Names);
+
+private:
+  using SymbolIndex =
+      llvm::DenseMap<llvm::StringRef, llvm::SmallVector<const Symbol *, 1>>;
+
+  std::map<const HostFile *, Catalog> Catalogs;
+  std::map<const HostFile *, llvm::DenseMap<llvm::StringRef, const Item *>>
+      Items;
+  std::map<const HostFile *, SymbolIndex> Symbols;
+  llvm::StringMap<bool> Internal;
+};
+
+/// "kernel NAME (SITE)".
+std::string describe(const Item &Each);
+
+/// The plugin, for what Clang named; otherwise \p Otherwise.
+llvm::StringRef remedyFor(const Item &Each, llvm::StringRef WithPlugin,
+                          llvm::StringRef Otherwise);
+
+} // namespace ompnames::verify
+
+#endif

@@ -1,0 +1,72 @@
+//===- Folder.cpp - The binaries of a build tree --------------------------===//
+
+#include "verify/Folder.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace ompnames::object;
+
+namespace ompnames::verify {
+
+static void listFiles(StringRef Root, std::vector<std::string> &Files,
+                      Folder &Into) {
+  std::vector<std::string> Folders = {Root.str()};
+  while (!Folders.empty()) {
+    std::string Path = std::move(Folders.back());
+    Folders.pop_back();
+    std::error_code Failure;
+    for (sys::fs::directory_iterator
+             Each(Path, Failure, /*follow_symlinks=*/false),
+         End;
+         !Failure && Each != End; Each.increment(Failure)) {
+      // Not every file system says so in the listing.
+      sys::fs::file_type Type =
+          sys::fs::get_file_type(Each->path(), /*Follow=*/false);
+      if (Type == sys::fs::file_type::directory_file)
+        Folders.push_back(Each->path());
+      else if (Type == sys::fs::file_type::regular_file)
+        Files.push_back(Each->path());
+    }
+    if (Failure)
+      Into.Unreadable.emplace_back(Path, Path + ": " + Failure.message());
+  }
+}
+
+/// Bitcode in a tree is no evidence, as its machine code is yet to be made.
+static bool mayMatter(StringRef Bytes) {
+  file_magic Kind = identify_magic(Bytes);
+  return Kind == file_magic::elf_executable ||
+         Kind == file_magic::elf_shared_object ||
+         Kind == file_magic::elf_relocatable || Kind == file_magic::archive;
+}
+
+Folder readFolder(StringRef Path) {
+  Folder Tree;
+  std::vector<std::string> Files;
+  listFiles(Path, Files, Tree);
+  sort(Files);
+  for (const std::string &File : Files) {
+    auto Bytes = MemoryBuffer::getFile(File, /*IsText=*/false,
+                                       /*RequiresNullTerminator=*/false);
+    if (!Bytes) {
+      Tree.Unreadable.emplace_back(File,
+                                   File + ": " + Bytes.getError().message());
+      continue;
+    }
+    if (!mayMatter((*Bytes)->getBuffer()))
+      continue;
+    Expected<Input> Read = readInput(File);
+    if (!Read) {
+      if (std::string Why = toString(Read.takeError());
+          mentionsOffloading((*Bytes)->getBuffer()))
+        Tree.Unreadable.emplace_back(File, Why);
+    } else if (!Read->offloading().empty() ||
+               any_of(Read->Files, std::mem_fn(&HostFile::IsLinked))) {
+      Tree.Inputs.push_back(std::move(*Read));
+    }
+  }
+  return Tree;
+}
+
+} // namespace ompnames::verify

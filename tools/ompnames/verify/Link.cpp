@@ -1,0 +1,64 @@
+//===- Link.cpp - Objects and archives, as a linker takes them ------------===//
+
+#include "verify/Link.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+static bool isExternal(const Symbol &Each) {
+  return Each.isDefined() && Each.Link != Linkage::Local;
+}
+
+Link::Link(const HostFiles &Files) {
+  copy_if(Files, std::back_inserter(Offloading),
+          std::mem_fn(&HostFile::offloads));
+  if (any_of(Files, [](const HostFile *Each) {
+        const Symbol *Main =
+            Each->MemberName.empty() ? Each->findSymbol("main") : nullptr;
+        return Main && Main->isDefined();
+      }))
+    leaveUnneededMembers(Files);
+  for (const HostFile *File : Files)
+    for (const Symbol &Each : File->Symbols)
+      if (isExternal(Each) && takes(*File))
+        if (Definition &Slot = Kept[Each.Name];
+            !Slot.File ||
+            (Each.Link == Linkage::Strong && Slot.Link != Linkage::Strong))
+          Slot = {File, Each.Link};
+}
+
+void Link::leaveUnneededMembers(const HostFiles &Files) {
+  DenseMap<StringRef, std::vector<size_t>> Offers;
+  DenseSet<StringRef> Defined;
+  std::vector<size_t> Taken;
+  auto Take = [&](size_t Index) {
+    Taken.push_back(Index);
+    Left.erase(Files[Index]);
+    for (const Symbol &Each :
+         make_filter_range(Files[Index]->Symbols, isExternal))
+      Defined.insert(Each.Name);
+  };
+  for (size_t Index = 0; Index != Files.size(); ++Index) {
+    if (Files[Index]->MemberName.empty()) {
+      Take(Index);
+      continue;
+    }
+    Left.insert(Files[Index]);
+    for (const Symbol &Each :
+         make_filter_range(Files[Index]->Symbols, isExternal))
+      Offers[Each.Name].push_back(Index);
+  }
+  for (size_t Next = 0; Next != Taken.size(); ++Next)
+    for (const Symbol &Each : Files[Taken[Next]]->Symbols) {
+      auto Found = Offers.find(Each.Name);
+      if (Each.isDefined() || Each.IsOptional || Defined.count(Each.Name) ||
+          Found == Offers.end())
+        continue;
+      // GNU ld looks only at later archives, and lld at earlier ones too.
+      auto Later = upper_bound(Found->second, Taken[Next]);
+      Take(Later == Found->second.end() ? Found->second.front() : *Later);
+    }
+}
+
+} // namespace ompnames::verify

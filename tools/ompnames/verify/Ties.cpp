@@ -1,0 +1,125 @@
+//===- Ties.cpp - Find the objects that a linked file was made from -------===//
+
+#include "verify/Ties.h"
+#include "ompnames/Compat.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+void Ties::offer(const HostFile &Object) {
+  if (Object.Elf.isObject() && Object.offloads() &&
+      Distinct.insert(Object.Bytes).second)
+    for (const Item &Each : Known.itemsOf(Object))
+      if (!Each.Images.empty())
+        ByKernel[Each.Host->Name].push_back(&Object);
+}
+
+/// Those of which the linker can't have kept another unit's copy; a strong one
+/// first, which is quickest to rule out.
+const std::vector<Ties::Function> &Ties::functionsOf(const HostFile &Object) {
+  auto [Slot, IsNew] = Functions.try_emplace(&Object);
+  ReadGuard Guard(Object.Bytes.size());
+  std::map<unsigned, std::set<uint64_t>> Relocated;
+  for (const Symbol &Each :
+       IsNew ? ArrayRef<Symbol>(Object.Symbols) : ArrayRef<Symbol>()) {
+    const ElfFile::Section &Home = Object.Elf.sections()[Each.Section];
+    if (!Each.IsFunction || !Each.Size || Each.Link == Linkage::Weak ||
+        (Home.Header->sh_flags & ELF::SHF_GROUP))
+      continue;
+    auto [Places, IsUnread] = Relocated.try_emplace(Each.Section);
+    if (IsUnread)
+      for (const Relocation &Pointer : Object.Elf.relocationsOf(Home, Guard))
+        Places->second.insert(Home.Address + Pointer.Offset);
+
+    // A linker may also rewrite the instruction before a relocation.
+    constexpr size_t Before = 3, Width = 4;
+    StringRef Code = Object.Elf.bytesAt(Each).take_front(Each.Size);
+    Function &Added = Slot->second.emplace_back(Function{&Each, {}});
+    size_t Start = 0;
+    for (auto At = Places->second.lower_bound(Each.Address);
+         At != Places->second.end() && Each.contains(*At) && Guard.charge(1);
+         ++At) {
+      size_t Offset = *At - Each.Address;
+      Added.Runs.emplace_back(
+          Start, Code.slice(Start, Offset - std::min(Offset, Before)));
+      Start = Offset + Width;
+    }
+    Added.Runs.emplace_back(Start, Code.substr(Start));
+    if (Each.Link == Linkage::Strong)
+      std::swap(Added, Slot->second.front());
+  }
+  return Slot->second;
+}
+
+bool Ties::isIn(const HostFile &Object, const HostFile &Linked) {
+  auto StartsWith = [](StringRef Code, const Function &Wanted) {
+    return all_of(Wanted.Runs, [&](const auto &Run) {
+      return hasPrefix(Code.substr(Run.first), Run.second);
+    });
+  };
+  const ElfFile::Section *Text = Linked.Elf.findSection(".text");
+  bool IsStripped = !Linked.Elf.findSection(ELF::SHT_SYMTAB);
+  auto Search = [&](const Function &Wanted) {
+    auto [Offset, Run] =
+        *std::max_element(Wanted.Runs.begin(), Wanted.Runs.end(),
+                          [](const auto &Left, const auto &Right) {
+                            return Left.second.size() < Right.second.size();
+                          });
+    StringRef Code =
+        Text && Searches.charge(Text->Contents.size()) ? Text->Contents : "";
+    for (size_t At = Offset; (At = Code.find(Run, At)) != StringRef::npos &&
+                             Searches.charge(Wanted.Named->Size);
+         ++At)
+      if (StartsWith(Code.substr(At - Offset), Wanted))
+        return true;
+    return false;
+  };
+
+  const std::vector<Function> &Own = functionsOf(Object);
+  bool HasAny = false;
+  for (const Function &Each : Own) {
+    ArrayRef<const Symbol *> Namesakes =
+        Known.definitions(Linked, Each.Named->Name);
+    // --gc-sections may have dropped one that has a section of its own.
+    if (!IsStripped && Namesakes.empty() &&
+        Object.Elf.sections()[Each.Named->Section].Name != ".text")
+      continue;
+    if (IsStripped ? !Search(Each)
+                   : none_of(Namesakes, [&](const Symbol *Other) {
+                       return StartsWith(Linked.Elf.bytesAt(*Other), Each);
+                     }))
+      return false;
+    HasAny |= Each.Named->Link == Own.front().Named->Link;
+  }
+  return HasAny;
+}
+
+HostFiles Ties::unitsOf(const Item &Kernel) {
+  if (std::exchange(Current, Kernel.File) != Kernel.File) {
+    Answers.clear();
+    constexpr unsigned SearchesPerGuard = 32;
+    Searches = ReadGuard(Current->Bytes.size() * SearchesPerGuard);
+  }
+  HostFiles Units;
+  DenseSet<StringRef> Strong;
+  size_t Repeats = 0;
+  for (const HostFile *Object : ByKernel[Kernel.Host->Name]) {
+    auto [Slot, IsNew] = Answers.try_emplace(Object);
+    if (IsNew)
+      Slot->second = isIn(*Object, *Current);
+    if (!Slot->second)
+      continue;
+    Repeats += Known.find(*Object, Kernel.Host->Name)->Repeats;
+    if (Repeats > Kernel.Repeats ||
+        any_of(functionsOf(*Object), [&](const Function &Each) {
+          return Each.Named->Link == Linkage::Strong &&
+                 !Strong.insert(Each.Named->Name).second;
+        }))
+      return {};
+    Units.push_back(Object);
+  }
+  return Units;
+}
+
+} // namespace ompnames::verify

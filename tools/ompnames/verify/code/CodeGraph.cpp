@@ -1,0 +1,137 @@
+//===- CodeGraph.cpp - What the readers of each kind of code share --------===//
+
+#include "verify/code/CodeGraph.h"
+#include "ompnames/Compat.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringExtras.h"
+#include <numeric>
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+bool isLocationString(StringRef Bytes) {
+  constexpr size_t Longest = 1 << 16;
+  return hasPrefix(Bytes, ";") &&
+         hasSuffix(Bytes.take_front(Longest).split('\0').first, ";;");
+}
+
+bool CodeNode::addIfInstrumentation(StringRef Name) {
+  constexpr StringLiteral Prefixes[] = {
+      "__asan",      "__assert",    "__cyg_profile",
+      "__fentry",    "__hwasan",    "__llvm_",
+      "__msan",      "__prof",      "__sancov",
+      "__sanitizer", "__stack_chk", "__tsan",
+      "__ubsan",     "_Unwind_",    "__clang_call_terminate",
+      "__x86_",      "mcount"};
+  for (StringRef Prefix : Prefixes)
+    if (hasPrefix(Name, Prefix)) {
+      addSign(Prefix);
+      return true;
+    }
+  return false;
+}
+
+void CodeNode::addReference(const Referent &To) {
+  if (addIfInstrumentation(To.Name))
+    return;
+  add(To.Name, To.Offset);
+  if (To.Name.empty())
+    References.push_back(To.Key);
+  else
+    addOperation(To.Name);
+  if (To.IsThroughGot && !To.Name.empty())
+    addSign("position-independent");
+}
+
+/// Whether \p Text has something like kernels.h or solver.cpp:12.
+static bool namesSourceFile(StringRef Text) {
+  constexpr StringLiteral Extensions[] = {
+      "c",   "cc",  "cpp", "cu",  "cuh", "cxx", "def", "h",   "hh", "hpp",
+      "hxx", "icc", "inc", "inl", "ipp", "tcc", "tpp", "txx", "C",  "H"};
+  return any_of(drop_begin(split(Text, '.')), [&](StringRef Rest) {
+    return is_contained(Extensions, Rest.take_while(isAlnum));
+  });
+}
+
+void CodeNode::addConstant(StringRef Bytes) {
+  // The zeros at the end may be padding.
+  Bytes = Bytes.rtrim('\0');
+  bool IsPath = !Bytes.contains('\0') && namesSourceFile(Bytes);
+  // Units spell __FILE__ in different ways.
+  StringRef Kept = IsPath ? Bytes.substr(Bytes.rfind('/') + 1) : Bytes;
+  add(Kept);
+  if (!Kept.empty())
+    addOperation(Kept);
+  if (IsPath)
+    addSign(Bytes);
+}
+
+const CodeNode &CodeGraph::node(uint64_t Key) {
+  auto [Slot, IsNew] = Described.try_emplace(Key);
+  if (IsNew) {
+    Slot->second = describe(Key);
+    for (auto [Variable, Done] : Slot->second.Accesses)
+      Most[Variable] = std::max(Most[Variable], Done);
+  }
+  return Slot->second;
+}
+
+Access CodeGraph::mostDoneTo(uint64_t Key) {
+  if (!std::exchange(HasAllFunctions, true))
+    for (uint64_t Function : allFunctions())
+      node(Function);
+  return Most[Key];
+}
+
+static uint64_t hashAsSet(std::vector<uint64_t> &Hashes) {
+  sort(Hashes);
+  return std::accumulate(
+      Hashes.begin(), std::unique(Hashes.begin(), Hashes.end()), uint64_t(0));
+}
+
+std::optional<Fingerprint> CodeGraph::fingerprint(uint64_t Root) {
+  // Numbering nodes as they are met makes the shape count, but no address.
+  std::unordered_map<uint64_t, size_t> Numbers = {{Root, 0}};
+  std::vector<uint64_t> Met = {Root};
+  CodeNode Whole;
+  Fingerprint Result;
+  for (size_t Next = 0; Next != Met.size(); ++Next) {
+    const CodeNode &Node = node(Met[Next]);
+    if (!Guard.charge(1 + Node.References.size() + Node.Operations.size()))
+      return std::nullopt;
+    Whole.add(Node.Hash);
+    if (Node.Flow != hash_code(0))
+      Whole.addFlow(Node.Flow);
+    append_range(Whole.Operations, Node.Operations);
+    append_range(Whole.Signs, Node.Signs);
+    if (Node.Variable)
+      Result.Variables.emplace_back(*Node.Variable).Most =
+          std::max(Node.Variable->Most, mostDoneTo(Met[Next]));
+    for (uint64_t Reference : Node.References) {
+      auto [Number, IsUnmet] = Numbers.try_emplace(Reference, Met.size());
+      if (IsUnmet)
+        Met.push_back(Reference);
+      Whole.add(Number->second);
+    }
+  }
+  Result.Hash = Whole.Hash;
+  Result.Flow = Whole.Flow;
+  Result.Operations = hashAsSet(Whole.Operations);
+  Result.Build = hashAsSet(Whole.Signs);
+  return Result;
+}
+
+void fingerprintEach(CodeGraph &Graph, ArrayRef<Symbol> Symbols,
+                     ArrayRef<CodeRequest *> Requests) {
+  DenseMap<StringRef, uint64_t> Addresses;
+  for (const Symbol &Each : Symbols)
+    if (Each.Section)
+      Addresses[Each.Name] = Each.Address;
+  for (CodeRequest *Each : Requests)
+    if (uint64_t Root = Each->HostAddress ? Each->HostAddress
+                                          : Addresses.lookup(Each->Name))
+      Each->Result = Graph.fingerprint(Root);
+}
+
+} // namespace ompnames::verify

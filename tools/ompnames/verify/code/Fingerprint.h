@@ -1,0 +1,67 @@
+//===- Fingerprint.h - Tell whether two kernels are the same code ---------===//
+//
+// Equal bytes are neither needed nor enough. A kernel's bytes hold distances
+// that depend on the rest of its unit, and equal bytes may call a static
+// function that differs. So a fingerprint covers the kernel and everything of
+// its own that it can reach, with references in place of addresses. What the
+// linker shares between units counts by its name.
+//
+// Different code is no proof of different source either: -O1 and -O3 differ
+// too, and no object says which it was. So a fingerprint also has what flags
+// usually change (Flow, Build) apart from what source changes (Operations).
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_VERIFY_CODE_FINGERPRINT_H
+#define OMPNAMES_TOOL_VERIFY_CODE_FINGERPRINT_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ompnames::verify {
+
+/// The most that any code of a file does to a variable.
+enum class Access : uint8_t { Read, Escapes, Written };
+
+struct VariableUse {
+  std::string Name;
+  bool IsLocal;
+  Access Most;
+};
+
+/// Comparable only within one run of the tool.
+struct Fingerprint {
+  /// Of everything.
+  uint64_t Hash = 0;
+  /// Of the branches and calls, in order.
+  uint64_t Flow = 0;
+  /// Of the set of operations, constants and callees, without registers, order
+  /// or moves.
+  uint64_t Operations = 0;
+  /// Of the signs of flags: instruction sets, hardening, instrumentation, -g.
+  uint64_t Build = 0;
+  /// False in a linked file, which has lost the bounds of its constants.
+  bool IsComplete = true;
+  /// Those that are not constant.
+  std::vector<VariableUse> Variables;
+};
+
+struct CodeRequest {
+  /// A device image, or a host's own file: ELF or bitcode.
+  llvm::StringRef Bytes;
+  llvm::StringRef Name;
+  /// Set for a host's function, several of which may have the name.
+  uint64_t HostAddress = 0;
+  /// Nothing where the code can't be read.
+  std::optional<Fingerprint> Result = {};
+};
+
+/// Reads each distinct file once.
+void takeFingerprints(llvm::ArrayRef<CodeRequest *> Requests);
+
+} // namespace ompnames::verify
+
+#endif
