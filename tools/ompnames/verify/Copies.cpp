@@ -91,9 +91,9 @@ static Clash compare(Context &Known, const Copy &Earlier, const Copy &Later) {
   if (!Left || !Right)
     return {Difference::Unreadable, &Earlier, &Later};
   bool IsEqual = Left->Hash == Right->Hash;
-  if (!IsEqual && buildOf(Earlier) == buildOf(Later) &&
-      ((Later.IsUnoptimised && Right->IsComplete) ||
-       (Left->Flow == Right->Flow && Left->Operations != Right->Operations)))
+  if (buildOf(Earlier) == buildOf(Later) &&
+      Left->Operations != Right->Operations &&
+      (Left->Flow == Right->Flow || (Later.IsUnoptimised && Right->IsComplete)))
     return {Difference::InCode, &Earlier, &Later};
 
   std::optional<VariableUse> One = privateStateOf(Known, Earlier),

@@ -7,9 +7,9 @@
 //   #pragma omp target map(V)
 //     V *= FACTOR;
 //
-// Code that differs is taken for different source only if nothing suggests
-// other flags: both are unoptimised, or they branch and call alike and yet
-// compute with other operations or constants.
+// Copies are taken for different source only if they compute with other
+// operations or constants, and nothing suggests other flags: they show the same
+// signs of a build, and are unoptimised or have the same flow.
 //
 //===----------------------------------------------------------------------===//
 

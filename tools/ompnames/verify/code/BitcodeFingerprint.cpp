@@ -4,6 +4,7 @@
 #include "verify/code/CodeGraph.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -100,6 +101,14 @@ private:
       addHiddenOperands(Node, Each);
       addEssence(Node, Each);
     }
+    bool HasLoop = any_of(Code, [&](const BasicBlock &Block) {
+      return any_of(successors(&Block), [&](const BasicBlock *Next) {
+        return Locals[Next] <= Locals[&Block];
+      });
+    });
+    if (HasLoop)
+      for (const Instruction &Each : Body)
+        Node.addFlow(isa<BinaryOperator>(Each) ? 0 : Each.getOpcode());
     for (Attribute Each : Code.getAttributes().getFnAttrs())
       if (StringRef Name =
               Each.isStringAttribute()

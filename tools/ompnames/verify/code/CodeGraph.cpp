@@ -40,6 +40,8 @@ void CodeNode::addReference(const Referent &To) {
     References.push_back(To.Key);
   else
     addOperation(To.Name);
+  if (To.Name == "memset")
+    addSign("may initialise its variables");
   if (To.IsThroughGot && !To.Name.empty())
     addSign("position-independent");
 }

@@ -36,7 +36,8 @@ struct VariableUse {
 struct Fingerprint {
   /// Of everything.
   uint64_t Hash = 0;
-  /// Of the branches and calls, in order.
+  /// Of the branches and calls, in order. In a function with a loop, which
+  /// optimisers rewrite in many ways, of the kind of every instruction.
   uint64_t Flow = 0;
   /// Of the set of operations, constants and callees, without registers, order
   /// or moves.

@@ -50,6 +50,16 @@ bool writesMemoryOperand(const x86::Instruction &Op) {
          (isOneOf(Op, 1, "\x7e") && Op.Is16Bit);
 }
 
+/// The same for integer operators that could take each other's place in the
+/// source. -ffast-math exchanges the others.
+unsigned kindOf(const x86::Instruction &Op) {
+  
+  if (isOneOf(Op, 1, "\xd4\xdb\xeb\xef\xfa\xfb\xfe"))
+    return 0x1fe;
+  return isArithmetic(Op) && Op.Opcode < 0x38 ? Op.Opcode & 7
+                                              : Op.Map << 8 | Op.Opcode;
+}
+
 /// Follows variables' addresses through registers, in the order of the code.
 class AccessTracker {
 public:
@@ -97,15 +107,21 @@ public:
     addExactly(Op, Bytes, To);
     addSigns(Op);
     Accesses.step(Op, To, Node);
+    Shape = hash_combine(Shape, kindOf(Op));
+    HasLoop |= Op.IsRelativeBranch && !To && int64_t(Op.Immediate) < 0;
     if (isCall(Op))
       Node.addFlow('c');
     else if (Op.IsRelativeBranch)
-      Node.addFlow(isOneOf(Op, 0, "\xe9\xeb") ? 'j' : 'b',
-                   int64_t(Op.Immediate) < 0 && !To);
+      Node.addFlow(isOneOf(Op, 0, "\xe9\xeb") ? 'j' : 'b');
     else if (isOneOf(Op, 0, "\xc3"))
       Node.addFlow('r');
     else
       addOperation(Op, To && !Op.IsRipRelative);
+  }
+
+  void finish() {
+    if (HasLoop)
+      Node.addFlow(Shape);
   }
 
 private:
@@ -163,6 +179,10 @@ private:
     uint64_t Displacement = IsPlace ? 0 : Op.Displacement;
     if ((isLea(Op) && IsPlace) || (isMove(Op) && !Displacement))
       return;
+    // -ftrivial-auto-var-init adds these.
+    if (isOnStack(Op) && isOneOf(Op, 0, "\xc6\xc7") &&
+        (!Op.Immediate || (Op.Immediate & 0xff) == 0xaa))
+      return;
     HasOperated = true;
     if (isMove(Op))
       return Node.addOperation(Displacement);
@@ -176,6 +196,8 @@ private:
 
   CodeNode &Node;
   AccessTracker Accesses;
+  hash_code Shape = hash_code(0);
+  bool HasLoop = false;
   bool HasFrame = false;
   bool HasOperated = false;
 };
@@ -201,6 +223,7 @@ bool addX86Function(CodeNode &Node, uint64_t Start, StringRef Code,
                   Find(*Op, Start + Offset));
     Offset += Op->Size;
   }
+  Describer.finish();
   return true;
 }
 

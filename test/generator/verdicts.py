@@ -1,0 +1,152 @@
+"""Compares what `ompnames verify` says of seeded programs with what they do when they run.
+
+Each program has one or two recipes, so that no fault hides behind another, and is built by stock
+Clang and with the plugin. A program that verify misjudges keeps its folder.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+from checks import complaint, write_folder
+from linking import Linking
+from program import Program, linkings_for
+from recipe import Snippet, choose_parent
+from script import Toolchain, write_script
+from templates import TEMPLATES
+from variants import VARIANTS
+
+OTHER_FLAGS = [
+    "-O0",
+    "-O1",
+    "-O3",
+    "-Os",
+    "-g",
+    "-fcf-protection",
+    "-fno-omit-frame-pointer",
+    "-fstack-protector-all",
+    "-ffunction-sections",
+]
+VERDICTS = ["sound", "not checked", "can't tell", "faulty"]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    compiler: str
+    view: str
+    is_right: bool
+    verdict: str
+
+    def is_mistake(self) -> bool:
+        if self.is_right:
+            return self.verdict == "faulty"
+        return self.view == "objects" and self.verdict in ("sound", "not checked")
+
+
+def vary_units(random: Random, linking: Linking) -> Linking:
+    """Units that mean the same make programs that stock Clang gets right."""
+    mean_the_same, mix_flags = random.random() < 0.4, random.random() < 0.4
+    units = []
+    for unit in linking.units:
+        flags = unit.defines
+        if mean_the_same:
+            flags += " -UUNIT -UPACK -DUNIT=0 -DPACK=1"
+        if mix_flags:
+            flags += " " + random.choice(OTHER_FLAGS)
+        units.append(replace(unit, defines=flags))
+    return replace(linking, units=units)
+
+
+def small_program(seed: int, major: int) -> Program:
+    random = Random(seed)
+    linking = vary_units(random, random.choice(linkings_for(major)))
+    recipes = random.sample(VARIANTS + TEMPLATES, random.choice([1, 1, 2]))
+    cxx = any(recipe.needs_cxx for recipe in recipes) or random.random() < 0.5
+    snippets = [
+        Snippet(recipe, choose_parent(random, recipe, cxx, bool(linking.entries)), index, 1 + index)
+        for index, recipe in enumerate(recipes)
+    ]
+    return Program(linking, cxx, random.choice(["-O0", "-O2"]), False, snippets)
+
+
+def ask(tool: Path, folder: Path, paths: list[str]) -> str:
+    done = subprocess.run([tool, "verify", *paths], cwd=folder, capture_output=True, text=True)
+    if done.returncode == 0:
+        return "not checked" if "(not checked: " in done.stdout else "sound"
+    if done.stderr:
+        raise RuntimeError(f"{folder}: {done.stderr}")
+    return {1: "faulty", 2: "can't tell"}[done.returncode]
+
+
+def judge(folder: Path, program: Program, toolchain: Toolchain, tool: Path) -> list[Judgement]:
+    """Gives nothing for a program that does not build."""
+    script = write_script(program, toolchain)
+    write_folder(folder, program, script)
+    for stage in (script.compile, script.reference, script.link):
+        if complaint(folder, script, stage):
+            shutil.rmtree(folder)
+            return []
+    is_right = not complaint(folder, script, script.output)
+
+    views = {"program": ["app"], "folder": ["."]}
+    if not program.linking.shared:
+        views["objects"] = program.linking.commands[-1].split()[1:-2]
+    compiler = "plugin" if toolchain.plugin else "stock"
+    results = [
+        Judgement(compiler, view, is_right, ask(tool, folder / "offloaded", paths))
+        for view, paths in views.items()
+    ]
+    mistakes = [each for each in results if each.is_mistake()]
+    for each in mistakes:
+        print(f"{folder}: {'right' if is_right else 'wrong'}, but {each.view}: {each.verdict}")
+    if not mistakes:
+        shutil.rmtree(folder)
+    return results
+
+
+def print_table(results: list[Judgement]) -> None:
+    counts = Counter(results)
+    print(" " * 22 + "".join(f"{verdict:>13}" for verdict in VERDICTS))
+    for compiler, is_right, view in sorted({(r.compiler, r.is_right, r.view) for r in results}):
+        row = [counts[Judgement(compiler, view, is_right, verdict)] for verdict in VERDICTS]
+        label = f"{compiler:7}{'right' if is_right else 'wrong':6}{view:9}"
+        print(label + "".join(f"{count:>13}" for count in row))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--major", type=int, required=True, help="Clang's major version")
+    add("--clang", type=Path, help="default: /usr/lib/llvm-MAJOR/bin/clang")
+    add("--plugin", type=Path, required=True)
+    add("--tool", type=Path, required=True)
+    add("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
+    add("--folder", type=Path, default=Path(), help="where to build; default: here")
+    add("-j", "--jobs", type=int, default=1)
+    args = parser.parse_args()
+    clang = (args.clang or Path(f"/usr/lib/llvm-{args.major}/bin/clang")).absolute()
+
+    def attempt(seed: int) -> list[Judgement]:
+        results = []
+        for name, plugin in (("stock", None), ("plugin", args.plugin.absolute())):
+            folder = args.folder / f"clang-{args.major}-{name}-{seed}"
+            toolchain = Toolchain(args.major, clang, plugin)
+            program = small_program(seed, args.major)
+            results += judge(folder, program, toolchain, args.tool.absolute())
+        return results
+
+    with ThreadPoolExecutor(args.jobs) as pool:
+        batches = pool.map(attempt, range(args.seeds[0], args.seeds[1] + 1))
+        results = [each for batch in batches for each in batch]
+    print_table(results)
+    return int(not results or any(each.is_mistake() for each in results))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
