@@ -99,14 +99,17 @@ function(ompnames_add_device_link library)
   target_link_options(${library} INTERFACE "-L${runtime}" "LINKER:-rpath,${runtime}")
 endfunction()
 
-# ompnames_verify(<target> [EXPECT <triple[:arch]>...])
+# ompnames_verify(<target> [REQUIRE_PLUGIN] [EXPECT <triple[:arch]>...])
 function(ompnames_verify target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXPECT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REQUIRE_PLUGIN" "" "EXPECT")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "ompnames_verify: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
-  list(TRANSFORM arg_EXPECT PREPEND "--expect=")
+  list(TRANSFORM arg_EXPECT PREPEND "--expect=" OUTPUT_VARIABLE options)
+  if(arg_REQUIRE_PLUGIN)
+    list(APPEND options --require-plugin)
+  endif()
   add_custom_command(TARGET ${target} POST_BUILD
-    COMMAND ompnames::tool verify ${arg_EXPECT} "$<TARGET_FILE:${target}>"
+    COMMAND ompnames::tool verify ${options} "$<TARGET_FILE:${target}>"
     VERBATIM)
 endfunction()

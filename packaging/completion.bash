@@ -5,7 +5,7 @@ _ompnames_options() {
   case $1 in
   list) echo --json ;;
   lookup) echo --device-address --host-address --image --index ;;
-  verify) echo --expect --json ;;
+  verify) echo --expect --json --no-needed --require-plugin ;;
   dlink) echo --clang --clang-arg --print-link-flags --target -o -v ;;
   flags) echo --clang ;;
   run) echo -- ;;

@@ -5,6 +5,7 @@ Clang and with the plugin. A program that verify misjudges keeps its folder.
 """
 
 import argparse
+import json
 import shutil
 import subprocess
 import sys
@@ -33,7 +34,7 @@ OTHER_FLAGS = [
     "-fstack-protector-all",
     "-ffunction-sections",
 ]
-VERDICTS = ["sound", "not checked", "can't tell", "faulty"]
+VERDICTS = ["sound", "not checked", "unknown", "faulty"]
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Judgement:
     def is_mistake(self) -> bool:
         if self.is_right:
             return self.verdict == "faulty"
-        return self.view == "objects" and self.verdict in ("sound", "not checked")
+        return self.view == "objects" and self.verdict == "sound"
 
 
 def vary_units(random: Random, linking: Linking) -> Linking:
@@ -76,12 +77,17 @@ def small_program(seed: int, major: int) -> Program:
 
 
 def ask(tool: Path, folder: Path, paths: list[str]) -> str:
-    done = subprocess.run([tool, "verify", *paths], cwd=folder, capture_output=True, text=True)
-    if done.returncode == 0:
-        return "not checked" if "(not checked: " in done.stdout else "sound"
+    """The verdict on the objects, or on the program; a folder also has libraries."""
+    done = subprocess.run([tool, "verify", "--json", *paths], cwd=folder, capture_output=True)
     if done.stderr:
-        raise RuntimeError(f"{folder}: {done.stderr}")
-    return {1: "faulty", 2: "can't tell"}[done.returncode]
+        raise RuntimeError(f"{folder}: {done.stderr!r}")
+    files = json.loads(done.stdout)["files"]
+    verdicts = [
+        "not checked" if each["verdict"] == "sound" and each["not_checked"] else each["verdict"]
+        for each in files
+        if paths != ["."] or each["path"] == "./app"
+    ]
+    return str(max(verdicts, key=VERDICTS.index))
 
 
 def judge(folder: Path, program: Program, toolchain: Toolchain, tool: Path) -> list[Judgement]:

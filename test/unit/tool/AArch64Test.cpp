@@ -23,7 +23,7 @@ TEST(AArch64, FollowsAddressesToACall) {
                           0xaa0003e3, // mov x3, x0
                           0x97fffc3a, // bl 0x100
                           Ret}),
-            "100(2020, 77, 1020, 2020) end");
+            "100(2020, 77, 1020, 2020) more");
 }
 
 TEST(AArch64, BuildsConstants) {
@@ -33,7 +33,7 @@ TEST(AArch64, BuildsConstants) {
                           0x320087e2, // mov w2, #0x30003
                           0x97fffc3c, // bl 0x100
                           Ret}),
-            "100(20003, 10001, 30003, ?) end");
+            "100(20003, 10001, 30003, ?) more");
 }
 
 TEST(AArch64, ACallKeepsOnlyPreservedRegisters) {
@@ -43,7 +43,7 @@ TEST(AArch64, ACallKeepsOnlyPreservedRegisters) {
                           0xaa1303e0, // mov x0, x19
                           0xd63f0260, // blr x19
                           Ret}),
-            "100(?, 2, ?, ?) 1(1, ?, ?, ?) end");
+            "100(?, 2, ?, ?) 1(1, ?, ?, ?) more");
 }
 
 TEST(AArch64, TakesBothBranchesAndForgetsWhatItCannotCompute) {
@@ -55,7 +55,7 @@ TEST(AArch64, TakesBothBranchesAndForgetsWhatItCannotCompute) {
                           0xf90003e0, // str x0, [sp]
                           0x97fffc7a, // bl 0x200
                           Ret}),
-            "200(1, ?, ?, ?) 100(?, ?, ?, ?) end");
+            "200(1, ?, ?, ?) 100(?, ?, ?, ?) more");
 }
 
 } // namespace ompnames::object

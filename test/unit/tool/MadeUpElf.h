@@ -83,7 +83,8 @@ private:
 };
 
 /// The calls of a constructor made of \p Code, which starts at 0x1000 and has
-/// the word 0x77 at 0x800: "CALLEE(A, B, C, D)", in hexadecimal or as "?".
+/// the word 0x77 at 0x800: "CALLEE(A, B, C, D)", in hexadecimal or as "?";
+/// then "end", or "more" if there may be others.
 inline std::string traceCalls(unsigned Machine, llvm::StringRef Code) {
   MadeUpElf Program(Machine);
   auto PadTo = [&](uint64_t Address) {
@@ -109,7 +110,7 @@ inline std::string traceCalls(unsigned Machine, llvm::StringRef Code) {
                            Trace += Spell(Call.Callee.Number) + "(" +
                                     llvm::join(Arguments, ", ") + ") ";
                          });
-  return Trace + (Understood ? "end" : "lost");
+  return Trace + (Understood ? "end" : "more");
 }
 
 } // namespace ompnames::object

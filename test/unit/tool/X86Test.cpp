@@ -65,7 +65,7 @@ TEST(X86, FollowsArgumentsToACall) {
                      "31c9"           // xor %ecx, %ecx
                      "e8e6f0ffff"     // call 0x100
                      "c3"),
-            "100(1200, 77, 5, 0) end");
+            "100(1200, 77, 5, 0) more");
 }
 
 TEST(X86, ACallKeepsOnlyPreservedRegisters) {
@@ -75,7 +75,7 @@ TEST(X86, ACallKeepsOnlyPreservedRegisters) {
                      "4889df"     // mov %rbx, %rdi
                      "e8e9f0ffff" // call 0x100
                      "c3"),
-            "100(?, 2, ?, ?) 100(1, ?, ?, ?) end");
+            "100(?, 2, ?, ?) 100(1, ?, ?, ?) more");
 }
 
 TEST(X86, TakesBothBranchesAndForgetsWhatItCannotCompute) {
@@ -86,11 +86,16 @@ TEST(X86, TakesBothBranchesAndForgetsWhatItCannotCompute) {
                      "c3"
                      "e8ebf1ffff" // call 0x200
                      "c3"),
-            "200(1, ?, ?, ?) 100(?, ?, ?, ?) end");
+            "200(1, ?, ?, ?) 100(?, ?, ?, ?) more");
 }
 
-TEST(X86, SaysWhenItIsLost) {
-  EXPECT_EQ(traceX86("06"), "lost");
+TEST(X86, SaysWhenACallMayHaveGoneUnseen) {
+  std::string Long;
+  while (Long.size() != 4000)
+    Long += "90";
+  EXPECT_EQ(traceX86(Long + "c3"), "more");
+  EXPECT_EQ(traceX86("ffe0"), "?(?, ?, ?, ?) more");
+  EXPECT_EQ(traceX86("06"), "more");
   EXPECT_EQ(traceX86("ebfe"), "1000(?, ?, ?, ?) end");
 }
 

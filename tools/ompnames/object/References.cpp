@@ -19,12 +19,23 @@ void findReferences(const ElfFile &File,
     if (!(Each.Header->sh_flags & ELF::SHF_EXECINSTR) || Code.size() > Unread)
       continue;
     Unread -= Code.size();
-    for (size_t At = 0; At + 4 <= Code.size(); ++At) {
+    for (size_t At = 1; At + 4 <= Code.size(); ++At) {
       auto Field = uint64_t(
           int64_t(int32_t(support::endian::read32le(Code.data() + At))));
-      for (uint64_t To : {Field, Field + Each.Address + At + 4, Field + Base})
+      auto Try = [&](uint64_t To) {
         if (To - First <= Span && Wanted.count(To))
           Visit(Each.Address + At, To);
+      };
+      uint8_t Before = Code[At - 1];
+      bool IsCallOrJump = (Before | 1) == 0xe9,
+           IsRipRelative = (Before & 0xc7) == 5,
+           IsMove = (Before & 0xf8) == 0xb8;
+      if (IsCallOrJump || IsRipRelative)
+        Try(Field + Each.Address + At + 4);
+      if (IsMove && Base)
+        Try(Field + Base);
+      if (File.header().e_type == ELF::ET_EXEC)
+        Try(Field);
     }
   }
 }

@@ -9,8 +9,9 @@
 namespace ompnames::object {
 
 /// Visits each four bytes of x86-64 code that could stand for one of \p Wanted:
-/// as an address, or as a distance from their own end or from \p Base. Nothing
-/// is decoded, so an address that is not visited is certainly not mentioned.
+/// as an address, or as a distance from their own end or from \p Base. Only the
+/// byte before is decoded, so an address that is not visited is certainly not
+/// mentioned.
 void findReferences(const ElfFile &File,
                     const std::unordered_set<uint64_t> &Wanted, uint64_t Base,
                     llvm::function_ref<void(uint64_t From, uint64_t To)> Visit);

@@ -104,13 +104,20 @@ void checkCollisions(Context &Known, const HostFiles &Files,
     if (Kernel.Named == Namer::Plugin &&
         excludeEachOther(Known, Earlier, Later))
       continue;
+    // From scheme 2 on, one name means that the host saw one code.
+    if (Kernel.Named == Namer::Plugin &&
+        Kernel.Origins.front().Unit->SchemeVersion >= 2 &&
+        Each.Kind < Difference::InState)
+      continue;
     // A weak function that loses launches nothing.
     if (Order && Known.linkageOf(Later, Kernel.Parent) == Linkage::Weak &&
         Order->definer(Kernel.Parent) != &Later)
       continue;
     // From Clang 15 on, the device's link may take a member that the host's
     // doesn't.
-    bool AreTaken = !Order || (Order->takes(Earlier) && Order->takes(Later));
+    bool AreTaken = !Order || (Order->takes(Earlier) && Order->takes(Later) &&
+                               (Later.MemberName.empty() ||
+                                !excludeEachOther(Known, Earlier, Later)));
     reportClash(Known, Each,
                 AreTaken ? StringRef(LinkKeepsOne)
                          : StringRef("the link needs only one of the two, but "

@@ -213,8 +213,22 @@ Finding *reportClash(Context &Known, const Clash &Found, StringRef Consequence,
   bool IsProven = Found.Kind >= Difference::InState;
   if (hasOneDefinition(Known, Kernel) &&
       hasOneDefinition(Known, *Found.Earlier->Listed)) {
-    if (!IsProven)
+    const std::optional<Fingerprint> &Left = Found.Earlier->Code.Result,
+                                     &Right = Found.Later->Code.Result;
+    bool SeemsEqual =
+        Found.Kind == Difference::Unexplained && Left->Hash == Right->Hash;
+    if (!IsProven && (SeemsEqual || isReplacedWhole(Known, *Found.Later) ||
+                      !Known.isFirst(*Kernel.File, "inline-code-differs")))
       return nullptr;
+    if (!IsProven) {
+      Finding &Doubt =
+          Report(Severity::Note, "inline-code-differs", Message,
+                 "none unless a macro changes this inline function or "
+                 "template; the ompnames plugin rules that out",
+                 Kernel.Host->Name);
+      Doubt.Gap = "whether the copies of inline functions agree";
+      return &Doubt;
+    }
     if (isReplacedWhole(Known, *Found.Later) ||
         (Kernel.File->IsLinked &&
          Kernel.File->Dynamic.Bound.count(Kernel.Parent)))

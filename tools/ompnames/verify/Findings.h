@@ -54,6 +54,10 @@ public:
   Findings Found;
 
   Reporter about(const Part &File) { return {Found, File}; }
+  /// True once for each pair, for a note that speaks for a whole file.
+  bool isFirst(const Part &File, llvm::StringRef Id) {
+    return Noted.insert({&File, Id}).second;
+  }
   llvm::ArrayRef<Item> itemsOf(const HostFile &File);
   /// The first entry of that name, or null.
   const Item *find(const HostFile &File, llvm::StringRef Name);
@@ -77,6 +81,7 @@ private:
       Items;
   std::map<const HostFile *, SymbolIndex> Symbols;
   llvm::StringMap<bool> Internal;
+  llvm::DenseSet<std::pair<const Part *, llvm::StringRef>> Noted;
 };
 
 /// "kernel NAME (SITE)".

@@ -95,6 +95,23 @@ bool Ties::isIn(const HostFile &Object, const HostFile &Linked) {
   return HasAny;
 }
 
+/// Without symbols, objects with the same machine code can't be told apart.
+/// Keeps one of each, and fails if their device code differs.
+bool Ties::dropLookAlikes(HostFiles &Units) {
+  std::map<size_t, StringRef> DeviceCode;
+  bool Agree = true;
+  erase_if(Units, [&](const HostFile *Object) {
+    hash_code Host(0);
+    for (const Function &Each : functionsOf(*Object))
+      Host = hash_combine(
+          Host, hash_combine_range(Each.Runs.begin(), Each.Runs.end()));
+    auto [Slot, IsNew] = DeviceCode.emplace(Host, Object->Images.front().Bytes);
+    Agree &= Slot->second == Object->Images.front().Bytes;
+    return !IsNew;
+  });
+  return Agree;
+}
+
 HostFiles Ties::unitsOf(const Item &Kernel) {
   if (std::exchange(Current, Kernel.File) != Kernel.File) {
     Answers.clear();
@@ -102,14 +119,19 @@ HostFiles Ties::unitsOf(const Item &Kernel) {
     Searches = ReadGuard(Current->Bytes.size() * SearchesPerGuard);
   }
   HostFiles Units;
-  DenseSet<StringRef> Strong;
-  size_t Repeats = 0;
   for (const HostFile *Object : ByKernel[Kernel.Host->Name]) {
     auto [Slot, IsNew] = Answers.try_emplace(Object);
     if (IsNew)
       Slot->second = isIn(*Object, *Current);
-    if (!Slot->second)
-      continue;
+    if (Slot->second)
+      Units.push_back(Object);
+  }
+  if (Units.size() > Kernel.Repeats && !dropLookAlikes(Units))
+    return {};
+
+  DenseSet<StringRef> Strong;
+  size_t Repeats = 0;
+  for (const HostFile *Object : Units) {
     Repeats += Known.find(*Object, Kernel.Host->Name)->Repeats;
     if (Repeats > Kernel.Repeats ||
         any_of(functionsOf(*Object), [&](const Function &Each) {
@@ -117,7 +139,6 @@ HostFiles Ties::unitsOf(const Item &Kernel) {
                  !Strong.insert(Each.Named->Name).second;
         }))
       return {};
-    Units.push_back(Object);
   }
   return Units;
 }

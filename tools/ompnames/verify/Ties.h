@@ -27,6 +27,7 @@ private:
   struct Function;
 
   const std::vector<Function> &functionsOf(const HostFile &Object);
+  bool dropLookAlikes(HostFiles &Units);
   bool isIn(const HostFile &Object, const HostFile &Linked);
 
   Context &Known;

@@ -133,10 +133,8 @@ static Step executeX86(Processor &Cpu, const AddressSpace &Memory) {
 }
 
 Machine describeX86() {
-  return {executeX86,
-          {RDI, RSI, RDX, RCX},
-          1U << RBX | 1U << RBP | 0xf000U,
-          /*R11*/ 11};
+  return {
+      executeX86, {RDI, RSI, RDX, RCX}, 1U << RBX | 1U << RBP | 0xf000U, R11};
 }
 
 } // namespace ompnames::object

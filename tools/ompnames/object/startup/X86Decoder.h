@@ -22,6 +22,9 @@ enum Register : unsigned {
   RBP,
   RSI,
   RDI,
+  R8,
+  R9,
+  R11 = 11,
   NoRegister = 16
 };
 enum RexBit : unsigned { RexB = 1, RexX = 2, RexR = 4, RexW = 8 };

@@ -131,7 +131,10 @@ private:
       if (auto Own = relocationsIn(Here, Op.Size); !Own.empty())
         return referTo(Own.begin()->second,
                        Target ? Here + Op.Size - Own.begin()->first : 0);
-      if (!Target || *Target - Start <= Code.size())
+      // A branch to unreachable code may go to the function's end.
+      bool IsBranch = Op.IsRelativeBranch && Op.Opcode != 0xe8 &&
+                      Op.Opcode != 0xe9 && Op.Opcode != 0xeb;
+      if (!Target || *Target - Start < Code.size() + IsBranch)
         return std::nullopt;
       return referTo(*Target);
     };

@@ -17,6 +17,9 @@ bool isOneOf(const x86::Instruction &Op, unsigned Map, StringRef Opcodes) {
 bool hasMemoryOperand(const x86::Instruction &Op) {
   return Op.Reg != NoRegister && Op.Rm == NoRegister;
 }
+bool adjustsStack(const x86::Instruction &Op) {
+  return Op.Map == 0 && Op.Rm == RSP;
+}
 bool isLea(const x86::Instruction &Op) { return isOneOf(Op, 0, "\x8d"); }
 bool isArithmetic(const x86::Instruction &Op) {
   return Op.Map == 0 && Op.Opcode < 0x40;
@@ -53,7 +56,7 @@ bool writesMemoryOperand(const x86::Instruction &Op) {
 /// The same for integer operators that could take each other's place in the
 /// source. -ffast-math exchanges the others.
 unsigned kindOf(const x86::Instruction &Op) {
-  
+
   if (isOneOf(Op, 1, "\xd4\xdb\xeb\xef\xfa\xfb\xfe"))
     return 0x1fe;
   return isArithmetic(Op) && Op.Opcode < 0x38 ? Op.Opcode & 7
@@ -64,7 +67,7 @@ unsigned kindOf(const x86::Instruction &Op) {
 class AccessTracker {
 public:
   void step(const x86::Instruction &Op, const std::optional<Referent> &To,
-            CodeNode &Node) {
+            bool IsUnoptimised, CodeNode &Node) {
     auto Note = [&](std::optional<uint64_t> Key, Access Done) {
       if (Key)
         Node.Accesses.emplace_back(*Key, Done);
@@ -72,8 +75,10 @@ public:
     std::optional<uint64_t> Place = To && To->Name.empty() ? To->Key
                                     : Held[Op.Base]        ? Held[Op.Base]
                                                            : Held[Op.Index];
-    if (isCall(Op) || (To && Op.IsRelativeBranch) || isOneOf(Op, 0, "\xc3")) {
-      for (unsigned Register : {0, 1, 2, 6, 7, 8, 9})
+    if (isOneOf(Op, 0, "\xc3")) {
+      Note(Held[RAX], Access::Escapes);
+    } else if (isCall(Op) || (To && Op.IsRelativeBranch)) {
+      for (unsigned Register : {RCX, RDX, RSI, RDI, R8, R9})
         Note(std::exchange(Held[Register], std::nullopt), Access::Escapes);
     } else if (isLea(Op) || (To && To->IsThroughGot)) {
       Held[Op.Reg] = Place;
@@ -85,6 +90,10 @@ public:
         Note(Held[Op.Reg], Access::Escapes);
       else if (isOneOf(Op, 0, "\x63\x8b") || isOneOf(Op, 1, "\xb6\xb7\xbe\xbf"))
         Held[Op.Reg].reset();
+      // Unoptimised code computes an address anew for each use.
+      if (IsUnoptimised)
+        Held[Op.Base].reset();
+
     } else if (isOneOf(Op, 0, "\x89") ||
                (isOneOf(Op, 0, "\x01") && Held[Op.Reg])) {
       Held[Op.Rm] = Held[Op.Reg];
@@ -106,7 +115,7 @@ public:
            const std::optional<Referent> &To) {
     addExactly(Op, Bytes, To);
     addSigns(Op);
-    Accesses.step(Op, To, Node);
+    Accesses.step(Op, To, HasFrame && SpillsArguments, Node);
     Shape = hash_combine(Shape, kindOf(Op));
     HasLoop |= Op.IsRelativeBranch && !To && int64_t(Op.Immediate) < 0;
     if (isCall(Op))
@@ -141,7 +150,7 @@ private:
   }
 
   bool isOnStack(const x86::Instruction &Op) const {
-    return Op.Base == RSP || Op.Rm == RSP || (HasFrame && Op.Base == RBP);
+    return Op.Base == RSP || adjustsStack(Op) || (HasFrame && Op.Base == RBP);
   }
 
   void addSigns(const x86::Instruction &Op) {
@@ -150,8 +159,10 @@ private:
       HasFrame = true;
       Node.addSign("frame pointer");
     }
-    if (IsStore && Op.Reg == RDI && isOnStack(Op) && !HasOperated)
+    if (IsStore && Op.Reg == RDI && isOnStack(Op) && !HasOperated) {
+      SpillsArguments = true;
       Node.addSign("spills its arguments");
+    }
     if (isOneOf(Op, 1, "\x1e"))
       Node.addSign("endbr");
     if (isOneOf(Op, 1, "\x0b\xb9"))
@@ -172,7 +183,7 @@ private:
 
   void addOperation(const x86::Instruction &Op, bool HoldsAddress) {
     bool IsPushOrPop = Op.Map == 0 && (Op.Opcode & 0xf0) == 0x50;
-    if (IsPushOrPop || Op.Rm == RSP || isOneOf(Op, 0, "\x90") ||
+    if (IsPushOrPop || adjustsStack(Op) || isOneOf(Op, 0, "\x90") ||
         isOneOf(Op, 1, "\x1e\x1f") || HoldsAddress)
       return;
     bool IsPlace = isOnStack(Op) || Op.IsRipRelative;
@@ -184,14 +195,17 @@ private:
         (!Op.Immediate || (Op.Immediate & 0xff) == 0xaa))
       return;
     HasOperated = true;
+    // An operand in memory may or may not be loaded by a move of its own.
+    if (Displacement)
+      Node.addOperation(Displacement);
     if (isMove(Op))
-      return Node.addOperation(Displacement);
+      return;
     // The other direction, or the shorter form for RAX, is the same operation.
     unsigned Opcode = isArithmetic(Op) ? Op.Opcode & 0x39 : Op.Opcode;
     if (Op.Map == 0 && (Op.Opcode & 0xf0) == 0xb0)
       Opcode = 0xc7;
     Node.addOperation(Op.Map, Opcode, isGroup(Op) ? Op.Reg & 7 : 0, Op.Repeat,
-                      Op.Rex & RexW, Op.Immediate, Displacement, Op.Scale);
+                      Op.Rex & RexW, Op.Immediate, isLea(Op) ? Op.Scale : 0);
   }
 
   CodeNode &Node;
@@ -200,6 +214,7 @@ private:
   bool HasLoop = false;
   bool HasFrame = false;
   bool HasOperated = false;
+  bool SpillsArguments = false;
 };
 
 } // namespace
