@@ -1,7 +1,8 @@
 //===- ReadersFuzzer.cpp - libFuzzer target for all that meets a file -----===//
 
-#include "dlink/HostEdits.h"
-#include "dlink/ImageChoice.h"
+#include "dlink/Joining.h"
+#include "dlink/clang/HostEdits.h"
+#include "dlink/clang/ImageChoice.h"
 #include "object/Loader.h"
 #include "verify/Verifier.h"
 
@@ -12,15 +13,18 @@ using namespace ompnames::object;
 /// All that dlink does without a compiler.
 static Error editAsDlink(ArrayRef<Part> Parts, unsigned ClangMajor) {
   ClangAbi Abi = ClangAbi::forMajor(ClangMajor);
-  auto Members = dlink::readMembers(Parts, Abi);
-  if (!Members)
-    return Members.takeError();
-  if (Error Failure = dlink::assignImages(*Members, {}, Abi, [](const Twine &) {
+  dlink::MemberReader Reader(ClangMajor ? &Abi : nullptr, /*IsForced=*/false);
+  std::vector<dlink::Member> Members;
+  if (Error Failure = Reader.addParts(Parts, Members))
+    return Failure;
+  Members = dlink::join(Reader, std::move(Members), {}).Members;
+  if (Error Failure = dlink::assignImages(Members, {}, Abi, [](const Twine &) {
                       }).takeError())
     return Failure;
-  return dlink::editMembers(*Members, dlink::makeFixedTable(*Members),
-                            {"0", "entries"})
-      .takeError();
+  dlink::NewMembers Output =
+      dlink::editMembers(Members, dlink::makeFixedTable(Members),
+                         {"0", "entries"}, /*IsClosed=*/false);
+  return Output ? writeArchive(nulls(), *Output) : Output.takeError();
 }
 
 static Error readAndCheck(StringRef Bytes) {

@@ -17,6 +17,7 @@ endfunction()
 add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support SOURCES
   AddressSpace.cpp
   Archive.cpp
+  ArchiveWriter.cpp
   Bitcode.cpp
   Catalog.cpp
   ClangAbi.cpp
@@ -25,6 +26,7 @@ add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support 
   Containers.cpp
   DeviceImage.cpp
   ElfFile.cpp
+  GccBytecode.cpp
   GccTables.cpp
   HostFile.cpp
   Isolation.cpp
@@ -64,21 +66,28 @@ add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
 
 add_part(toolchain USES ompnames-object SOURCES
   Clang.cpp
+  Driver.cpp
   PluginFile.cpp
   Process.cpp
   Scratch.cpp)
 target_compile_definitions(ompnames-toolchain PRIVATE OMPNAMES_BIN_TO_PLUGINS="${bin_to_plugins}")
 
 add_part(dlink USES ompnames-verify ompnames-toolchain SOURCES
-  Clashes.cpp
   ElfEditor.cpp
-  FixedTable.cpp
-  HostEdits.cpp
-  ImageChoice.cpp
-  ImageLink.cpp
+  Hazards.cpp
+  Joining.cpp
   Library.cpp
   Member.cpp
-  Registration.cpp)
+  clang/ClangLibrary.cpp
+  clang/Clashes.cpp
+  clang/FixedTable.cpp
+  clang/HostEdits.cpp
+  clang/ImageChoice.cpp
+  clang/ImageLink.cpp
+  clang/Registration.cpp
+  clang/Tripwire.cpp
+  gcc/GccLibrary.cpp
+  gcc/TableEdits.cpp)
 
 if(ompnames_top_level AND OMPNAMES_TOOL)
   # A copy and not a link, as the tool looks for plugins beside its real file.

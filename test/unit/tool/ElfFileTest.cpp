@@ -45,8 +45,7 @@ TEST(ElfFile, ReadsAnObjectsRelocationsAsTheEditorWritesThem) {
   Linked[offsetof(llvm::ELF::Elf64_Ehdr, e_phnum)] = 0;
   ReadGuard Guard(0);
   dlink::ElfEditor Editor = dlink::ElfEditor::emptyLike(ElfFile(Linked, Guard));
-  Editor.addSection(".rela", llvm::ELF::SHT_REL, 0, "");
-  Editor.replaceRelocations(3, Relocation{8, uint64_t(-4), 5, 2});
+  Editor.addRelocations(0, Relocation{8, uint64_t(-4), 5, 2});
   std::string Object = std::move(Editor).write();
 
   ElfFile Elf(Object, Guard);

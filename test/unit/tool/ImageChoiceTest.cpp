@@ -1,6 +1,6 @@
 //===- ImageChoiceTest.cpp - Choosing the images of a library -------------===//
 
-#include "dlink/ImageChoice.h"
+#include "dlink/clang/ImageChoice.h"
 #include "llvm/ADT/STLExtras.h"
 #include "gtest/gtest.h"
 #include <random>

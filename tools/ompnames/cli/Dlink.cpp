@@ -7,11 +7,31 @@ using namespace llvm;
 
 namespace ompnames {
 
-static Error printLinkFlags(const Clang &Compiler) {
-  Expected<std::string> Runtime = Compiler.findRuntime();
+// Without a library to make, these print the flags for a link.
+
+static Error useClang(StringRef Name, const Driver &Settings,
+                      const dlink::Request *Library) {
+  Expected<Clang> Compiler = Clang::find(Name, Settings.ExtraArgs);
+  if (!Compiler)
+    return Compiler.takeError();
+  Compiler->OnCommand = Settings.OnCommand;
+  Compiler->OnMessages = Settings.OnMessages;
+  if (Library)
+    return dlink::linkWithClang(*Compiler, *Library);
+  Expected<std::string> Runtime = Compiler->findRuntime();
   if (!Runtime)
     return Runtime.takeError();
   outs() << joinForShell(runtimeLinkFlags(*Runtime)) << '\n';
+  return Error::success();
+}
+
+static Error useGcc(StringRef Name, Driver Compiler,
+                    const dlink::Request *Library) {
+  if (Error Failure = findProgram(Name).moveInto(Compiler.Path))
+    return Failure;
+  if (Library)
+    return dlink::linkWithGcc(Compiler, *Library);
+  outs() << "-lgomp\n";
   return Error::success();
 }
 
@@ -34,6 +54,25 @@ int runDlink(Arguments Args) {
       cl::desc("Pass ARG to Clang, such as -LFOLDER or --cuda-path=FOLDER; "
                "repeatable"),
       cl::value_desc("ARG"), cl::cat(Category));
+  cl::opt<std::string> GccName(
+      "gcc", cl::desc("Link GCC's device code, with this gcc, and not Clang's"),
+      cl::value_desc("PROGRAM"), cl::cat(Category));
+  cl::list<std::string> GccArgs(
+      "gcc-arg",
+      cl::desc("Pass ARG to GCC, such as -foffload-options=-lm; repeatable"),
+      cl::value_desc("ARG"), cl::cat(Category));
+  cl::list<std::string> Dependencies(
+      "dependency",
+      cl::desc("Take from this archive only the device code that the inputs "
+               "need; repeatable"),
+      cl::value_desc("ARCHIVE"), cl::cat(Category));
+  cl::opt<bool> Closed("closed",
+                       cl::desc("Leave out the code that a later dlink would "
+                                "need to join the library"),
+                       cl::cat(Category));
+  cl::opt<bool> Force("force",
+                      cl::desc("Carry on where a refusal rests on a guess"),
+                      cl::cat(Category));
   cl::opt<bool> PrintLinkFlags(
       "print-link-flags",
       cl::desc("Print what a link needs after the archive, and exit"),
@@ -48,27 +87,33 @@ int runDlink(Arguments Args) {
           "  gcc main.c libsolver.a $(ompnames dlink --clang clang-19 "
           "--print-link-flags)\n"
           "  ompnames dlink --target nvptx64-nvidia-cuda:sm_80 -o libsm80.a "
-          "libfat.a\n"))
+          "libfat.a\n"
+          "  ompnames dlink --gcc gcc --target amdgcn-amdhsa:gfx90a -o "
+          "libpart.a part.o\n"))
     return BadInput;
 
-  Expected<Clang> Compiler = Clang::find(ClangName, ClangArgs);
-  if (!Compiler)
-    return reportError(Compiler.takeError());
-  Compiler->OnMessages = [](StringRef Text) { relay(errs(), Text); };
-  if (Verbose)
-    Compiler->OnCommand = [](StringRef Line) {
-      errs() << printable(Line) << '\n';
-    };
+  bool IsForGcc = GccName.getNumOccurrences();
+  if (IsForGcc ? ClangName.getNumOccurrences() || !ClangArgs.empty()
+               : !GccArgs.empty())
+    return reportError(
+        makeError("give --gcc and --gcc-arg, or --clang and --clang-arg"));
   if (!PrintLinkFlags && (Output.empty() || Inputs.empty()))
     return reportError(
         makeError("dlink needs -o ARCHIVE and at least one input"));
-  dlink::Request Wanted{Inputs, Output, {}};
+  dlink::Request Wanted{Inputs, Dependencies, Output,       {},
+                        Closed, Force,        reportWarning};
   for (const std::string &Text : Targets)
     Wanted.Targets.insert(object::Target::parse(Text));
 
-  if (Error Failure = PrintLinkFlags
-                          ? printLinkFlags(*Compiler)
-                          : dlink::deviceLink(*Compiler, Wanted, reportWarning))
+  Driver Settings{"", IsForGcc ? GccArgs : ClangArgs};
+  Settings.OnMessages = [](StringRef Text) { relay(errs(), Text); };
+  if (Verbose)
+    Settings.OnCommand = [](StringRef Line) {
+      errs() << printable(Line) << '\n';
+    };
+  const dlink::Request *Library = PrintLinkFlags ? nullptr : &Wanted;
+  if (Error Failure = IsForGcc ? useGcc(GccName, Settings, Library)
+                               : useClang(ClangName, Settings, Library))
     return reportError(std::move(Failure));
   return Success;
 }

@@ -82,6 +82,7 @@ Expected<std::string> tryProgram(const Clang &Compiler,
                    *Source,
                    "-o",
                    Program};
+  append_range(Build, Command{"-xnone", "-L" + Runtime});
   append_range(Build, runtimeLinkFlags(Runtime));
   append_range(Build, Compiler.ExtraArgs);
   if (Error Failure = succeed("building it", Build))

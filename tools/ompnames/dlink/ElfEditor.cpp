@@ -41,6 +41,12 @@ ElfEditor ElfEditor::emptyLike(const ElfFile &File) {
   Empty.renameSection(1, ".shstrtab");
   // Without this note a linker would ask for an executable stack.
   Empty.addSection(".note.GNU-stack", SHT_PROGBITS, 0, "");
+  Empty.SymbolTable = Empty.addSection(".symtab", SHT_SYMTAB, 0, "");
+  Format::Shdr &Table = Empty.Sections.back().Header;
+  Table.sh_link = Empty.SectionNameTable;
+  Table.sh_info = 1;
+  Table.sh_entsize = sizeof(Format::Sym);
+  Empty.Symbols.resize(1);
   return Empty;
 }
 
@@ -59,16 +65,16 @@ unsigned ElfEditor::addString(unsigned Table, StringRef Text) {
   return Offset;
 }
 
-void ElfEditor::addSection(StringRef Name, unsigned Type, uint64_t Flags,
-                           StringRef Contents) {
+unsigned ElfEditor::addSection(StringRef Name, unsigned Type, uint64_t Flags,
+                               StringRef Contents) {
   Section Added = {};
   Added.Header.sh_name = addString(SectionNameTable, Name);
   Added.Header.sh_type = Type;
   Added.Header.sh_flags = Flags;
   Added.Header.sh_addralign = 8;
-  Added.Contents = Contents;
+  EditedContents[Sections.size()] = Contents.str();
   Sections.push_back(Added);
-  Header.e_shnum = Sections.size();
+  return Sections.size() - 1;
 }
 
 void ElfEditor::renameSection(unsigned Index, StringRef Name) {
@@ -103,20 +109,33 @@ void ElfEditor::replaceRelocations(unsigned Index, ArrayRef<Relocation> With) {
   }
 }
 
+void ElfEditor::addRelocations(unsigned Relocated, ArrayRef<Relocation> Added) {
+  unsigned Index = addSection(".rela.ompnames", SHT_RELA, SHF_INFO_LINK, "");
+  Sections[Index].Header.sh_link = SymbolTable;
+  Sections[Index].Header.sh_info = Relocated;
+  replaceRelocations(Index, Added);
+}
+
 unsigned ElfEditor::addHiddenSymbol(StringRef Name, unsigned Binding,
                                     unsigned SectionIndex, uint64_t Offset) {
-  bool IsExtended = SectionIndex >= SHN_LORESERVE;
-  Format::Sym Record = {};
-  Record.st_name = addString(Sections[SymbolTable].Header.sh_link, Name);
+  Format::Sym &Record = Symbols.emplace_back(Format::Sym{});
   Record.setBindingAndType(Binding, SectionIndex ? STT_OBJECT : STT_NOTYPE);
-  Record.setVisibility(STV_HIDDEN);
-  Record.st_shndx = IsExtended ? unsigned(SHN_XINDEX) : SectionIndex;
-  Record.st_value = Offset;
-  if (ExtendedIndexTable)
-    edit(ExtendedIndexTable) +=
-        bytesOf(Format::Word(IsExtended ? SectionIndex : 0));
-  Symbols.push_back(Record);
+  renameAndHideSymbol(Symbols.size() - 1, Name);
+  moveSymbol(Symbols.size() - 1, SectionIndex, Offset);
   return Symbols.size() - 1;
+}
+
+void ElfEditor::moveSymbol(unsigned Index, unsigned SectionIndex,
+                           uint64_t Offset) {
+  bool IsExtended = SectionIndex >= SHN_LORESERVE;
+  Symbols[Index].st_shndx = IsExtended ? unsigned(SHN_XINDEX) : SectionIndex;
+  Symbols[Index].st_value = Offset;
+  if (!ExtendedIndexTable)
+    return;
+  std::string &Table = edit(ExtendedIndexTable);
+  Table.resize(Symbols.size() * sizeof(Format::Word));
+  support::endian::write32le(&Table[Index * sizeof(Format::Word)],
+                             IsExtended ? SectionIndex : 0);
 }
 
 void ElfEditor::renameAndHideSymbol(unsigned Index, StringRef Name) {
@@ -126,10 +145,12 @@ void ElfEditor::renameAndHideSymbol(unsigned Index, StringRef Name) {
 }
 
 std::string ElfEditor::write() && {
-  if (SymbolTable)
-    EditedContents[SymbolTable].assign(
-        reinterpret_cast<const char *>(Symbols.data()),
-        Symbols.size() * sizeof(Format::Sym));
+  bool HasManySections = Sections.size() >= SHN_LORESERVE;
+  Header.e_shnum = HasManySections ? 0 : Sections.size();
+  Sections.front().Header.sh_size = HasManySections ? Sections.size() : 0;
+  EditedContents[SymbolTable].assign(
+      reinterpret_cast<const char *>(Symbols.data()),
+      Symbols.size() * sizeof(Format::Sym));
   // In a relocatable file only the tables need alignment, and 8 suits them all.
   std::string File(sizeof(Header), '\0');
   auto Align = [&] { File.resize(alignTo(File.size(), 8)); };

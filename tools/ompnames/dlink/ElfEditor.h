@@ -23,8 +23,9 @@ public:
   /// An object for the same machine with no code, data or symbols.
   static ElfEditor emptyLike(const ElfFile &File);
 
-  void addSection(llvm::StringRef Name, unsigned Type, uint64_t Flags,
-                  llvm::StringRef Contents);
+  /// Gives its index.
+  unsigned addSection(llvm::StringRef Name, unsigned Type, uint64_t Flags,
+                      llvm::StringRef Contents);
   void renameSection(unsigned Index, llvm::StringRef Name);
   /// Keeps the section through --gc-sections.
   void retainSection(unsigned Index);
@@ -32,11 +33,16 @@ public:
   void discardSection(unsigned Index);
   /// Section \p Index must be one of relocations.
   void replaceRelocations(unsigned Index, llvm::ArrayRef<Relocation> With);
+  void addRelocations(unsigned Relocated, llvm::ArrayRef<Relocation> Added);
 
   /// Adds a hidden symbol, undefined if \p SectionIndex is 0; gives its index.
   unsigned addHiddenSymbol(llvm::StringRef Name, unsigned Binding,
                            unsigned SectionIndex = 0, uint64_t Offset = 0);
   void renameAndHideSymbol(unsigned Index, llvm::StringRef Name);
+  void makeWeak(unsigned Index) {
+    Symbols[Index].setBinding(llvm::ELF::STB_WEAK);
+  }
+  void moveSymbol(unsigned Index, unsigned SectionIndex, uint64_t Offset = 0);
 
   std::string write() &&;
 

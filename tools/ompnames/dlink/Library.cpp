@@ -1,11 +1,10 @@
 //===- Library.cpp - Make a static library for any linker -----------------===//
 
 #include "dlink/Library.h"
-#include "dlink/Clashes.h"
-#include "dlink/HostEdits.h"
-#include "dlink/ImageChoice.h"
-#include "dlink/Registration.h"
-#include "object/Compat.h"
+#include "dlink/Hazards.h"
+#include "dlink/Joining.h"
+#include "object/Isolation.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/xxhash.h"
@@ -14,10 +13,10 @@ using namespace llvm;
 
 namespace ompnames::dlink {
 
-/// Equal only for libraries whose members could stand in for each other.
-static LibraryNames nameLibrary(ArrayRef<Member> Members,
-                                const Clang &Compiler) {
-  std::string Summary = OMPNAMES_VERSION;
+std::string identify(ArrayRef<Member> Members, const Driver &Compiler,
+                     const Request &Wanted) {
+  std::string Summary =
+      Wanted.IsClosed ? OMPNAMES_VERSION " closed" : OMPNAMES_VERSION;
   for (const Member &Input : Members)
     if (Input.offloads())
       Summary += ' ' + std::to_string(xxHash64(Input.File.Bytes)) +
@@ -28,94 +27,102 @@ static LibraryNames nameLibrary(ArrayRef<Member> Members,
       Summary += ' ' + Arg;
   std::string Id;
   raw_string_ostream(Id) << format_hex_no_prefix(xxHash64(Summary), 16);
-  return {Id, (Compiler.Abi.EntrySection + "_" + Id).str()};
+  return Id;
 }
 
-static Expected<Registration> linkDeviceCode(const Clang &Compiler,
-                                             ArrayRef<Member> Members,
-                                             const TargetSet &Images) {
-  Registration Library;
-  Library.Names = nameLibrary(Members, Compiler);
-  Library.Anchors = collectAnchors(Members);
-  for (const Member &Input : Members)
-    for (unsigned Section : Input.EntrySections)
-      Library.EntryBytes += Input.File.Elf.sections()[Section].Contents.size();
-  if (Compiler.Abi.NeedsFixedTable)
-    Library.Rows = makeFixedTable(Members);
+/// Whether a line of \p Messages about an undefined symbol has \p Name as a
+/// word.
+static bool complainsOf(ArrayRef<StringRef> Lines, StringRef Name) {
+  auto IsPartOfName = [](char Byte) { return isAlnum(Byte) || Byte == '_'; };
+  return any_of(Lines, [&](StringRef Line) {
+    size_t At = Line.rfind(Name);
+    return At != StringRef::npos && At && !IsPartOfName(Line[At - 1]) &&
+           Line.substr(At + Name.size(), 1).take_while(IsPartOfName).empty();
+  });
+}
 
-  for (const Target &Device : Images) {
-    Expected<Image> Linked = linkImage(Compiler, Device, Members);
-    if (!Linked)
-      return Linked.takeError();
-    if (Error Failure = checkPositions(Library.Rows, *Linked, Compiler.Abi))
-      return Failure;
-    Library.Images.push_back(std::move(*Linked));
+/// Only the linker knows what the device's own libraries define.
+static Error explainUndefined(StringRef Messages, const Contents &Inputs) {
+  constexpr size_t MaxLines = 100;
+  std::vector<StringRef> Lines;
+  for (StringRef Line : split(Messages, '\n'))
+    for (StringRef Word : {"undefined", "unresolved"})
+      if (size_t At = Line.find_insensitive(Word);
+          At != StringRef::npos && Lines.size() != MaxLines)
+        Lines.push_back(Line.substr(At + Word.size()));
+
+  DenseSet<StringRef> Settled = {"reference", "symbol", "to"};
+  for (const Member &Input : Inputs.Members)
+    for (const Symbol &Each : Input.DeviceSymbols)
+      if (Each.isDefined())
+        Settled.insert(Each.Name);
+  std::vector<const Member *> Needers;
+  std::vector<std::string> Names;
+  for (const Member &Input : Inputs.Members)
+    for (const Symbol &Each : Input.DeviceSymbols)
+      if (Settled.insert(Each.Name).second) {
+        Needers.push_back(&Input);
+        Names.push_back(Each.Name.str());
+      }
+
+  Error Failures = Error::success();
+  std::vector<std::string> Readable = demangleAll(Names);
+  for (const auto &[Needer, Name, Shown] : zip(Needers, Names, Readable)) {
+    if (!complainsOf(Lines, Name) && !complainsOf(Lines, Shown))
+      continue;
+    std::string Closed = Inputs.Closed.lookup(Name);
+    Failures = joinErrors(
+        std::move(Failures),
+        makeError(
+            Needer->File.Name + ": its device code needs '" + Shown + "', " +
+            (Closed.empty()
+                 ? "which no input defines for this device; give this dlink "
+                   "the object or the library that does, with it declared "
+                   "`declare target`"
+                 : "which " + Closed +
+                       " has, but without the code to join; make that library "
+                       "again from its objects, without --closed")));
   }
-  return Library;
+  return Failures;
 }
 
-static Error checkHost(StringRef RegistrationObject, const Member &Any,
-                       const Clang &Compiler) {
-  ReadGuard Guard(RegistrationObject.size());
-  if (ElfFile(RegistrationObject, Guard).machine() == Any.File.Elf.machine())
-    return Error::success();
-  return makeError(Any.File.Name + ": is not for " + Compiler.Triple +
-                   "; name its host with --clang-arg=--target=TRIPLE");
+Error runDeviceLink(Driver Compiler, const Twine &Purpose,
+                    ArrayRef<std::string> Args, const Contents &Inputs) {
+  std::string Messages;
+  auto Relay = std::exchange(Compiler.OnMessages,
+                             [&](StringRef Text) { Messages = Text.str(); });
+  Error Failure = Compiler.run(Purpose, Args);
+  if (Relay)
+    Relay(Messages);
+  if (Failure)
+    return joinErrors(std::move(Failure), explainUndefined(Messages, Inputs));
+  return Failure;
 }
 
-static Expected<std::vector<OutputMember>>
-makeMembers(const Clang &Compiler, MutableArrayRef<Member> Members,
-            const TargetSet &Requested, WarningHandler Warn) {
-  Expected<TargetSet> Images =
-      assignImages(Members, Requested, Compiler.Abi, Warn);
-  if (!Images)
-    return Images.takeError();
-  if (Images->empty())
-    return editMembers(Members, {}, {});
-  if (Error Failure = checkKernelNames(Members, Warn))
-    return Failure;
-
-  Expected<Registration> Library = linkDeviceCode(Compiler, Members, *Images);
-  Expected<std::string> Object =
-      Library ? compileRegistration(Compiler, *Library) : Library.takeError();
-  if (!Object)
-    return Object.takeError();
-  if (Error Failure = checkHost(*Object, Members.front(), Compiler))
-    return Failure;
-  auto Output = editMembers(Members, Library->Rows, Library->Names);
-  if (Output)
-    Output->push_back(
-        {Library->Names.registrationMember(), std::move(*Object)});
-  return Output;
-}
-
-Error deviceLink(const Clang &Compiler, const Request &Wanted,
-                 WarningHandler Warn) {
+Error makeLibrary(const Request &Wanted, const ClangAbi *Abi,
+                  function_ref<NewMembers(Contents &)> Link) {
   // The archive is renamed into place, which would replace a device or a pipe.
   if (sys::fs::exists(Wanted.Output) &&
       !sys::fs::is_regular_file(Wanted.Output))
     return makeError(Wanted.Output + ": is not a regular file");
-  Mappings Memory;
-  std::vector<Part> Parts;
-  for (const std::string &Path : Wanted.Inputs) {
-    auto Read = readParts(Path, Memory);
-    if (!Read)
-      return Read.takeError();
-    append_range(Parts, *Read);
-  }
-  auto Members = readMembers(Parts, Compiler.Abi);
-  auto Output = Members ? makeMembers(Compiler, *Members, Wanted.Targets, Warn)
-                        : Members.takeError();
+  MemberReader Reader(Abi, Wanted.IsForced);
+  std::vector<Member> Members, Dependencies;
+  for (const std::string &Path : Wanted.Inputs)
+    if (Error Failure = Reader.addFile(Path, Members))
+      return Failure;
+  for (const std::string &Path : Wanted.Dependencies)
+    if (Error Failure = Reader.addDependency(Path, Dependencies))
+      return Failure;
+
+  Contents Inputs = join(Reader, std::move(Members), std::move(Dependencies));
+  NewMembers Output = Link(Inputs);
   if (!Output)
     return Output.takeError();
-
-  std::vector<NewArchiveMember> Archive;
-  for (const OutputMember &Each : *Output)
-    Archive.emplace_back(MemoryBufferRef(Each.Bytes, Each.Name));
-  if (Error Failure =
-          object::compat::writeIndexedArchive(Wanted.Output, Archive))
-    return errorIn(Wanted.Output, std::move(Failure));
-  return Error::success();
+  warnOfHazards(Inputs.Members, Wanted.Warn);
+  // A lone dash would mean standard output.
+  return writeToOutput(
+      Wanted.Output == "-" ? "./-" : Wanted.Output,
+      [&](raw_ostream &OS) { return writeArchive(OS, *Output); });
 }
 
 } // namespace ompnames::dlink

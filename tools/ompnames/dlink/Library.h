@@ -1,9 +1,8 @@
 //===- Library.h - Make a static library for any linker -------------------===//
 //
-// A linker takes an archive member only if something refers to it, and only
-// Clang's driver links device code. dlink links it beforehand, adds a member
-// that registers the images, and makes every offloading member refer to that
-// one. docs/static-libraries.md describes the result.
+// A linker takes an archive member only if something refers to it, and only the
+// compiler's own link makes and registers device images. dlink does that
+// beforehand. docs/static-libraries.md describes the result.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,19 +10,53 @@
 #define OMPNAMES_TOOL_DLINK_LIBRARY_H
 
 #include "dlink/Member.h"
+#include "object/ArchiveWriter.h"
 #include "toolchain/Clang.h"
 
 namespace ompnames::dlink {
 
 struct Request {
   std::vector<std::string> Inputs;
+  /// Taken in only as far as the inputs need their device code.
+  std::vector<std::string> Dependencies;
   std::string Output;
-  /// Empty for every target of the inputs.
+  /// Empty for the default.
   TargetSet Targets;
+  /// Leave out what a later dlink would need to join it.
+  bool IsClosed;
+  /// Only warn where a refusal rests on a guess.
+  bool IsForced;
+  WarningHandler Warn;
 };
 
-llvm::Error deviceLink(const Clang &Compiler, const Request &Wanted,
-                       WarningHandler Warn);
+llvm::Error linkWithClang(const Clang &Compiler, const Request &Wanted);
+llvm::Error linkWithGcc(const Driver &Compiler, const Request &Wanted);
+
+// The rest is for those two.
+
+using NewMembers = llvm::Expected<std::vector<NewMember>>;
+
+struct Contents {
+  std::vector<Member> Members;
+  /// Those that the joined libraries had.
+  std::set<std::string> Guards;
+  /// By device symbol, a library that has it but can't be joined.
+  llvm::StringMap<std::string> Closed;
+};
+
+/// Reads and joins the inputs, and writes what \p Link makes of them. \p Abi is
+/// null for GCC.
+llvm::Error makeLibrary(const Request &Wanted, const ClangAbi *Abi,
+                        llvm::function_ref<NewMembers(Contents &)> Link);
+
+/// Equal only for libraries whose members could stand in for each other.
+std::string identify(llvm::ArrayRef<Member> Members, const Driver &Compiler,
+                     const Request &Wanted);
+
+/// Runs a device link. If it fails on undefined symbols, says who needs them.
+llvm::Error runDeviceLink(Driver Compiler, const llvm::Twine &Purpose,
+                          llvm::ArrayRef<std::string> Args,
+                          const Contents &Inputs);
 
 } // namespace ompnames::dlink
 

@@ -1,16 +1,31 @@
 //===- LibraryNames.h - Symbols and sections private to a library ---------===//
 //
-// A stored archive holds both ends of each of these names, so nothing outside
-// it depends on their spelling.
+// A later dlink recognises a stored library by these, so their spellings stay.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef OMPNAMES_TOOL_DLINK_LIBRARYNAMES_H
 #define OMPNAMES_TOOL_DLINK_LIBRARYNAMES_H
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 #include <string>
 
 namespace ompnames::dlink {
+
+inline constexpr llvm::StringLiteral RegistrarPrefix = "__ompnames_library_";
+inline constexpr llvm::StringLiteral EntryPrefix = "__ompnames_entry_";
+/// Defined by a library with device variables, and by each that it is joined
+/// into. A link that takes two of those fails, and shows this name.
+inline constexpr llvm::StringLiteral GuardPrefix =
+    "__ompnames_give_one_dlink_all_libraries_that_hold_";
+
+/// In a member: its unlinked device code, as offload binaries.
+inline constexpr llvm::StringLiteral KeptCodeSection = ".ompnames.code";
+/// In a member: a relocation against the registrar.
+inline constexpr llvm::StringLiteral TieSection = ".rodata.ompnames";
+/// In the member that GCC's objects became: those objects, as an archive.
+inline constexpr llvm::StringLiteral KeptObjectsSection = ".ompnames.objects";
 
 struct LibraryNames {
   /// 16 hex digits: a hash of the offloading members and their targets.
@@ -19,10 +34,10 @@ struct LibraryNames {
   std::string EntrySection;
 
   /// Registers the images. Referring to it pulls the registration member.
-  std::string registrar() const { return "__ompnames_library_" + Id; }
+  std::string registrar() const { return RegistrarPrefix.str() + Id; }
   /// An entry in a member, for the rows of a fixed table.
   std::string entry(size_t Identity) const {
-    return "__ompnames_entry_" + Id + '_' + std::to_string(Identity);
+    return EntryPrefix.str() + Id + '_' + std::to_string(Identity);
   }
   std::string registrationMember() const { return "ompnames-" + Id + ".o"; }
 };

@@ -1,6 +1,7 @@
 //===- Member.cpp - The objects that go into a library --------------------===//
 
 #include "dlink/Member.h"
+#include "object/GccBytecode.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -17,10 +18,19 @@ TargetSet Member::targets() const {
   return Targets;
 }
 
-static Error refuseLto() {
-  return makeError("is compiled for link-time optimisation, so its machine "
-                   "code and offload entries don't exist until the final "
-                   "link; compile it with -fno-lto (-foffload-lto is fine)");
+std::vector<const Symbol *> Member::variables() const {
+  DenseSet<StringRef> OnDevice;
+  for (const Symbol &Each : DeviceSymbols)
+    if (Each.isDefined() && !Each.IsFunction && !hasPrefix(Each.Name, "."))
+      OnDevice.insert(Each.Name);
+  std::vector<const Symbol *> Found;
+  for (const Symbol &Each : File.Symbols)
+    if (Each.Section && OnDevice.count(Each.Name))
+      if (const ElfFile::Section &Home = File.Elf.sections()[Each.Section];
+          (Home.Header->sh_flags & ELF::SHF_WRITE) &&
+          !hasPrefix(Home.Name, ".data.rel.ro"))
+        Found.push_back(&Each);
+  return Found;
 }
 
 static Error checkFileKind(StringRef Bytes) {
@@ -31,7 +41,7 @@ static Error checkFileKind(StringRef Bytes) {
                : makeError("is not a 64-bit little-endian ELF file");
   // Clang 14 bundles host and device bitcode in a format of its own.
   if (Kind == file_magic::bitcode || hasPrefix(Bytes, BundleMagic))
-    return refuseLto();
+    return Error::success();
   if (Kind == file_magic::archive)
     return makeError("is an archive inside an archive; name it as an input");
   if (Kind == file_magic::elf_shared_object ||
@@ -41,26 +51,31 @@ static Error checkFileKind(StringRef Bytes) {
 }
 
 /// Entries and device code change between majors, along with the runtime.
-static Error checkCompiler(const Member &Input, const ClangAbi &Abi) {
-  auto Mismatch = [&](const Twine &Compiler) {
+static Error checkCompiler(const Member &Input, const ClangAbi &Abi,
+                           bool IsForced) {
+  auto Mismatch = [&](const Twine &Compiler, const Twine &Override) {
     return makeError("was compiled by " + Compiler + ", but --clang is Clang " +
-                     Twine(Abi.Major) + "; use one Clang for all inputs");
+                     Twine(Abi.Major) + "; use one Clang for all inputs" +
+                     Override);
   };
   for (unsigned Major : Input.File.ClangMajors)
-    if (Major != Abi.Major)
-      return Mismatch("Clang " + Twine(Major));
+    if (Major != Abi.Major && !IsForced)
+      return Mismatch(
+          "Clang " + Twine(Major),
+          ", or --force if its device code is that Clang's after all");
   // With -fno-ident only the format tells.
   for (unsigned Index : Input.EntrySections)
     if (Input.File.Elf.sections()[Index].Name != Abi.EntrySection)
-      return Mismatch("another Clang");
+      return Mismatch("another Clang", "");
   return Error::success();
 }
 
-static Error analyse(Member &Input, const ClangAbi &Abi) {
+static Error analyse(Member &Input, const ClangAbi *Abi, bool IsForced) {
   const HostFile &File = Input.File;
-  if (any_of(File.Symbols,
-             [](const Symbol &Each) { return Each.Name == "__gnu_lto_slim"; }))
-    return refuseLto();
+  if (!File.Elf.isObject() && File.offloads())
+    return makeError("is compiled for link-time optimisation, so its machine "
+                     "code and offload entries don't exist until the final "
+                     "link; compile it with -fno-lto (-foffload-lto is fine)");
   if (File.HasForeignCode)
     return makeError("holds CUDA, HIP or SYCL device code that is yet to be "
                      "linked; dlink links OpenMP device code alone");
@@ -73,10 +88,25 @@ static Error analyse(Member &Input, const ClangAbi &Abi) {
         (Each.Name == OldEntrySection || Each.Name == NewEntrySection))
       Input.EntrySections.push_back(File.Elf.indexOf(Each));
   }
-  return Input.offloads() ? checkCompiler(Input, Abi) : Error::success();
+  for (const DeviceImage &Piece : Input.code()) {
+    append_range(Input.DeviceSymbols, Piece.Symbols);
+    for (StringRef Name : Piece.Undefined)
+      Input.DeviceSymbols.push_back({Name});
+  }
+  if (Abi)
+    return Input.offloads() ? checkCompiler(Input, *Abi, IsForced)
+                            : Error::success();
+
+  if (Input.offloads())
+    return makeError("has Clang's device code; give it to `dlink --clang` "
+                     "first, and that library to this dlink");
+  ReadGuard Guard(File.Bytes.size());
+  Input.HasGccCode = File.HasGccBytecode;
+  Input.DeviceSymbols = readGccSymbols(File.Elf, GccDeviceBytecode, Guard);
+  return Guard.error();
 }
 
-static Expected<Member> readMember(const Part &From, const ClangAbi &Abi) {
+Expected<Member> MemberReader::read(const Part &From) {
   if (Error Failure = checkFileKind(From.Bytes))
     return errorIn(From.Name, std::move(Failure));
   Expected<HostFile> File = readHostFile(From);
@@ -86,28 +116,48 @@ static Expected<Member> readMember(const Part &From, const ClangAbi &Abi) {
       std::move(*File),
       sys::path::filename(From.MemberName.empty() ? From.Path : From.MemberName)
           .str()};
-  if (Error Failure = analyse(Input, Abi))
+  if (Error Failure = analyse(Input, Abi, IsForced))
     return errorIn(From.Name, std::move(Failure));
   return Input;
 }
 
-Expected<std::vector<Member>> readMembers(ArrayRef<Part> Parts,
-                                          const ClangAbi &Abi) {
-  std::vector<Member> Members;
-  std::set<std::pair<std::string, StringRef>> Seen;
+StringRef MemberReader::keep(StringRef Bytes) {
+  return Memory.emplace_back(MemoryBuffer::getMemBufferCopy(Bytes))
+      ->getBuffer();
+}
+
+Error MemberReader::addParts(ArrayRef<Part> Parts, std::vector<Member> &Into) {
   for (const Part &Each : Parts) {
-    Expected<Member> Input = readMember(Each, Abi);
+    Expected<Member> Input = read(Each);
     if (!Input)
       return Input.takeError();
-    if (!Members.empty() &&
-        Members.front().File.Elf.machine() != Input->File.Elf.machine())
+    if (!Machine) {
+      Machine = Input->File.Elf.machine();
+      FirstName = Each.Name;
+    } else if (Input->File.Elf.isObject() &&
+               Input->File.Elf.machine() != Machine) {
       return makeError(Each.Name + ": is for another host architecture than " +
-                       Members.front().File.Name);
+                       FirstName);
+    }
     // Under any name, a second copy of device code would define all twice.
     if (Seen.emplace(Input->offloads() ? "" : Input->Name, Each.Bytes).second)
-      Members.push_back(std::move(*Input));
+      Into.push_back(std::move(*Input));
   }
-  return Members;
+  return Error::success();
+}
+
+Error MemberReader::addFile(StringRef Path, std::vector<Member> &Into) {
+  auto Parts = readParts(Path, Memory);
+  return Parts ? addParts(*Parts, Into) : Parts.takeError();
+}
+
+Error MemberReader::addDependency(StringRef Path, std::vector<Member> &Into) {
+  auto Parts = readParts(Path, Memory);
+  if (!Parts)
+    return Parts.takeError();
+  for (const Part &Each : *Parts)
+    consumeError(addParts(Each, Into));
+  return Error::success();
 }
 
 } // namespace ompnames::dlink

@@ -17,11 +17,11 @@ static constexpr auto ByOffset = [](const Relocation &Left,
 };
 
 AddressSpace::AddressSpace(const ElfFile &File, ArrayRef<Symbol> Symbols,
-                           ReadGuard &Guard)
+                           ReadGuard &Guard, bool WithCode)
     : Guard(Guard) {
   if (File.isObject()) {
     ObjectSymbols = Symbols;
-    mapObject(File);
+    mapObject(File, WithCode);
   } else {
     mapLinkedFile(File);
   }
@@ -36,11 +36,13 @@ AddressSpace::AddressSpace(const ElfFile &File, ArrayRef<Symbol> Symbols,
   collectImports();
 }
 
-void AddressSpace::mapObject(const ElfFile &File) {
+void AddressSpace::mapObject(const ElfFile &File, bool WithCode) {
   for (const ElfFile::Section &Each : File.sections()) {
     Segments.push_back({Each.Address, Each.Contents});
-    if ((Each.Header->sh_flags & (ELF::SHF_ALLOC | ELF::SHF_EXECINSTR)) ==
-        ELF::SHF_ALLOC)
+    if (Each.Header->sh_type == ELF::SHT_INIT_ARRAY)
+      ConstructorLists.emplace_back(Each.Address, Each.Contents.size());
+    if ((Each.Header->sh_flags & ELF::SHF_ALLOC) &&
+        (WithCode || !(Each.Header->sh_flags & ELF::SHF_EXECINSTR)))
       addRelocations(File.relocationsOf(Each, Guard), Each.Address);
   }
 }
@@ -63,8 +65,7 @@ void AddressSpace::mapLinkedFile(const ElfFile &File) {
   if (!Dynamic.empty()) {
     readDynamicSection(Dynamic);
   } else if (const ElfFile::Section *Array = File.findSection(".init_array")) {
-    InitArray = Array->Address;
-    InitArraySize = Array->Contents.size();
+    ConstructorLists.emplace_back(Array->Address, Array->Contents.size());
   }
 }
 
@@ -79,8 +80,8 @@ void AddressSpace::readDynamicSection(StringRef Contents) {
     if (Each.getTag() == ELF::DT_NEEDED)
       Needed.push_back(Each.getVal());
   }
-  InitArray = Tags[ELF::DT_INIT_ARRAY];
-  InitArraySize = Tags[ELF::DT_INIT_ARRAYSZ];
+  ConstructorLists.emplace_back(Tags[ELF::DT_INIT_ARRAY],
+                                Tags[ELF::DT_INIT_ARRAYSZ]);
   DynamicSymbols =
       ElfFile::records<ElfFile::Format::Sym>(bytesFrom(Tags[ELF::DT_SYMTAB]));
   DynamicNames = bytes(Tags[ELF::DT_STRTAB], Tags[ELF::DT_STRSZ],
@@ -201,11 +202,13 @@ uint64_t AddressSpace::pointer(uint64_t Address) const {
 }
 
 std::vector<uint64_t> AddressSpace::constructors() const {
-  size_t Size = bytes(InitArray, InitArraySize, "the constructor list").size();
   std::vector<uint64_t> Addresses;
-  for (size_t Offset = 0; Offset + 8 <= Size; Offset += 8)
-    if (uint64_t Address = pointer(InitArray + Offset))
-      Addresses.push_back(Address);
+  for (auto [List, Size] : ConstructorLists) {
+    Size = bytes(List, Size, "the constructor list").size();
+    for (size_t Offset = 0; Offset + 8 <= Size && Guard.charge(1); Offset += 8)
+      if (uint64_t Address = pointer(List + Offset))
+        Addresses.push_back(Address);
+  }
   return Addresses;
 }
 

@@ -36,11 +36,13 @@ struct DynamicInfo {
 class AddressSpace {
 public:
   /// For an object, \p Symbols must be its symbol table, and outlive this.
+  /// The relocations of its code are read only \p WithCode.
   AddressSpace(const ElfFile &File, llvm::ArrayRef<Symbol> Symbols,
-               ReadGuard &Guard);
+               ReadGuard &Guard, bool WithCode = false);
 
   /// The file's bytes from \p Address to the end of the segment, if any.
   llvm::StringRef bytesFrom(uint64_t Address) const;
+  const Relocation *relocationAt(uint64_t Address) const;
   Value valueAt(uint64_t Address) const;
   /// In an object, the symbol that the pointer at \p Address refers to, if any.
   const Symbol *symbolAt(uint64_t Address) const;
@@ -69,12 +71,11 @@ private:
     llvm::StringRef Contents;
   };
 
-  void mapObject(const ElfFile &File);
+  void mapObject(const ElfFile &File, bool WithCode);
   void mapLinkedFile(const ElfFile &File);
   void readDynamicSection(llvm::StringRef Contents);
   void addRelocations(llvm::ArrayRef<Relocation> Added, uint64_t Base);
   void collectImports();
-  const Relocation *relocationAt(uint64_t Address) const;
   llvm::StringRef dynamicName(uint32_t Index) const;
   Value resolve(const Relocation &Pointer) const;
 
@@ -87,8 +88,8 @@ private:
   llvm::StringRef DynamicNames;
   llvm::StringSet<> Imports;
   DynamicInfo Info;
-  uint64_t InitArray = 0;
-  uint64_t InitArraySize = 0;
+  /// Each with its address and size.
+  std::vector<std::pair<uint64_t, uint64_t>> ConstructorLists;
 };
 
 } // namespace ompnames::object

@@ -18,6 +18,8 @@ ClangAbi ClangAbi::forMajor(unsigned Major) {
     Abi.Packing = Container::OffloadBinary;
     Abi.LinkTool = "clang-linker-wrapper";
     Abi.CpuLinkerOption = "-Xoffload-linker";
+    // 15 has the order of a hash table, for which this is as good as any.
+    Abi.SortsImages = true;
   }
   // 16 still does so if it is told to use its old plugins.
   if (Major >= 16)

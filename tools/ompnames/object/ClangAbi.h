@@ -65,6 +65,9 @@ struct ClangAbi {
   bool RegistersInnerImage = false;
   /// The device's linker runs LTO, and has to be told to.
   bool DeviceLinkerRunsLto = false;
+  /// Its link registers images from the highest architecture down, and not in
+  /// the order of -fopenmp-targets.
+  bool SortsImages = false;
   /// Debian has the offload runtime in a package of its own.
   bool HasOffloadPackage = false;
 

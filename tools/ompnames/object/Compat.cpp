@@ -27,14 +27,4 @@ decodeCompactRelocations([[maybe_unused]] StringRef Bytes) {
 #endif
 }
 
-Error writeIndexedArchive(StringRef Path, ArrayRef<NewArchiveMember> Members) {
-#if LLVM_VERSION_MAJOR >= 18
-  auto WithIndex = SymtabWritingMode::NormalSymtab;
-#else
-  bool WithIndex = true;
-#endif
-  return writeArchive(Path, Members, WithIndex, llvm::object::Archive::K_GNU,
-                      /*Deterministic=*/true, /*Thin=*/false);
-}
-
 } // namespace ompnames::object::compat

@@ -4,7 +4,6 @@
 #define OMPNAMES_TOOL_OBJECT_COMPAT_H
 
 #include "object/ElfFile.h"
-#include "llvm/Object/ArchiveWriter.h"
 
 namespace ompnames::object::compat {
 
@@ -15,11 +14,6 @@ inline constexpr unsigned CompactRelocationSectionType = 0x40000014;
 /// 19 added compact relocations.
 llvm::Expected<std::vector<Relocation>>
 decodeCompactRelocations(llvm::StringRef Bytes);
-
-/// Replaces \p Path in one step with a deterministic archive and its index. 18
-/// turned the flag for that into an enumeration.
-llvm::Error writeIndexedArchive(llvm::StringRef Path,
-                                llvm::ArrayRef<llvm::NewArchiveMember> Members);
 
 } // namespace ompnames::object::compat
 

@@ -32,6 +32,10 @@ struct PackedCode {
   std::map<llvm::StringRef, llvm::StringRef> Properties = {};
 };
 
+/// Marks the code with which a library from dlink stops a link that would
+/// misuse it.
+inline constexpr llvm::StringLiteral TripwireProperty = "ompnames-tripwire";
+
 bool isOffloadBinary(llvm::StringRef Bytes);
 
 /// The code in a run of offload binaries, such as a whole section.

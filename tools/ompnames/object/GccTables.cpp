@@ -20,6 +20,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 using namespace llvm;
 
@@ -63,7 +64,7 @@ constexpr uint64_t SizeMask = ~uint64_t(0) >> 1;
 } // namespace
 
 static bool isBytecodeSection(const ElfFile::Section &Section) {
-  return hasPrefix(Section.Name, ".gnu.offload_lto_");
+  return hasPrefix(Section.Name, GccDeviceBytecode);
 }
 
 bool isGccSection(const ElfFile::Section &Section) {
@@ -225,13 +226,17 @@ static void addNamedTables(const LoadedElf &Loaded,
   }
 }
 
-static void readSections(const LoadedElf &Loaded) {
+/// Adds what none of the \p Registered addresses covers.
+static void readSections(const LoadedElf &Loaded,
+                         const std::unordered_set<uint64_t> &Registered) {
   Table Read{Compiler::Gcc, /*IsRegistered=*/false, {}, {}};
   for (const HostList &List : HostLists)
     if (const ElfFile::Section *Section =
             Loaded.File.Elf.findSection(List.Section))
       addEntries(Loaded, Read, List, Section->Address,
                  Section->Address + Section->Contents.size());
+  erase_if(Read.Entries,
+           [&](const Entry &Each) { return Registered.count(Each.Address); });
   Loaded.File.HasGccBytecode =
       Loaded.File.Elf.isObject() &&
       any_of(Loaded.File.Elf.sections(), isBytecodeSection);
@@ -240,9 +245,6 @@ static void readSections(const LoadedElf &Loaded) {
 }
 
 void readGccTables(const LoadedElf &Loaded, ArrayRef<StartupCall> Calls) {
-  if (Calls.empty())
-    return readSections(Loaded);
-
   std::map<uint64_t, Table> ByHostTable;
   for (const StartupCall &Call : Calls) {
     uint32_t Version = *Call.Arguments[0];
@@ -272,7 +274,12 @@ void readGccTables(const LoadedElf &Loaded, ArrayRef<StartupCall> Calls) {
       return;
     Loaded.File.Images.back().IsLinked = true;
   }
+  std::unordered_set<uint64_t> Registered;
+  for (const Table &Each : make_second_range(ByHostTable))
+    for (const Entry &Host : Each.Entries)
+      Registered.insert(Host.Address);
   addNamedTables(Loaded, std::move(ByHostTable));
+  readSections(Loaded, Registered);
 }
 
 } // namespace ompnames::object

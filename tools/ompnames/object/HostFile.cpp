@@ -30,6 +30,8 @@ DeviceImage &HostFile::addImage(Table &Owner, const PackedCode &Code,
 void HostFile::addImages(Table &Owner, ArrayRef<PackedCode> Code,
                          bool AreLinked, ReadGuard &Guard) {
   for (const PackedCode &Each : Code) {
+    if (Each.Properties.count(TripwireProperty))
+      continue;
     if (Each.IsOpenMP)
       addImage(Owner, Each, Guard).IsLinked = AreLinked;
     else

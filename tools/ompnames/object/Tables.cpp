@@ -19,34 +19,6 @@ static bool hasOffloadSections(const ElfFile &Elf) {
   });
 }
 
-void readObject(HostFile &File, ReadGuard &Guard) {
-  const ElfFile &Elf = File.Elf;
-  File.Symbols = Elf.readSymbols(Guard);
-  if (!hasOffloadSections(Elf))
-    return;
-  if (File.Symbols.empty())
-    return Guard.fail("has offloading, but no symbol table");
-  AddressSpace Memory(Elf, File.Symbols, Guard);
-
-  // `ompnames dlink` and `clang -r` make objects that register linked images.
-  std::vector<uint64_t> Descriptors;
-  if (File.findSymbol(ClangRegister))
-    for (uint64_t Pointer : Memory.relocatedAddresses())
-      if (isDescriptor(Memory, Pointer - 8))
-        Descriptors.push_back(Pointer - 8);
-
-  // Up to Clang 18 a constructor passes the flags of `requires` to the runtime.
-  for (const Symbol &Each : File.Symbols)
-    if (Each.IsFunction && hasPrefix(Each.Name, RequiresConstructor))
-      if (std::optional<uint64_t> Flags =
-              firstArgumentIn(Elf.machine(), Memory, Each.Address, Guard))
-        File.Requirements.insert(*Flags & SharedRequirements);
-
-  LoadedElf Loaded{File, Memory, Guard};
-  readClangTables(Loaded, Descriptors);
-  readGccTables(Loaded, {});
-}
-
 namespace {
 
 struct Registrations {
@@ -99,6 +71,38 @@ static Registrations findRegistrations(const LoadedElf &Loaded) {
        Found.GccCalls.empty());
   Found.AreComplete = HasArguments && (Understood || !IsMissing);
   return Found;
+}
+
+void readObject(HostFile &File, ReadGuard &Guard) {
+  const ElfFile &Elf = File.Elf;
+  File.Symbols = Elf.readSymbols(Guard);
+  if (File.findSymbol("__gnu_lto_slim"))
+    append_range(File.Symbols, readGccSymbols(Elf, GccHostBytecode, Guard));
+  bool RegistersWithGcc = File.findSymbol(GccRegister);
+  if (!hasOffloadSections(Elf) && !RegistersWithGcc)
+    return;
+  if (File.Symbols.empty())
+    return Guard.fail("has offloading, but no symbol table");
+  AddressSpace Memory(Elf, File.Symbols, Guard, /*WithCode=*/RegistersWithGcc);
+
+  // `ompnames dlink` and `clang -r` make objects that register linked images.
+  std::vector<uint64_t> Descriptors;
+  if (File.findSymbol(ClangRegister))
+    for (uint64_t Pointer : Memory.relocatedAddresses())
+      if (isDescriptor(Memory, Pointer - 8))
+        Descriptors.push_back(Pointer - 8);
+
+  // Up to Clang 18 a constructor passes the flags of `requires` to the runtime.
+  for (const Symbol &Each : File.Symbols)
+    if (Each.IsFunction && hasPrefix(Each.Name, RequiresConstructor))
+      if (std::optional<uint64_t> Flags =
+              firstArgumentIn(Elf.machine(), Memory, Each.Address, Guard))
+        File.Requirements.insert(*Flags & SharedRequirements);
+
+  LoadedElf Loaded{File, Memory, Guard};
+  readClangTables(Loaded, Descriptors);
+  readGccTables(Loaded, RegistersWithGcc ? findRegistrations(Loaded).GccCalls
+                                         : std::vector<StartupCall>());
 }
 
 /// Whether a libgomp that is linked statically has a caller of a launch. Any

@@ -3,6 +3,7 @@
 #ifndef OMPNAMES_TOOL_OBJECT_TABLES_H
 #define OMPNAMES_TOOL_OBJECT_TABLES_H
 
+#include "object/GccBytecode.h"
 #include "object/HostFile.h"
 #include "object/startup/Constructors.h"
 
@@ -30,12 +31,11 @@ void readClangBitcode(HostFile &File, llvm::ArrayRef<PackedCode> Code,
                       ReadGuard &Guard);
 
 // GccTables.cpp
-inline constexpr llvm::StringLiteral GccRegister = "GOMP_offload_register_ver";
 bool isGccSection(const ElfFile::Section &Section);
 /// Whether the arguments fit GccRegister, for a callee that has no name.
 bool looksLikeGccRegistration(const AddressSpace &Memory,
                               const StartupCall &Call);
-/// Adds the registered tables, or with no calls, one from the sections.
+/// Adds the registered tables, and one for what the sections have besides.
 void readGccTables(const LoadedElf &Loaded, llvm::ArrayRef<StartupCall> Calls);
 
 } // namespace ompnames::object

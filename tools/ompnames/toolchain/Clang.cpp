@@ -17,57 +17,32 @@ static StringRef valueAfter(StringRef Text, StringRef Label) {
   return Text.split(Label).second.split('\n').first;
 }
 
-static Command commandFor(const Clang &Compiler, ArrayRef<std::string> Args) {
-  Command Words = {Compiler.Path};
-  append_range(Words, Args);
-  append_range(Words, Compiler.ExtraArgs);
-  return Words;
-}
-
 Expected<Clang> Clang::find(StringRef Name,
                             std::vector<std::string> ExtraArgs) {
   Clang Found;
   Found.ExtraArgs = std::move(ExtraArgs);
   if (Error Failure = findProgram(Name).moveInto(Found.Path))
     return Failure;
-  Expected<Outcome> Banner = execute(commandFor(Found, {"--version"}));
+  Expected<std::string> Banner = Found.ask("--version");
   if (!Banner)
     return Banner.takeError();
-  if (!Banner->Failure.empty())
-    return makeError(Name + " failed to give its version: " + Banner->Failure +
-                     ": " + StringRef(Banner->Errors).split('\n').first);
-  Found.Abi =
-      object::ClangAbi::forMajor(object::parseClangMajor(Banner->Output));
+  Found.Abi = object::ClangAbi::forMajor(object::parseClangMajor(*Banner));
   if (Found.Abi.Major < object::ClangAbi::OldestMajor)
     return makeError("'" + Name + "' is not Clang " +
                      Twine(object::ClangAbi::OldestMajor) + " or later");
-  Found.Triple = valueAfter(Banner->Output, "Target: ").str();
+  Found.Triple = valueAfter(*Banner, "Target: ").str();
 
   // Up to Clang 18 this is the folder of the link, such as /usr/bin.
-  Found.BinFolder = valueAfter(Banner->Output, "InstalledDir: ").str();
-  Expected<Outcome> Resources = execute({Found.Path, "-print-resource-dir"});
+  Found.BinFolder = valueAfter(*Banner, "InstalledDir: ").str();
+  Expected<std::string> Resources =
+      Driver{Found.Path}.ask("-print-resource-dir");
   if (!Resources)
     return Resources.takeError();
   // The resources are in PREFIX/lib/clang/VERSION.
   SmallString<128> Bin;
-  if (!sys::fs::real_path(
-          StringRef(Resources->Output).rtrim('\n') + "/../../../bin", Bin))
+  if (!sys::fs::real_path(*Resources + "/../../../bin", Bin))
     Found.BinFolder = Bin.str().str();
   return Found;
-}
-
-Error Clang::run(const Twine &Purpose, ArrayRef<std::string> Args) const {
-  Command Words = commandFor(*this, Args);
-  if (OnCommand)
-    OnCommand(joinForShell(Words));
-  Expected<Outcome> Result = execute(Words);
-  if (!Result)
-    return Result.takeError();
-  if (OnMessages)
-    OnMessages(Result->Output + Result->Errors);
-  if (Result->Failure.empty())
-    return Error::success();
-  return makeError(Path + " failed to " + Purpose + ": " + Result->Failure);
 }
 
 Expected<std::string> Clang::findRuntime() const {
@@ -80,11 +55,10 @@ Expected<std::string> Clang::findRuntime() const {
   Folders.append({OwnForTriple, Own});
   if (const char *LibraryPath = std::getenv("LIBRARY_PATH"))
     SplitString(LibraryPath, Folders, ":");
-  Expected<Outcome> Known =
-      execute(commandFor(*this, {"-print-file-name=libomptarget.so"}));
+  Expected<std::string> Known = ask("-print-file-name=libomptarget.so");
   if (!Known)
     return Known.takeError();
-  Folders.push_back(sys::path::parent_path(Known->Output));
+  Folders.push_back(sys::path::parent_path(*Known));
 
   for (StringRef Folder : Folders) {
     SmallString<128> Real;
@@ -101,14 +75,17 @@ Expected<std::string> Clang::findRuntime() const {
 }
 
 std::vector<std::string> runtimeLinkFlags(const std::string &Folder) {
-  // A program that only offloads calls nothing in libomp, but needs it loaded.
-  std::vector<std::string> Flags = {"-L" + Folder};
+  Command Flags;
   if (StringRef(Folder).contains(','))
     append_range(Flags, Command{"-Xlinker", "-rpath=" + Folder});
   else
     Flags.push_back("-Wl,-rpath," + Folder);
-  append_range(Flags, Command{"-Wl,--push-state,--no-as-needed", "-lomp",
-                              "-lomptarget", "-Wl,--pop-state"});
+  // A program that only offloads calls nothing in libomp, but needs it loaded.
+  // With -L, the libgomp.so that LLVM keeps there would replace GCC's.
+  std::string Host = Folder + "/libomp.so";
+  append_range(Flags, Command{"-Wl,--push-state,--no-as-needed",
+                              sys::fs::exists(Host) ? Host : "-lomp",
+                              Folder + "/libomptarget.so", "-Wl,--pop-state"});
   return Flags;
 }
 

@@ -1,6 +1,7 @@
 //===- Scratch.cpp - A temporary folder for other programs' files ---------===//
 
 #include "toolchain/Scratch.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -46,6 +47,13 @@ Expected<std::string> Scratch::read(const Twine &Name) const {
   if (!File)
     return createFileError(path(Name), File.getError());
   return (*File)->getBuffer().str();
+}
+
+std::string scratchName(size_t Number, StringRef MemberName) {
+  std::string Name = std::to_string(Number) + '-';
+  for (char Byte : MemberName.rsplit('.').first.take_front(64))
+    Name += isAlnum(Byte) ? Byte : '_';
+  return Name + ".o";
 }
 
 } // namespace ompnames

@@ -27,6 +27,10 @@ private:
   std::string Folder;
 };
 
+/// A name for an object that is recognisable in a linker's message, and safe in
+/// the comma-separated lists that Clang passes between its tools.
+std::string scratchName(size_t Number, llvm::StringRef MemberName);
+
 } // namespace ompnames
 
 #endif

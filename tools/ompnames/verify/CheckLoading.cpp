@@ -52,7 +52,8 @@ static void checkImage(Context &Known, const HostFile &File,
           "its image for " + Image.target() + " uses " + Name +
               ", which nothing defines for it, so a launch will fail",
           "declare it `declare target` where it is defined, and compile that "
-          "unit for the same targets",
+          "unit for the same targets; if it is in a library from `ompnames "
+          "dlink`, give one dlink both",
           Name);
 }
 

@@ -24,12 +24,13 @@ static void reportUnregistered(Compiler Producer, const Reporter &Report) {
            "link with clang and the same -fopenmp-targets or --offload-arch as "
            "the compile, or make static libraries with `ompnames dlink`");
   else
-    Report(Severity::Fault, "not-registered",
-           "it has offloading code, but no constructor calls "
-           "GOMP_offload_register_ver, so its regions will run on the host",
-           "link with gcc -fopenmp or -fopenacc, and -fuse-ld=bfd or gold, "
-           "with the offload "
-           "compiler installed and no -foffload=disable");
+    Report(
+        Severity::Fault, "not-registered",
+        "it has offloading code, but no constructor calls "
+        "GOMP_offload_register_ver, so its regions will run on the host",
+        "make a library of its offloading objects with `ompnames dlink --gcc "
+        "gcc`, which any linker can link; or link with gcc and -fuse-ld=bfd or "
+        "gold, with the offload compiler installed and no -foffload=disable");
 }
 
 /// Returns whether all lengths agree.
@@ -47,12 +48,13 @@ static bool checkLengths(const Table &Host, const DeviceImage &Image,
     if (OnHost == OnDevice)
       continue;
     Agree = false;
-    Report(Severity::Fault, "table-length",
-           "the table of " + What + " has " + Twine(OnHost) +
-               " on the host and " + Twine(OnDevice) + " in the image for " +
-               Image.target() +
-               "; libgomp pairs them by position, and can't load the image",
-           "link with -fuse-ld=bfd or gold and without --gc-sections");
+    Report(
+        Severity::Fault, "table-length",
+        "the table of " + What + " has " + Twine(OnHost) + " on the host and " +
+            Twine(OnDevice) + " in the image for " + Image.target() +
+            "; libgomp pairs them by position, and can't load the image",
+        "make a library of its offloading objects with `ompnames dlink --gcc "
+        "gcc`, or link with -fuse-ld=bfd or gold and without --gc-sections");
   }
   return Agree;
 }
@@ -132,6 +134,17 @@ void checkRegistration(Context &Known, const HostFile &File) {
                  "listed",
              "if the file is intact, check it on a device");
 
+  for (const DeviceImage &Image : File.Images)
+    if (Image.IsLinked && any_of(Image.Undefined, [](StringRef Name) {
+          return Name.split('@').first == ClangRegister;
+        }))
+      Report(Severity::Fault, "host-code-in-image",
+             "its image for " + Image.target() +
+                 " has taken in the host's code of a device-linked library, so "
+                 "loading it will hang or fail",
+             "give one `ompnames dlink` that library and the objects whose "
+             "kernels use it");
+
   if (File.IsLinked) {
     checkLinked(File, Compiler::Clang, Report);
     checkLinked(File, Compiler::Gcc, Report);
@@ -139,7 +152,8 @@ void checkRegistration(Context &Known, const HostFile &File) {
   }
   checkRegionIds(File, Report);
   for (const Table &Each : File.Tables)
-    if (Each.Producer == Compiler::Gcc && !File.HasGccBytecode)
+    if (Each.Producer == Compiler::Gcc && !Each.IsRegistered &&
+        !File.HasGccBytecode)
       Report(Severity::Fault, "no-device-code",
              "it has offload entries but no .gnu.offload_lto_ sections, so a "
              "link can't make an image for them",

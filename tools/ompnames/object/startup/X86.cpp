@@ -97,11 +97,25 @@ private:
     return {*Left.Number + (*Right.Number << Shift), {}};
   }
 
-  Value relativeTarget() const { return {Cpu.Next + Op.Immediate, {}}; }
+  /// In an object, where a relocation in the instruction's last four bytes
+  /// leads.
+  std::optional<Value> relocated() const {
+    if (!Memory.symbolAt(Cpu.Next - 4))
+      return std::nullopt;
+    Value Target = Memory.valueAt(Cpu.Next - 4);
+    return Target.Number ? Value{*Target.Number + 4, {}} : Target;
+  }
+
+  Value relativeTarget() const {
+    return relocated().value_or(Value{Cpu.Next + Op.Immediate, {}});
+  }
 
   Value address() const {
     if (Op.UsesSegment)
       return {};
+    if (std::optional<Value> Target =
+            Op.IsRipRelative ? relocated() : std::nullopt)
+      return *Target;
     Value Address{Op.Displacement + (Op.IsRipRelative ? Cpu.Next : 0), {}};
     if (Op.Base != NoRegister)
       Address = sum(Address, Cpu.Registers[Op.Base]);
@@ -113,6 +127,10 @@ private:
   Value operand() const {
     if (Op.Rm != NoRegister)
       return Cpu.Registers[Op.Rm];
+    // An object has no GOT yet; the load will give the address itself.
+    if (Op.IsRipRelative && relocated() &&
+        isGotRelative(Memory.relocationAt(Cpu.Next - 4)->Type))
+      return address();
     std::optional<uint64_t> Address = address().Number;
     return Address ? Memory.valueAt(*Address) : Value{};
   }

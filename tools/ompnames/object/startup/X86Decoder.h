@@ -9,6 +9,7 @@
 #define OMPNAMES_TOOL_OBJECT_STARTUP_X86DECODER_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/BinaryFormat/ELF.h"
 #include <optional>
 
 namespace ompnames::object::x86 {
@@ -55,6 +56,12 @@ struct Instruction {
   /// Where Displacement starts in the instruction.
   unsigned DisplacementAt = 0;
 };
+
+inline bool isGotRelative(uint32_t Relocation) {
+  return Relocation == llvm::ELF::R_X86_64_GOTPCREL ||
+         Relocation == llvm::ELF::R_X86_64_GOTPCRELX ||
+         Relocation == llvm::ELF::R_X86_64_REX_GOTPCRELX;
+}
 
 std::optional<Instruction> decode(llvm::StringRef Code);
 

@@ -113,9 +113,7 @@ private:
     Referent To = Each.Target->Link == Linkage::Local
                       ? referTo(Each.Target->Address + Each.Addend + Origin)
                       : Referent{Each.Target->Name, 0, Each.Addend + Origin};
-    To.IsThroughGot = IsX86 && (Each.Type == ELF::R_X86_64_GOTPCREL ||
-                                Each.Type == ELF::R_X86_64_REX_GOTPCRELX ||
-                                Each.Type == ELF::R_X86_64_GOTPCRELX);
+    To.IsThroughGot = IsX86 && x86::isGotRelative(Each.Type);
     return To;
   }
 

@@ -1,6 +1,6 @@
 //===- ImageChoice.cpp - Which member's code goes into which image --------===//
 
-#include "dlink/ImageChoice.h"
+#include "dlink/clang/ImageChoice.h"
 
 using namespace llvm;
 
@@ -63,7 +63,10 @@ static Error reportGap(const Member &Input, const TargetSet &Missing,
   } else if (Input.LinkedInto.empty()) {
     Warn(Gap + ", so a program that uses it will not link" + Remedy);
   } else if (!Abi.NeedsFixedTable) {
-    Warn(Gap + ", so a program that uses it will fail there" + Remedy);
+    Warn(Gap +
+         ", so a program that uses it will fail on a device that gets that "
+         "image" +
+         Remedy);
   } else {
     return makeError(Gap + ", and Clang " + Twine(Abi.Major) +
                      "'s runtime needs all of a library's regions in each of "

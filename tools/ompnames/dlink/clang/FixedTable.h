@@ -14,10 +14,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPNAMES_TOOL_DLINK_FIXEDTABLE_H
-#define OMPNAMES_TOOL_DLINK_FIXEDTABLE_H
+#ifndef OMPNAMES_TOOL_DLINK_CLANG_FIXEDTABLE_H
+#define OMPNAMES_TOOL_DLINK_CLANG_FIXEDTABLE_H
 
-#include "dlink/ImageLink.h"
+#include "dlink/clang/ImageLink.h"
 
 namespace ompnames::dlink {
 

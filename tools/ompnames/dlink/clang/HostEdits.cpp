@@ -1,9 +1,11 @@
 //===- HostEdits.cpp - Tie members to their library's registration --------===//
 
-#include "dlink/HostEdits.h"
+#include "dlink/clang/HostEdits.h"
 #include "dlink/ElfEditor.h"
+#include "object/Compat.h"
 #include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -65,9 +67,33 @@ static void makeUnlinkable(const Member &Input, ElfEditor &Object) {
   }
 }
 
+static void keepLinkedCode(const Member &Input, ElfEditor &Object) {
+  SetVector<const DeviceImage *> Pieces;
+  for (const Target &Image : Input.LinkedInto)
+    Pieces.set_union(codeFor(Input, Image));
+  std::string Binaries;
+  for (const DeviceImage *Each : Pieces)
+    Binaries += packOffloadBinary(*Each);
+  Object.addSection(KeptCodeSection, ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE,
+                    Binaries);
+}
+
+/// An anchor would not do: it is named after the unit, so a second library with
+/// the same unit could satisfy it, and leave this one unregistered.
+static void referToRegistrar(ElfEditor &Object, const LibraryNames &Names) {
+  unsigned Registrar =
+      Object.addHiddenSymbol(Names.registrar(), ELF::STB_GLOBAL);
+  // strip drops a symbol that no relocation uses. Type 0 changes no byte, on
+  // any machine.
+  unsigned Section = Object.addSection(TieSection, ELF::SHT_PROGBITS,
+                                       ELF::SHF_ALLOC, StringRef("", 1));
+  Object.addRelocations(Section, Relocation{0, 0, Registrar, 0});
+}
+
 static Expected<std::string> editMember(const Member &Input,
                                         ArrayRef<TableRow> Rows,
-                                        const LibraryNames &Names) {
+                                        const LibraryNames &Names,
+                                        bool IsClosed) {
   if (!Input.offloads())
     return Input.File.Bytes.str();
   Expected<ElfEditor> Object = ElfEditor::copyOf(Input.File.Elf);
@@ -79,11 +105,12 @@ static Expected<std::string> editMember(const Member &Input,
     Object->renameSection(Section, Names.EntrySection);
     Object->retainSection(Section);
   }
-  // An anchor would not do: it is named after the unit, so a second library
-  // with the same unit could satisfy it, and leave this one unregistered.
-  Object->addHiddenSymbol(Names.registrar(), ELF::STB_GLOBAL);
-  if (Input.LinkedInto.empty() && !Input.EntrySections.empty())
+  if (!Input.LinkedInto.empty())
+    referToRegistrar(*Object, Names);
+  else if (!Input.EntrySections.empty())
     makeUnlinkable(Input, *Object);
+  if (!Input.LinkedInto.empty() && !IsClosed)
+    keepLinkedCode(Input, *Object);
 
   std::set<size_t> Defined;
   for (const TableRow &Row : Rows)
@@ -93,20 +120,62 @@ static Expected<std::string> editMember(const Member &Input,
   return std::move(*Object).write();
 }
 
-Expected<std::vector<OutputMember>> editMembers(ArrayRef<Member> Members,
-                                                ArrayRef<TableRow> Rows,
-                                                const LibraryNames &Names) {
-  std::vector<OutputMember> Output;
+NewMembers editMembers(ArrayRef<Member> Members, ArrayRef<TableRow> Rows,
+                       const LibraryNames &Names, bool IsClosed) {
+  std::vector<NewMember> Output;
   for (const Member &Input : Members) {
     ArrayRef<TableRow> Own = Rows.take_while(
         [&](const TableRow &Row) { return Row.MemberIndex == Output.size(); });
     Rows = Rows.drop_front(Own.size());
-    Expected<std::string> Bytes = editMember(Input, Own, Names);
+    Expected<std::string> Bytes = editMember(Input, Own, Names, IsClosed);
     if (!Bytes)
       return Bytes.takeError();
     Output.push_back({Input.Name, std::move(*Bytes)});
   }
   return Output;
+}
+
+std::optional<std::string> undoEdits(const HostFile &Edited, StringRef Id,
+                                     const ClangAbi &Abi) {
+  const ElfFile &Elf = Edited.Elf;
+  const ElfFile::Section *Kept = Elf.findSection(KeptCodeSection);
+  ReadGuard Guard(Edited.Bytes.size());
+  ElfEditor Object;
+  if (!Kept || errorToBool(ElfEditor::copyOf(Elf).moveInto(Object)))
+    return std::nullopt;
+
+  std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
+  for (unsigned Index = 0; Index != Symbols.size(); ++Index) {
+    StringRef Name = Symbols[Index].Name;
+    if (hasPrefix(Name, RegistrarPrefix) && !hasSuffix(Name, Id))
+      return std::nullopt;
+    // A symbol can't be removed, but it can be made to mean nothing.
+    if (hasPrefix(Name, RegistrarPrefix) || hasPrefix(Name, EntryPrefix)) {
+      Object.renameAndHideSymbol(Index, ("__ompnames_was" + Name).str());
+      Object.makeWeak(Index);
+    } else if (Name.consume_back(Id) && Name.consume_back(".")) {
+      Object.renameAndHideSymbol(Index, Name);
+    }
+  }
+  for (const ElfFile::Section &Each : Elf.sections()) {
+    if (StringRef Name = Each.Name;
+        isClaimedEntrySection(Name) && Name.consume_back(Id))
+      Object.renameSection(Elf.indexOf(Each), Name.drop_back());
+    if (Each.Name == TieSection)
+      for (unsigned Index : Each.Relocations)
+        Object.replaceRelocations(Index, {});
+  }
+
+  Object.discardSection(Elf.indexOf(*Kept));
+  if (Abi.Packing == Container::OffloadBinary)
+    Object.addSection(OffloadBinarySection,
+                      object::compat::OffloadingSectionType, ELF::SHF_EXCLUDE,
+                      Kept->Contents);
+  else
+    for (const PackedCode &Each : unpackOffloadBinaries(Kept->Contents, Guard))
+      Object.addSection(BundleMagic.str() + deviceBundleId(Each.Device),
+                        ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE, Each.Bytes);
+  return std::move(Object).write();
 }
 
 } // namespace ompnames::dlink

@@ -1,6 +1,6 @@
 //===- ImageLink.cpp - Have Clang link one device image -------------------===//
 
-#include "dlink/ImageLink.h"
+#include "dlink/clang/ImageLink.h"
 #include "dlink/ElfEditor.h"
 #include "object/Compat.h"
 #include "ompnames/ClangNames.h"
@@ -12,13 +12,16 @@ using namespace llvm;
 
 namespace ompnames::dlink {
 
-/// Recognisable in a linker's message, and safe in the comma-separated lists
-/// that Clang passes between its tools.
-static std::string scratchName(size_t Number, StringRef MemberName) {
-  std::string Name = std::to_string(Number) + '-';
-  for (char Byte : MemberName.rsplit('.').first.take_front(64))
-    Name += isAlnum(Byte) ? Byte : '_';
-  return Name + ".o";
+std::vector<const DeviceImage *> codeFor(const Member &Input,
+                                         const Target &Image) {
+  std::vector<const DeviceImage *> Pieces;
+  TargetSet Offered = Input.targets();
+  if (Input.LinkedInto.count(Image))
+    for (const DeviceImage &Code : Input.code())
+      // Two spellings of a triple give the same code twice.
+      if (Code.target() == bestFit(Offered, Image)->str())
+        Pieces.push_back(&Code);
+  return Pieces;
 }
 
 /// An object like \p Host with nothing in it but \p Code, labelled as code for
@@ -27,13 +30,12 @@ static std::string packForDeviceLink(const ElfFile &Host, PackedCode Code,
                                      const Target &Image,
                                      const Clang &Compiler) {
   ElfEditor Packed = ElfEditor::emptyLike(Host);
-  std::string Binary;
   if (Compiler.Abi.Packing == Container::OffloadBinary) {
     Code.Device = Image;
-    Binary = packOffloadBinary(Code);
+
     Packed.addSection(OffloadBinarySection,
                       object::compat::OffloadingSectionType, ELF::SHF_EXCLUDE,
-                      Binary);
+                      packOffloadBinary(Code));
   } else {
     Packed.addSection(BundleMagic.str() + deviceBundleId(Image),
                       ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE, Code.Bytes);
@@ -51,17 +53,10 @@ static Expected<std::string> writeInputs(const Clang &Compiler,
                                          const Scratch &Folder) {
   std::vector<std::string> Paths;
   for (const Member &Input : Members) {
-    if (!Input.LinkedInto.count(Device))
-      continue;
-    TargetSet Offered = Input.targets();
-    const Target &Best = *bestFit(Offered, Device);
-    for (const DeviceImage &Code : Input.code()) {
-      // Two spellings of a triple give the same code twice.
-      if (Code.target() != Best.str())
-        continue;
+    for (const DeviceImage *Code : codeFor(Input, Device)) {
       Expected<std::string> Path = Folder.write(
           scratchName(Paths.size(), Input.Name),
-          packForDeviceLink(Input.File.Elf, Code, Device, Compiler));
+          packForDeviceLink(Input.File.Elf, *Code, Device, Compiler));
       if (!Path)
         return Path.takeError();
       Paths.push_back(*Path);
@@ -120,19 +115,19 @@ static Expected<Image> extractImage(StringRef Library, const Target &Device) {
 }
 
 Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
-                          ArrayRef<Member> Members) {
+                          const Contents &Inputs) {
+  ArrayRef<Member> Members = Inputs.Members;
   Expected<Scratch> Folder = Scratch::create();
   if (!Folder)
     return Folder.takeError();
-  Expected<std::string> Inputs =
-      writeInputs(Compiler, Device, Members, *Folder);
-  if (!Inputs)
-    return Inputs.takeError();
+  Expected<std::string> List = writeInputs(Compiler, Device, Members, *Folder);
+  if (!List)
+    return List.takeError();
 
   std::string Purpose = "link the device code for " + Device.str();
   std::vector<std::string> Args = linkFlags(Compiler, Device, Members);
-  append_range(Args, Command{"@" + *Inputs, "-o", Folder->path("device.so")});
-  if (Error Failure = Compiler.run(Purpose, Args))
+  append_range(Args, Command{"@" + *List, "-o", Folder->path("device.so")});
+  if (Error Failure = runDeviceLink(Compiler, Purpose, Args, Inputs))
     return Failure;
 
   Expected<std::string> Library = Folder->read("device.so");

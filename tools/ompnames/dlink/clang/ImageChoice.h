@@ -1,7 +1,7 @@
 //===- ImageChoice.h - Which member's code goes into which image ----------===//
 
-#ifndef OMPNAMES_TOOL_DLINK_IMAGECHOICE_H
-#define OMPNAMES_TOOL_DLINK_IMAGECHOICE_H
+#ifndef OMPNAMES_TOOL_DLINK_CLANG_IMAGECHOICE_H
+#define OMPNAMES_TOOL_DLINK_CLANG_IMAGECHOICE_H
 
 #include "dlink/Member.h"
 

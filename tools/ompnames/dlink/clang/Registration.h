@@ -7,18 +7,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPNAMES_TOOL_DLINK_REGISTRATION_H
-#define OMPNAMES_TOOL_DLINK_REGISTRATION_H
+#ifndef OMPNAMES_TOOL_DLINK_CLANG_REGISTRATION_H
+#define OMPNAMES_TOOL_DLINK_CLANG_REGISTRATION_H
 
-#include "dlink/FixedTable.h"
 #include "dlink/LibraryNames.h"
+#include "dlink/clang/FixedTable.h"
 
 namespace ompnames::dlink {
 
 struct Registration {
   LibraryNames Names;
   std::vector<Image> Images;
-  std::set<std::string> Anchors;
+  std::set<std::string> Anchors, Guards;
   /// The size of the entries of all members together.
   uint64_t EntryBytes = 0;
   /// Empty unless the runtime needs a fixed table.

@@ -1,6 +1,6 @@
 //===- FixedTable.cpp - The entry table for Clang 14 to 17 ----------------===//
 
-#include "dlink/FixedTable.h"
+#include "dlink/clang/FixedTable.h"
 #include "ompnames/ClangNames.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 //===- Registration.cpp - The member that registers the images ------------===//
 
-#include "dlink/Registration.h"
+#include "dlink/clang/Registration.h"
 #include "ompnames/ClangNames.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
@@ -67,6 +67,27 @@ static void releaseTable() {
 }
 )cpp";
 
+// Where no tripwire can stop the link, the device's linker may have put this
+// code into a CPU's image, which the runtime loads under the lock that
+// registering takes.
+constexpr StringLiteral ImageCheck = R"cpp(
+struct Place { const char *File; void *Rest[3]; };
+extern "C" {
+__attribute__((weak)) int dladdr(const void *, Place *);
+int strncmp(const char *, const char *, unsigned long);
+int dprintf(int, const char *, ...);
+void _Exit(int);
+}
+static void refuseToRunInImage() {
+  Place Own;
+  if (!dladdr || !dladdr(Images, &Own) || strncmp(Own.File, "/tmp/tmpfile_", 13))
+    return;
+  dprintf(2, "error: a kernel uses the device code of a library from ompnames "
+             "dlink; give one dlink that library and the objects that use it\n");
+  _Exit(1);
+}
+)cpp";
+
 // Priority 1 comes after the `requires` constructors of Clang 14 to 18, which
 // have 0, and before any of a user's. atexit also runs at dlclose, and ahead of
 // the destructors of the runtime's own plugins.
@@ -82,6 +103,7 @@ extern "C" HIDDEN __attribute__((constructor(1), noinline)) void REGISTRAR() {
   if (Registered)
     return;
   Registered = true;
+  refuseToRunInImage();
   Library.EntriesBegin = Table;
   Library.EntriesEnd = fillTable();
   for (Image &Each : Images) {
@@ -167,9 +189,15 @@ std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
   } else {
     OS << CopiedTable;
   }
+  if (Abi.Packing == Container::Bundle)
+    OS << ImageCheck;
+  else
+    OS << "static void refuseToRunInImage() {}\n";
   OS << Registrar;
   for (const std::string &Anchor : Library.Anchors)
     OS << "ANCHOR(" << Anchor << ")\n";
+  for (const std::string &Guard : Library.Guards)
+    OS << "extern \"C\" HIDDEN const char " << Guard << " = 0;\n";
   return OS.str();
 }
 

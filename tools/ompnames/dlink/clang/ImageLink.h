@@ -7,11 +7,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPNAMES_TOOL_DLINK_IMAGELINK_H
-#define OMPNAMES_TOOL_DLINK_IMAGELINK_H
+#ifndef OMPNAMES_TOOL_DLINK_CLANG_IMAGELINK_H
+#define OMPNAMES_TOOL_DLINK_CLANG_IMAGELINK_H
 
-#include "dlink/Member.h"
-#include "toolchain/Clang.h"
+#include "dlink/Library.h"
 
 namespace ompnames::dlink {
 
@@ -28,9 +27,13 @@ struct Image {
   }
 };
 
+/// The pieces of \p Input that go into \p Image.
+std::vector<const DeviceImage *> codeFor(const Member &Input,
+                                         const Target &Image);
+
 /// Links the code of the members whose LinkedInto has \p Device, in order.
 llvm::Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
-                                llvm::ArrayRef<Member> Members);
+                                const Contents &Inputs);
 
 } // namespace ompnames::dlink
 

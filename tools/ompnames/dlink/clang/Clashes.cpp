@@ -1,6 +1,6 @@
 //===- Clashes.cpp - One kernel name for two members' code ----------------===//
 
-#include "dlink/Clashes.h"
+#include "dlink/clang/Clashes.h"
 #include "verify/Checks.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -30,7 +30,8 @@ static Error checkAlternatives(const HostFiles &Files, verify::Context &Known) {
   return Error::success();
 }
 
-Error checkKernelNames(ArrayRef<Member> Members, WarningHandler Warn) {
+Error checkKernelNames(ArrayRef<Member> Members, bool IsForced,
+                       WarningHandler Warn) {
   HostFiles Files;
   for (const Member &Input : Members)
     if (!Input.LinkedInto.empty())
@@ -45,9 +46,11 @@ Error checkKernelNames(ArrayRef<Member> Members, WarningHandler Warn) {
   Error Failures = Error::success();
   for (const verify::Finding &Each : Known.Found) {
     std::string Text = Each.File + ": " + Each.Message + "; " + Each.Remedy;
-    if (Each.Level == verify::Severity::Fault)
-      Failures = joinErrors(std::move(Failures), makeError(Text));
-    else if (Each.Level == verify::Severity::Unknown)
+    if (Each.Level == verify::Severity::Fault && !IsForced)
+      Failures = joinErrors(
+          std::move(Failures),
+          makeError(Text + ", or give --force if they do mean the same"));
+    else if (Each.Level != verify::Severity::Note)
       Warn(Text);
   }
   return Failures;

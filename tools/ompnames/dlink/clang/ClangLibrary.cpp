@@ -1,0 +1,113 @@
+//===- ClangLibrary.cpp - A library of Clang's offloading objects ---------===//
+//
+// The members stay apart, so that a program takes only those that it uses. One
+// more member has the images and registers them, and each offloading member
+// refers to that one.
+//
+//===----------------------------------------------------------------------===//
+
+#include "dlink/clang/Clashes.h"
+#include "dlink/clang/HostEdits.h"
+#include "dlink/clang/ImageChoice.h"
+#include "dlink/clang/Registration.h"
+#include "dlink/clang/Tripwire.h"
+
+using namespace llvm;
+
+namespace ompnames::dlink {
+
+/// Where several images suit a device, runtimes take the first or the last. So
+/// the order is that of Clang's own link.
+static std::vector<Target> inClangsOrder(const TargetSet &Images,
+                                         ArrayRef<Member> Members,
+                                         const ClangAbi &Abi) {
+  if (Abi.SortsImages)
+    return {Images.rbegin(), Images.rend()};
+  std::vector<Target> Ordered;
+  for (const Member &Input : Members)
+    for (const DeviceImage &Piece : Input.code())
+      for (const Target &Each : Images)
+        if (Piece.Device.fitsInto(Each) && !is_contained(Ordered, Each))
+          Ordered.push_back(Each);
+  return Ordered;
+}
+
+static Expected<Registration> linkDeviceCode(const Clang &Compiler,
+                                             const Request &Wanted,
+                                             const Contents &Inputs,
+                                             const TargetSet &Images) {
+  ArrayRef<Member> Members = Inputs.Members;
+  Registration Library;
+  Library.Names.Id = identify(Members, Compiler, Wanted);
+  Library.Names.EntrySection =
+      (Compiler.Abi.EntrySection + "_" + Library.Names.Id).str();
+  Library.Anchors = collectAnchors(Members);
+  Library.Guards = Inputs.Guards;
+  for (const Member &Input : Members) {
+    if (!Wanted.IsClosed && !Input.variables().empty())
+      Library.Guards.insert(GuardPrefix.str() + Library.Names.Id);
+    for (unsigned Section : Input.EntrySections)
+      Library.EntryBytes += Input.File.Elf.sections()[Section].Contents.size();
+  }
+  if (Compiler.Abi.NeedsFixedTable)
+    Library.Rows = makeFixedTable(Members);
+
+  for (const Target &Device : inClangsOrder(Images, Members, Compiler.Abi)) {
+    Expected<Image> Linked = linkImage(Compiler, Device, Inputs);
+    if (!Linked)
+      return Linked.takeError();
+    if (Error Failure = checkPositions(Library.Rows, *Linked, Compiler.Abi))
+      return Failure;
+    Library.Images.push_back(std::move(*Linked));
+  }
+  return Library;
+}
+
+static Error checkHost(StringRef RegistrationObject, ArrayRef<Member> Members,
+                       const Clang &Compiler) {
+  ReadGuard Guard(RegistrationObject.size());
+  const HostFile &Any = find_if(Members, std::mem_fn(&Member::offloads))->File;
+  if (ElfFile(RegistrationObject, Guard).machine() == Any.Elf.machine())
+    return Error::success();
+  return makeError(Any.Name + ": is not for " + Compiler.Triple +
+                   "; name its host with --clang-arg=--target=TRIPLE");
+}
+
+static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
+                              Contents &Inputs) {
+  std::vector<Member> &Members = Inputs.Members;
+  Expected<TargetSet> Images =
+      assignImages(Members, Wanted.Targets, Compiler.Abi, Wanted.Warn);
+  if (!Images)
+    return Images.takeError();
+  if (Images->empty())
+    return editMembers(Members, {}, {}, Wanted.IsClosed);
+  if (Error Failure = checkKernelNames(Members, Wanted.IsForced, Wanted.Warn))
+    return Failure;
+
+  Expected<Registration> Library =
+      linkDeviceCode(Compiler, Wanted, Inputs, *Images);
+  Expected<std::string> Object =
+      Library ? compileRegistration(Compiler, *Library) : Library.takeError();
+  if (!Object)
+    return Object.takeError();
+  if (Error Failure = checkHost(*Object, Members, Compiler))
+    return Failure;
+  NewMember Registrar{Library->Names.registrationMember(), ""};
+  if (Error Failure = addTripwire(Compiler, Members, std::move(*Object))
+                          .moveInto(Registrar.Bytes))
+    return Failure;
+  NewMembers Output =
+      editMembers(Members, Library->Rows, Library->Names, Wanted.IsClosed);
+  if (Output)
+    Output->push_back(std::move(Registrar));
+  return Output;
+}
+
+Error linkWithClang(const Clang &Compiler, const Request &Wanted) {
+  return makeLibrary(Wanted, &Compiler.Abi, [&](Contents &Inputs) {
+    return makeMembers(Compiler, Wanted, Inputs);
+  });
+}
+
+} // namespace ompnames::dlink

@@ -1,0 +1,168 @@
+//===- GccLibrary.cpp - A library of GCC's offloading objects -------------===//
+//
+// GCC makes and registers its images from a linker plugin, and builds the
+// host's tables from sections in the order of the link. Not every linker does
+// either. So GNU ld joins the offloading objects into one, with `-r`, and the
+// plugin adds the images and their registration to that.
+//
+//===----------------------------------------------------------------------===//
+
+#include "dlink/Library.h"
+#include "dlink/LibraryNames.h"
+#include "dlink/gcc/TableEdits.h"
+#include "object/GccBytecode.h"
+#include "ompnames/Devices.h"
+#include "toolchain/Scratch.h"
+
+using namespace llvm;
+
+namespace ompnames::dlink {
+
+static Expected<Command> targetFlags(const TargetSet &Targets) {
+  Command Flags;
+  std::set<DeviceKind> Kinds;
+  for (const Target &Each : Targets) {
+    DeviceKind Kind = deviceKindOf(Each.Triple);
+    if (Kind != DeviceKind::Nvidia && Kind != DeviceKind::Amd)
+      return makeError(
+          "GCC offloads to nvptx-none and amdgcn-amdhsa, and not to " +
+          Each.str());
+    if (!Kinds.insert(Kind).second)
+      return makeError(
+          "GCC links one architecture for each triple, and not also " +
+          Each.str());
+    std::string Triple =
+        Kind == DeviceKind::Nvidia ? "nvptx-none" : "amdgcn-amdhsa";
+    Flags.push_back("-foffload=" + Triple);
+    if (Each.Arch.empty())
+      continue;
+    SmallVector<StringRef, 3> Parts;
+    StringRef(Each.Arch).split(Parts, ':');
+    std::string Options =
+        "-foffload-options=" + Triple +
+        (Kind == DeviceKind::Nvidia ? "=-misa=" : "=-march=") +
+        Parts.front().str();
+    for (StringRef Feature : drop_begin(Parts))
+      Options += (Feature.drop_back() == "sramecc"
+                      ? " -msram-ecc"
+                      : " -m" + Feature.drop_back().str()) +
+                 (Feature.back() == '+' ? "=on" : "=off");
+    Flags.push_back(Options);
+  }
+  return Flags;
+}
+
+static Expected<std::string> linkRelocatable(const Driver &Compiler,
+                                             ArrayRef<NewMember> Objects,
+                                             const Request &Wanted,
+                                             const Contents &Inputs) {
+  Expected<Scratch> Folder = Scratch::create();
+  Expected<Command> Args =
+      Folder ? targetFlags(Wanted.Targets) : Folder.takeError();
+  if (!Args)
+    return Args.takeError();
+  Command Files(2);
+  if (Error Failure = Compiler.ask("-print-file-name=crtoffloadbegin.o")
+                          .moveInto(Files.front()))
+    return Failure;
+  if (Error Failure = Compiler.ask("-print-file-name=crtoffloadend.o")
+                          .moveInto(Files.back()))
+    return Failure;
+  if (!StringRef(Files.front()).contains('/'))
+    return makeError(Compiler.Path +
+                     " is not a GCC that can offload: it has no " +
+                     Files.front());
+  for (const NewMember &Each : Objects) {
+    Expected<std::string> Path =
+        Folder->write(scratchName(Files.size(), Each.Name), Each.Bytes);
+    if (!Path)
+      return Path.takeError();
+    Files.insert(Files.end() - 1, *Path);
+  }
+  Expected<std::string> List =
+      Folder->write("inputs", joinForResponseFile(Files));
+  if (!List)
+    return List.takeError();
+  // The objects say whether they are OpenMP's, and -fopenmp would add libgomp.
+  append_range(*Args, Command{"-r", "-nostdlib", "-fuse-ld=bfd",
+                              "-flinker-output=nolto-rel", "@" + *List, "-o",
+                              Folder->path("joined.o")});
+  if (Error Failure =
+          runDeviceLink(Compiler, "link the device code", *Args, Inputs))
+    return Failure;
+  return Folder->read("joined.o");
+}
+
+/// Debian's GCC passes over an offload compiler that is not installed.
+static Error checkImages(const Driver &Compiler, const NewMember &Joined,
+                         const TargetSet &Targets, TargetSet &Linked) {
+  Expected<HostFile> File =
+      readHostFile({Joined.Name, Joined.Name, "", Joined.Bytes});
+  if (!File)
+    return File.takeError();
+  if (!File->findSymbol(GccRegister))
+    return makeError(Compiler.Path +
+                     " made no device image; install its offload compilers, "
+                     "such as gcc-offload-nvptx and gcc-offload-amdgcn");
+  // Only an x86-64 object shows its images.
+  Linked = Targets.empty() ? TargetSet{{}} : Targets;
+  for (const Target &Each : Targets)
+    if (!File->Images.empty() &&
+        none_of(File->Images, [&](const DeviceImage &Image) {
+          return Image.Device.machine() == Each.machine();
+        }))
+      return makeError(Compiler.Path + " made no image for " + Each.str() +
+                       "; install that offload compiler");
+  return Error::success();
+}
+
+/// GCC links OpenMP's device code or OpenACC's, but not both at once.
+static Error addJoinedMember(const Driver &Compiler, bool OfOpenAcc,
+                             const Request &Wanted, Contents &Inputs,
+                             std::vector<NewMember> &Output) {
+  auto Own = make_filter_range(Inputs.Members, [&](const Member &Each) {
+    return Each.HasGccCode && isOpenAcc(Each.File.Elf) == OfOpenAcc;
+  });
+  std::vector<NewMember> Objects;
+  for (const Member &Each : Own)
+    Objects.push_back({Each.Name, Each.File.Bytes.str()});
+  if (Objects.empty())
+    return Error::success();
+
+  NewMember Joined{"joined.o", ""};
+  TargetSet Linked;
+  if (Error Failure = linkRelocatable(Compiler, Objects, Wanted, Inputs)
+                          .moveInto(Joined.Bytes))
+    return Failure;
+  if (Error Failure = checkImages(Compiler, Joined, Wanted.Targets, Linked))
+    return Failure;
+  for (Member &Each : Own)
+    Each.LinkedInto = Linked;
+
+  std::string Kept;
+  raw_string_ostream OS(Kept);
+  if (Error Failure =
+          Wanted.IsClosed ? Error::success() : writeArchive(OS, Objects))
+    return Failure;
+  LibraryNames Names{identify(Inputs.Members, Compiler, Wanted), ""};
+  Output.push_back({Names.registrationMember(), ""});
+  return makeTablesPrivate(Joined.Bytes, Names.Id, OS.str())
+      .moveInto(Output.back().Bytes);
+}
+
+Error linkWithGcc(const Driver &Compiler, const Request &Wanted) {
+  return makeLibrary(
+      Wanted, /*Abi=*/nullptr, [&](Contents &Inputs) -> NewMembers {
+        std::vector<NewMember> Output;
+        for (bool OfOpenAcc : {false, true})
+          if (Error Failure =
+                  addJoinedMember(Compiler, OfOpenAcc, Wanted, Inputs, Output))
+            return Failure;
+        for (const Member &Each : Inputs.Members)
+          if (!Each.HasGccCode)
+            Output.push_back({Each.Name, Each.File.Bytes.str()});
+        return Output;
+      });
+}
+
+} // namespace ompnames::dlink
