@@ -126,12 +126,15 @@ void checkCollisions(Context &Known, const HostFiles &Files,
   }
 }
 
-void checkRepeatedKernels(Context &Known, const HostFile &File,
-                          UnitFinder UnitsOf) {
+void checkRepeatedKernels(Context &Known, const HostFile &File, Ties &Objects) {
   std::vector<const Item *> Repeated;
   std::vector<StringRef> Parents;
   for (const Item &Each : Known.itemsOf(File))
-    if (Each.Repeats > 1 && hasCode(Each) && Each.Named != Namer::Plugin) {
+    // Link-time optimisation leaves one entry of each name.
+    if (hasCode(Each) && Each.Named != Namer::Plugin &&
+        (Each.Repeats > 1 ||
+         Known.definitions(File, Each.Host->Name).size() > 1 ||
+         Objects.isInSeveralLtoObjects(Each))) {
       Repeated.push_back(&Each);
       Parents.emplace_back(Each.Parent);
     }
@@ -140,7 +143,7 @@ void checkRepeatedKernels(Context &Known, const HostFile &File,
   std::vector<Copies> Groups;
   size_t Unseen = 0;
   for (const Item *Each : Repeated) {
-    HostFiles Units = UnitsOf(*Each);
+    HostFiles Units = Objects.unitsOf(*Each);
     // Of a weak function, the units don't show which copy was kept.
     bool IsWeak = !hasOneDefinition(Known, *Each) &&
                   Known.definitions(File, Each->Parent).size() == 1 &&

@@ -94,19 +94,28 @@ static void checkUndefined(Context &Known, const HostFile &File,
   DenseSet<StringRef> Reported;
   for (const DeviceImage &Image : File.Images)
     for (StringRef Name : Image.Undefined)
-      if (!Image.IsLinked && Objects.linkageOf(Name) == Linkage::Strong &&
+      if (!Image.IsLinked && Objects.definer(Name) &&
           !isRuntimeFunction(Name) && !Unlinked.has(Image.Device, Name) &&
-          Reported.insert(Name).second)
-        Known.about(File)(
-            Severity::Fault, "undefined-device-symbol",
-            "its code for " + Image.target() + " uses " + Name + ", which " +
-                Objects.definer(Name)->Name +
-                " defines for the host alone, so the device link or the launch "
-                "will fail",
-            "declare it `declare target` where it is defined, and compile that "
-            "unit for the same targets; if it is in a library from "
-            "`ompnames dlink`, give both to one dlink",
-            Name);
+          Reported.insert(Name).second) {
+        // A library may have an instance of the same template.
+        bool IsSure = Objects.linkageOf(Name) == Linkage::Strong;
+        Known
+            .about(File)(
+                IsSure ? Severity::Fault : Severity::Note,
+                "undefined-device-symbol",
+                "its code for " + Image.target() + " uses " + Name +
+                    ", which " + Objects.definer(Name)->Name +
+                    " defines for the host alone, so the device link or the "
+                    "launch "
+                    "will fail" +
+                    (IsSure ? "" : " unless a library has it too"),
+                "declare it `declare target` where it is defined, and compile "
+                "that "
+                "unit for the same targets; if it is in a library from "
+                "`ompnames dlink`, give both to one dlink",
+                Name)
+            .Gap = IsSure ? "" : "whether a library has a device symbol";
+      }
 }
 
 void checkDeviceSymbols(Context &Known, const Link &Objects) {

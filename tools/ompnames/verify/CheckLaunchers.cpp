@@ -138,14 +138,15 @@ findMentioned(const HostFile &File, std::unordered_set<uint64_t> Addresses) {
 // Nothing mentions the region ID of a launch that was displaced; but nor of one
 // under `if(false)`, or one that the optimiser removed. So it takes a second
 // sign that the unit did compile the launch.
-void checkLaunchers(Context &Known, const HostFile &File, UnitFinder UnitsOf) {
+void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects) {
   std::vector<const Item *> Kernels;
   std::unordered_set<uint64_t> Addresses;
+  bool IsStripped = !File.Elf.findSection(ELF::SHT_SYMTAB);
   for (const Item &Each :
        make_filter_range(Known.itemsOf(File), isClangKernel)) {
     ArrayRef<const Symbol *> Parent = Known.definitions(File, Each.Parent);
-    if (File.Elf.machine() != ELF::EM_X86_64 || Parent.size() != 1 ||
-        !hasOneDefinition(Known, Each))
+    if (File.Elf.machine() != ELF::EM_X86_64 ||
+        (Parent.size() != 1 && !IsStripped) || !hasOneDefinition(Known, Each))
       continue;
     Kernels.push_back(&Each);
     Addresses.insert(Each.Host->Address);
@@ -169,22 +170,23 @@ void checkLaunchers(Context &Known, const HostFile &File, UnitFinder UnitsOf) {
   for (const Item *Each : Kernels) {
     ArrayRef<const Symbol *> Versions =
         Known.definitions(File, Each->Host->Name);
-    HostFiles Units =
-        Launching.count(Each->Parent) ? HostFiles() : UnitsOf(*Each);
     if (Launching.count(Each->Parent))
       continue;
-    if (DroppedEveryLaunch ||
-        any_of(Versions,
-               [&](const Symbol *Version) {
-                 return !Mentioned.count(Version->Address);
-               }) ||
-        any_of(Units, [&](const HostFile *Unit) {
-          return findLaunchers(Known, *Unit).count(Each->Host->Name);
-        }))
+    HostFiles Units = Objects.unitsOf(*Each);
+    // Without symbols, --gc-sections may as well have dropped the parent.
+    if (!IsStripped &&
+        (DroppedEveryLaunch ||
+         any_of(Versions,
+                [&](const Symbol *Version) {
+                  return !Mentioned.count(Version->Address);
+                }) ||
+         any_of(Units, [&](const HostFile *Unit) {
+           return findLaunchers(Known, *Unit).count(Each->Host->Name);
+         })))
       reportDisplaced(Known, *Each, Severity::Fault,
                       "the link kept a copy of " + Each->Parent +
                           " that launches nothing");
-    else if (Versions.empty() && Units.size() != Each->Repeats)
+    else if (IsStripped || (Versions.empty() && Units.size() != Each->Repeats))
       reportDisplaced(Known, *Each, Severity::Note,
                       "no launch of it is left: it was optimised out, or the "
                       "link kept another copy of " +

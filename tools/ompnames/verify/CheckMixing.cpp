@@ -85,6 +85,27 @@ void checkMixing(Context &Known, const Link &Objects) {
   checkRequirements(Known, Files);
 }
 
+void checkEntryFormats(Context &Known, const HostFiles &Files) {
+  auto FindWith = [&](StringRef Section) {
+    return find_if(Files, [&](const HostFile *File) {
+      return hasClangKernels(*File) &&
+             any_of(File->Elf.sections(), [&](const ElfFile::Section &Each) {
+               return hasPrefix(Each.Name, Section) && !Each.Contents.empty();
+             });
+    });
+  };
+  auto Old = FindWith(OldEntrySection), New = FindWith(NewEntrySection);
+  if (Old != Files.end() && New != Files.end() && Old != New)
+    Known.about (**New)(
+        Severity::Fault, "mixed-compilers",
+        "its offload entries are those of Clang 20 and later, and " +
+            (*Old)->Name +
+            " has the earlier kind; the one runtime that serves both will "
+            "misread one",
+        "compile the program and its libraries with one major version of "
+        "Clang");
+}
+
 static std::string spellRequirements(uint32_t Flags) {
   std::vector<StringRef> Clauses;
   for (auto [Flag, Clause] : SharedRequirementNames)

@@ -83,7 +83,6 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
         Uses[{Kernel.Listed->Owner, Each.Name}] = Each.Most;
   }
 
-  bool IsUpdated = any_of(Loaded.Files, std::mem_fn(&HostFile::UpdatesDevices));
   for (const std::vector<const Item *> &Variables :
        make_second_range(ByAddress)) {
     const Item &First = *Variables.front(), &Last = *Variables.back();
@@ -95,6 +94,13 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
       IsWritten |= Use != Uses.end() && Use->second == Access::Written;
       IsUnread |= Unread.count(Each->Owner);
     }
+    StringRef Name = First.Host->Name;
+    bool IsUpdated = any_of(Loaded.Files, [&](const HostFile *File) {
+      return File->UpdatesDevices &&
+             (Known.find(*File, Name) || File->Dynamic.Bound.count(Name) ||
+              File->Dynamic.Exports.count(Name));
+    });
+    bool UsesLaterCopy = Users > Uses.count({First.Owner, Name.str()});
     auto Report = [&](Severity Level, const Twine &Consequence) -> Finding & {
       return Known.about(*Last.File)(
           Level, "variable-copies",
@@ -110,12 +116,14 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
       Report(
           Severity::Fault,
           "kernels of both use it, and neither will see what the other writes");
-    else if (IsUpdated &&
-             Users > Uses.count({First.Owner, First.Host->Name.str()}))
+    else if (IsUpdated && UsesLaterCopy)
       Report(Severity::Unknown, "if a `target update` names it, that misses "
                                 "the copy that a kernel uses");
-    else if (IsUnread)
-      Report(Severity::Note, "which kernels use it can be read only for x86-64")
+    else if (IsUnread || UsesLaterCopy)
+      Report(Severity::Note,
+             IsUnread ? "which kernels use it can be read only for x86-64"
+                      : "if a `map(always)` names it, that misses the copy "
+                        "that a kernel uses")
           .Gap = "variables that several images have";
   }
 }

@@ -6,12 +6,9 @@
 #include "object/Loader.h"
 #include "verify/Findings.h"
 #include "verify/Link.h"
+#include "verify/Ties.h"
 
 namespace ompnames::verify {
-
-/// The objects at hand that went into a linked file and have a kernel of this
-/// name.
-using UnitFinder = llvm::function_ref<HostFiles(const Item &Kernel)>;
 
 // Of one file, linked or not.
 
@@ -47,9 +44,8 @@ void checkRequirements(Context &Known, const HostFiles &Files);
 
 // Of a linked file: what it still shows of the faults above.
 
-void checkRepeatedKernels(Context &Known, const HostFile &File,
-                          UnitFinder UnitsOf);
-void checkLaunchers(Context &Known, const HostFile &File, UnitFinder UnitsOf);
+void checkRepeatedKernels(Context &Known, const HostFile &File, Ties &Objects);
+void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects);
 
 // Of a program or a library, with the libraries that it needs.
 
@@ -58,6 +54,8 @@ void checkSharedRegionIds(Context &Known, const Process &Loaded);
 void checkLaunchers(Context &Known, const Process &Loaded);
 /// Whether a variable has a copy in each of several images.
 void checkVariableCopies(Context &Known, const Process &Loaded);
+/// Whether one runtime can read the entries of all.
+void checkEntryFormats(Context &Known, const HostFiles &Files);
 /// Whether the runtime and the CPU's images will find their symbols.
 void checkLoading(Context &Known, const Process &Loaded, Loader &Libraries);
 

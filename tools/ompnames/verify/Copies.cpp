@@ -58,11 +58,14 @@ static std::optional<VariableUse> privateStateOf(Context &Known,
   std::optional<VariableUse> Worst;
   for (VariableUse Use : Each.Code.Result->Variables) {
     // The compiler's own variables have no twin on the host, and odd names.
+    Linkage Twin = Known.linkageOf(File, Use.Name);
     bool IsOwn = File.IsLinked && Each.Image
                      ? !File.Dynamic.Exports.count(Use.Name) &&
                            !hasPrefix(Use.Name, "__")
-                     : Known.linkageOf(File, Use.Name) == Linkage::Local;
-    if (!IsOwn || hasPrefix(Use.Name, "."))
+                     : Twin == Linkage::Local || (Twin == Linkage::Undefined &&
+                                                  hasPrefix(Use.Name, "_Z"));
+    if ((!IsOwn || hasPrefix(Use.Name, ".")) &&
+        !hasPrefix(Use.Name, ".compoundliteral"))
       continue;
     if (Use.Most == Access::Read && File.UpdatesDevices &&
         Known.find(File, Use.Name))

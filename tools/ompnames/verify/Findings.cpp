@@ -2,6 +2,7 @@
 
 #include "verify/Findings.h"
 #include "verify/code/Mangling.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -19,13 +20,23 @@ const Item *Context::find(const HostFile &File, StringRef Name) {
   return Slot->second.lookup(Name);
 }
 
+/// Link-time optimisation numbers the local functions whose names meet.
+static StringRef nameInItsUnit(const Symbol &Linked) {
+  auto [Name, Suffix] = Linked.Name.split('.');
+  Suffix.consume_front("llvm.");
+  return Linked.IsFunction && !Name.empty() && all_of(Suffix, isDigit)
+             ? Name
+             : Linked.Name;
+}
+
 ArrayRef<const Symbol *> Context::definitions(const HostFile &File,
                                               StringRef Name) {
   auto [Slot, IsNew] = Symbols.try_emplace(&File);
   if (IsNew)
     for (const Symbol &Each : File.Symbols)
       if (Each.isDefined() && !Each.Name.empty())
-        Slot->second[Each.Name].push_back(&Each);
+        Slot->second[File.IsLinked ? nameInItsUnit(Each) : Each.Name].push_back(
+            &Each);
   auto Found = Slot->second.find(Name);
   return Found == Slot->second.end() ? ArrayRef<const Symbol *>()
                                      : Found->second;

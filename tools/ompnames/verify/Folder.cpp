@@ -1,6 +1,9 @@
 //===- Folder.cpp - The binaries of a build tree --------------------------===//
 
 #include "verify/Folder.h"
+#include "object/Bitcode.h"
+#include "ompnames/ClangNames.h"
+#include "ompnames/Compat.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -33,12 +36,22 @@ static void listFiles(StringRef Root, std::vector<std::string> &Files,
   }
 }
 
-/// Bitcode in a tree is no evidence, as its machine code is yet to be made.
 static bool mayMatter(StringRef Bytes) {
   file_magic Kind = identify_magic(Bytes);
   return Kind == file_magic::elf_executable ||
          Kind == file_magic::elf_shared_object ||
-         Kind == file_magic::elf_relocatable || Kind == file_magic::archive;
+         Kind == file_magic::elf_relocatable || Kind == file_magic::archive ||
+         Kind == file_magic::bitcode || hasPrefix(Bytes, BundleMagic);
+}
+
+/// -save-temps leaves a CPU's image, which looks like a library. On the host,
+/// no kernel is exported.
+static bool isDeviceImage(const HostFile &File) {
+  return File.IsLinked && File.Images.empty() &&
+         any_of(File.Symbols, [&](const Symbol &Each) {
+           return Each.IsFunction && hasPrefix(Each.Name, KernelPrefix) &&
+                  File.Dynamic.Exports.count(Each.Name);
+         });
 }
 
 Folder readFolder(StringRef Path) {
@@ -59,8 +72,11 @@ Folder readFolder(StringRef Path) {
     Expected<Input> Read = readInput(File);
     if (!Read) {
       if (std::string Why = toString(Read.takeError());
-          mentionsOffloading((*Bytes)->getBuffer()))
+          mentionsOffloading((*Bytes)->getBuffer()) &&
+          !isBitcode((*Bytes)->getBuffer()))
         Tree.Unreadable.emplace_back(File, Why);
+    } else if (any_of(Read->Files, isDeviceImage)) {
+      continue;
     } else if (!Read->offloading().empty() ||
                any_of(Read->Files, std::mem_fn(&HostFile::IsLinked))) {
       Tree.Inputs.push_back(std::move(*Read));

@@ -8,11 +8,14 @@ using namespace llvm;
 namespace ompnames::verify {
 
 void Ties::offer(const HostFile &Object) {
-  if (Object.Elf.isObject() && Object.offloads() &&
-      Distinct.insert(Object.Bytes).second)
-    for (const Item &Each : Known.itemsOf(Object))
-      if (!Each.Images.empty())
-        ByKernel[Each.Host->Name].push_back(&Object);
+  if (Object.IsLinked || !Object.offloads() ||
+      !Distinct.insert(Object.Bytes).second)
+    return;
+  for (const Item &Each : Known.itemsOf(Object))
+    if (!Object.Elf.isObject())
+      ++InLtoObjects[Each.Host->Name];
+    else if (!Each.Images.empty())
+      ByKernel[Each.Host->Name].push_back(&Object);
 }
 
 /// Those of which the linker can't have kept another unit's copy; a strong one
@@ -118,8 +121,13 @@ HostFiles Ties::unitsOf(const Item &Kernel) {
     constexpr unsigned SearchesPerGuard = 32;
     Searches = ReadGuard(Current->Bytes.size() * SearchesPerGuard);
   }
+  // Programs times objects would be quadratic.
+  constexpr size_t Many = 256;
+  const HostFiles &Offered = ByKernel[Kernel.Host->Name];
+  if (Offered.size() > Many && ++TimesAsked[Kernel.Host->Name] > Many)
+    return {};
   HostFiles Units;
-  for (const HostFile *Object : ByKernel[Kernel.Host->Name]) {
+  for (const HostFile *Object : Offered) {
     auto [Slot, IsNew] = Answers.try_emplace(Object);
     if (IsNew)
       Slot->second = isIn(*Object, *Current);

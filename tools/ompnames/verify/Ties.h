@@ -23,6 +23,11 @@ public:
   /// fit than can all be in it.
   HostFiles unitsOf(const Item &Kernel);
 
+  /// Such objects have no machine code by which to tie them.
+  bool isInSeveralLtoObjects(const Item &Kernel) const {
+    return InLtoObjects.lookup(Kernel.Host->Name) > 1;
+  }
+
 private:
   struct Function;
 
@@ -33,6 +38,7 @@ private:
   Context &Known;
   llvm::DenseSet<llvm::StringRef> Distinct;
   llvm::DenseMap<llvm::StringRef, HostFiles> ByKernel;
+  llvm::DenseMap<llvm::StringRef, size_t> InLtoObjects, TimesAsked;
   std::map<const HostFile *, std::vector<Function>> Functions;
   /// For the linked file at hand.
   const HostFile *Current = nullptr;

@@ -70,10 +70,11 @@ public:
     size_t First = Into.size();
     for (const auto &[File, Why] : Tree.Unreadable)
       Into.push_back(unreadable(File, Why));
-    bool HasObjects = false;
+    HostFiles Loose;
     for (const Input &Each : Tree.Inputs) {
       bool IsObject = !isLinked(Each) && Each.Files.front().MemberName.empty();
-      HasObjects |= IsObject && Each.Files.front().offloads();
+      if (IsObject && Each.Files.front().offloads())
+        Loose.push_back(&Each.Files.front());
       if (!IsObject)
         if (Report Judged = std::move(judgeNamed(&Each).front());
             Judged.Offloads)
@@ -82,15 +83,15 @@ public:
     if (Into.size() != First)
       return;
     Part Whole{Path, Path, "", {}};
-    judgeWhole(Whole, {});
-    if (HasObjects)
+    judgeWhole(Whole, Wanted.RequirePlugin ? Loose : HostFiles());
+    if (!Loose.empty())
       Known
           .about(Whole)(Severity::Note, "no-program",
                         "it has objects that offload, but no program or "
                         "library that does",
                         "build a program, or name the objects of one link")
           .Gap = "its objects";
-    Into.push_back({Path, HasObjects, takeFindings()});
+    Into.push_back({Path, !Loose.empty(), takeFindings()});
   }
 
   Report unreadable(const std::string &Path, const std::string &Why) {
@@ -123,6 +124,11 @@ private:
           Files.push_back(&File);
         if (File.offloads())
           judgeFile(File);
+        // `clang -r` has linked its device code already.
+        if (Ties None(Known);
+            !File.IsLinked &&
+            any_of(File.Tables, std::mem_fn(&Table::IsRegistered)))
+          checkRepeatedKernels(Known, File, None);
         if (File.IsLinkerScript)
           Known
               .about(File)(Severity::Note, "linker-script",
@@ -152,12 +158,9 @@ private:
   const Findings &findingsOf(const HostFile &File) {
     auto [Slot, IsNew] = OfLinkedFile.try_emplace(&File);
     if (IsNew) {
-      auto UnitsOf = [&](const Item &Kernel) {
-        return Objects.unitsOf(Kernel);
-      };
       judgeFile(File);
-      checkRepeatedKernels(Known, File, UnitsOf);
-      checkLaunchers(Known, File, UnitsOf);
+      checkRepeatedKernels(Known, File, Objects);
+      checkLaunchers(Known, File, Objects);
       Slot->second = takeFindings();
     }
     return Slot->second;
@@ -185,6 +188,7 @@ private:
       checkLaunchers(Known, Loaded);
       checkVariableCopies(Known, Loaded);
       checkRequirements(Known, Offloading);
+      checkEntryFormats(Known, Offloading);
       if (Wanted.FollowNeeded)
         checkLoading(Known, Loaded, Libraries);
     }

@@ -138,9 +138,13 @@ private:
       Node.addSign("fast maths");
     if (Each.isLifetimeStartOrEnd() || isa<PHINode, AllocaInst>(Each))
       return;
+    // -funsigned-char exchanges the two ways to widen a byte.
+    bool WidensByte =
+        isa<SExtInst>(Each) && Each.getOperand(0)->getType()->isIntegerTy(8);
     if (isa<BinaryOperator, CastInst>(Each))
-      Node.addOperation(Each.getOpcode(), Each.getType()->getTypeID(),
-                        Each.getType()->getScalarSizeInBits());
+      Node.addOperation(
+          WidensByte ? unsigned(Instruction::ZExt) : Each.getOpcode(),
+          Each.getType()->getTypeID(), Each.getType()->getScalarSizeInBits());
     for (const llvm::Value *Operand : Each.operand_values())
       addValue(Node, *Operand);
   }

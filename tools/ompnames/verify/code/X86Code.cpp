@@ -115,6 +115,8 @@ public:
            const std::optional<Referent> &To) {
     addExactly(Op, Bytes, To);
     addSigns(Op);
+    if (To && Op.Map == 0 && (Op.Opcode & 0xf8) == 0xb8 && (Op.Rex & RexW))
+      Node.addSign("large code model");
     Accesses.step(Op, To, HasFrame && SpillsArguments, Node);
     Shape = hash_combine(Shape, kindOf(Op));
     HasLoop |= Op.IsRelativeBranch && !To && int64_t(Op.Immediate) < 0;
@@ -163,6 +165,10 @@ private:
       SpillsArguments = true;
       Node.addSign("spills its arguments");
     }
+    if (isOneOf(Op, 0, "\xc3") && HasClearedScratch)
+      Node.addSign("clears its registers");
+    HasClearedScratch = Op.Reg == Op.Rm && Op.Reg != RAX &&
+                        (isOneOf(Op, 0, "\x31") || isOneOf(Op, 1, "\x47\x57"));
     if (isOneOf(Op, 1, "\x1e"))
       Node.addSign("endbr");
     if (isOneOf(Op, 1, "\x0b\xb9"))
@@ -204,6 +210,9 @@ private:
     unsigned Opcode = isArithmetic(Op) ? Op.Opcode & 0x39 : Op.Opcode;
     if (Op.Map == 0 && (Op.Opcode & 0xf0) == 0xb0)
       Opcode = 0xc7;
+    // -funsigned-char exchanges the two ways to widen a byte.
+    if (isOneOf(Op, 1, "\xbe"))
+      Opcode = 0xb6;
     Node.addOperation(Op.Map, Opcode, isGroup(Op) ? Op.Reg & 7 : 0, Op.Repeat,
                       Op.Rex & RexW, Op.Immediate, isLea(Op) ? Op.Scale : 0);
   }
@@ -214,6 +223,7 @@ private:
   bool HasLoop = false;
   bool HasFrame = false;
   bool HasOperated = false;
+  bool HasClearedScratch = false;
   bool SpillsArguments = false;
 };
 
