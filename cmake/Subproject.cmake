@@ -6,12 +6,13 @@ endif()
 
 # Build for the Clang that will load the plugin. Its resources are in
 # PREFIX/lib/clang/VERSION.
-if(NOT Clang_DIR)
+if(project_clang AND NOT Clang_DIR)
   execute_process(COMMAND "${project_clang}" -print-resource-dir
     OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
   get_filename_component(Clang_DIR "${resources}/../../cmake/clang" ABSOLUTE)
 endif()
-if(NOT EXISTS "${Clang_DIR}/ClangConfig.cmake" OR NOT EXISTS "${Clang_DIR}/../llvm")
+if(project_clang
+    AND (NOT EXISTS "${Clang_DIR}/ClangConfig.cmake" OR NOT EXISTS "${Clang_DIR}/../llvm"))
   message(FATAL_ERROR
     "Building ompnames needs the development files of ${project_clang}, which are not in "
     "${Clang_DIR}. Install them (Debian: apt install libclang-${project_clang_major}-dev "
@@ -41,15 +42,20 @@ endforeach()
 
 # Defines what find_package(ompnames) would.
 function(offer_to_enclosing_project)
+  # Compiled only for a project that device-links or verifies.
+  set_target_properties(ompnames-tool PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_executable(ompnames::tool ALIAS ompnames-tool)
+
+  if(NOT project_clang)
+    set_target_properties(ompnames-plugin PROPERTIES EXCLUDE_FROM_ALL ON)
+    _ompnames_define_empty_plugin()
+    return()
+  endif()
   if(NOT LLVM_VERSION_MAJOR EQUAL project_clang_major)
     message(FATAL_ERROR
       "Clang_DIR (${Clang_DIR}) is for Clang ${LLVM_VERSION_MAJOR}, but the project compiles "
       "with Clang ${project_clang_major}, which could not load that plugin.")
   endif()
-
-  # Compiled only for a project that device-links or verifies.
-  set_target_properties(ompnames-tool PROPERTIES EXCLUDE_FROM_ALL ON)
-  add_executable(ompnames::tool ALIAS ompnames-tool)
 
   # Dependency files hold absolute paths. Ninja knows a custom command's output
   # by such a path, but not a library, and would notice a new plugin a run late.

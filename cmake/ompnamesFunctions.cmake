@@ -3,10 +3,22 @@
 
 cmake_policy(VERSION 3.20)
 
-# Gives the Clang that compiles the project's C or C++ and its major version, or
-# else a message in `problem`.
+include("${CMAKE_CURRENT_LIST_DIR}/ompnamesDependencies.cmake")
+
+function(_ompnames_find_project_gcc gcc)
+  set(${gcc} "" PARENT_SCOPE)
+  foreach(language IN ITEMS Fortran CXX C)
+    if(CMAKE_${language}_COMPILER_ID STREQUAL "GNU")
+      set(${gcc} "${CMAKE_${language}_COMPILER}" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+# Gives the Clang that compiles the project's C or C++ and its major version,
+# nothing for a project of GCC's, or else a message in `problem`.
 function(_ompnames_find_project_clang clang major problem)
   set(majors "")
+  set(${clang} "" PARENT_SCOPE)
   foreach(language IN ITEMS C CXX)
     if(CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
       string(REGEX MATCH "^[0-9]+" found "${CMAKE_${language}_COMPILER_VERSION}")
@@ -18,9 +30,10 @@ function(_ompnames_find_project_clang clang major problem)
   list(REMOVE_DUPLICATES majors)
 
   set(text "")
-  if(NOT majors)
-    string(CONCAT text "ompnames is a Clang plugin, but neither C nor C++ is compiled with Clang "
-      "here. Look for it after project(), and set CMAKE_C_COMPILER or CMAKE_CXX_COMPILER.")
+  _ompnames_find_project_gcc(gcc)
+  if(NOT majors AND NOT gcc)
+    string(CONCAT text "ompnames works with Clang and GCC, and neither compiles this project. "
+      "Look for it after project(), and set CMAKE_C_COMPILER or CMAKE_CXX_COMPILER.")
   elseif(majors MATCHES ";")
     string(CONCAT text "C is compiled with Clang ${CMAKE_C_COMPILER_VERSION} and C++ with Clang "
       "${CMAKE_CXX_COMPILER_VERSION}. Offloading objects, and ompnames, need one version for both.")
@@ -46,6 +59,14 @@ function(_ompnames_define_plugin clang plugin watched)
     OMPNAMES_CLANG "${clang}")
 endfunction()
 
+# GCC names no kernel after an inode, so it has nothing to load.
+function(_ompnames_define_empty_plugin)
+  _ompnames_find_project_gcc(gcc)
+  message(STATUS "ompnames: GCC needs no plugin, so ompnames::plugin adds nothing")
+  add_library(ompnames::plugin INTERFACE IMPORTED GLOBAL)
+  set_target_properties(ompnames::plugin PROPERTIES OMPNAMES_GCC "${gcc}")
+endfunction()
+
 # Sets the cache entry OMPNAMES_OMPTARGET to the libomptarget of `clang`. This
 # can't ask the tool, which FetchContent has yet to build.
 function(_ompnames_find_runtime clang)
@@ -64,9 +85,33 @@ function(_ompnames_find_runtime clang)
   endif()
 endfunction()
 
-# ompnames_add_device_link(<library> [TARGETS <triple[:arch]>...] [CLANG_ARGS <arg>...])
+# Readies `library` for Clang's device link, and gives dlink's `options`.
+function(_ompnames_use_clang library clang options)
+  _ompnames_find_runtime("${clang}")
+  get_filename_component(runtime "${OMPNAMES_OMPTARGET}" DIRECTORY)
+  set(${options} --clang "${clang}" "--clang-arg=-L${runtime}" PARENT_SCOPE)
+
+  # Properties, because target_link_libraries would force its keyword form on
+  # the project, and would export a dependency on this package.
+  set_property(TARGET ${library} APPEND PROPERTY LINK_LIBRARIES ompnames::plugin)
+  _ompnames_for_clang(anchor "-fplugin-arg-ompnames-anchor")
+  target_compile_options(${library} PRIVATE "${anchor}")
+
+  # As `ompnames dlink --print-link-flags`, in one word that CMake can't reorder.
+  # With -L, GCC would take that folder's libgomp, which is LLVM's.
+  set(libomp -lomp)
+  if(EXISTS "${runtime}/libomp.so")
+    set(libomp "${runtime}/libomp.so")
+  endif()
+  set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+    "-Wl,--push-state,--no-as-needed,'${libomp}','${OMPNAMES_OMPTARGET}',--pop-state")
+  target_link_options(${library} INTERFACE "LINKER:-rpath,${runtime}")
+endfunction()
+
+# ompnames_add_device_link(<library> [CLOSED] [TARGETS <triple[:arch]>...]
+#                          [CLANG_ARGS <arg>...] [GCC_ARGS <arg>...])
 function(ompnames_add_device_link library)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TARGETS;CLANG_ARGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CLOSED" "" "TARGETS;CLANG_ARGS;GCC_ARGS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "ompnames_add_device_link: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -74,29 +119,29 @@ function(ompnames_add_device_link library)
   if(NOT type STREQUAL "STATIC_LIBRARY")
     message(FATAL_ERROR "ompnames_add_device_link: ${library} is not a static library")
   endif()
-  get_target_property(clang ompnames::plugin OMPNAMES_CLANG)
-  _ompnames_find_runtime("${clang}")
-  get_filename_component(runtime "${OMPNAMES_OMPTARGET}" DIRECTORY)
-
-  # Properties, because target_link_libraries would force its keyword form on
-  # the project, and would export a dependency on this package.
-  set_property(TARGET ${library} APPEND PROPERTY LINK_LIBRARIES ompnames::plugin)
-  _ompnames_for_clang(anchor "-fplugin-arg-ompnames-anchor")
-  target_compile_options(${library} PRIVATE "${anchor}"
-    "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-lto>")
+  target_compile_options(${library} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-lto>")
   set_property(TARGET ${library} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
 
+  get_target_property(clang ompnames::plugin OMPNAMES_CLANG)
+  if(clang)
+    _ompnames_use_clang(${library} "${clang}" options)
+    list(TRANSFORM arg_CLANG_ARGS PREPEND "--clang-arg=" OUTPUT_VARIABLE passed)
+  else()
+    get_target_property(gcc ompnames::plugin OMPNAMES_GCC)
+    set(options --gcc "${gcc}")
+    list(TRANSFORM arg_GCC_ARGS PREPEND "--gcc-arg=" OUTPUT_VARIABLE passed)
+    set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -lgomp)
+  endif()
+  if(arg_CLOSED)
+    list(APPEND options --closed)
+  endif()
   list(TRANSFORM arg_TARGETS PREPEND "--target=")
-  list(TRANSFORM arg_CLANG_ARGS PREPEND "--clang-arg=")
+  _ompnames_follow_dependencies(${library} archives)
   add_custom_command(TARGET ${library} POST_BUILD
-    COMMAND ompnames::tool dlink --clang "${clang}" ${arg_TARGETS} ${arg_CLANG_ARGS}
-      "--clang-arg=-L${runtime}" -o "$<TARGET_FILE:${library}>" "$<TARGET_FILE:${library}>"
-    VERBATIM)
-
-  # As `ompnames dlink --print-link-flags`, in one word that CMake can't reorder.
-  set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
-    "-Wl,--push-state,--no-as-needed,-lomp,-lomptarget,--pop-state")
-  target_link_options(${library} INTERFACE "-L${runtime}" "LINKER:-rpath,${runtime}")
+    COMMAND ompnames::tool dlink ${passed} ${options} ${arg_TARGETS}
+      "$<$<BOOL:${archives}>:--dependency=$<JOIN:${archives},;--dependency=>>"
+      -o "$<TARGET_FILE:${library}>" "$<TARGET_FILE:${library}>"
+    COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
 # ompnames_verify(<target> [REQUIRE_PLUGIN] [EXPECT <triple[:arch]>...])

@@ -6,7 +6,10 @@ _ompnames_options() {
   list) echo --json ;;
   lookup) echo --device-address --host-address --image --index ;;
   verify) echo --expect --json --no-needed --require-plugin ;;
-  dlink) echo --clang --clang-arg --print-link-flags --target -o -v ;;
+  dlink)
+    echo --clang --clang-arg --closed --dependency --force --gcc --gcc-arg --print-link-flags \
+      --target -o -v
+    ;;
   flags) echo --clang ;;
   run) echo -- ;;
   doctor) echo --clang --clang-arg ;;

@@ -56,6 +56,21 @@ static void checkLinkPointer(Context &Known, ArrayRef<const Item *> Pointers) {
           "compile both with the ompnames plugin", Name);
 }
 
+/// The kernel of `forall(lambda)` goes with the function that has the lambda,
+/// whose name it holds, as far as the first substitution.
+static bool mayBelongToWeakFunction(const Item &Kernel, const HostFile &Unit) {
+  return StringRef(Kernel.Parent).contains("$_") &&
+         any_of(Unit.Symbols, [&](const Symbol &Each) {
+           StringRef Name = Each.Name;
+           return Each.IsFunction && Each.Link == Linkage::Weak &&
+                  StringRef(Kernel.Parent)
+                      .contains(Name.consume_front("_Z")
+                                    ? Name.take_until(
+                                          [](char Byte) { return Byte == 'S'; })
+                                    : Name);
+         });
+}
+
 static bool hasCode(const Item &Each) {
   return Each.Host->Kind != EntryKind::Variable && Each.Named != Namer::None;
 }
@@ -83,9 +98,16 @@ void checkCollisions(Context &Known, const HostFiles &Files,
                      const Link *Order) {
   MapVector<StringRef, std::vector<const Item *>> ByName;
   // An object may be named both by itself and as a member of an archive.
-  DenseSet<StringRef> Distinct;
+  DenseMap<StringRef, const HostFile *> ByBytes;
+  auto IsAnotherUnit = [&](const HostFile &File) {
+    const HostFile &First =
+        *ByBytes.try_emplace(File.Bytes, &File).first->second;
+    return &First == &File ||
+           (First.MemberName.empty() && File.MemberName.empty() &&
+            !excludeEachOther(Known, First, File));
+  };
   for (const HostFile *File : Files)
-    if (Distinct.insert(File->Bytes).second)
+    if (IsAnotherUnit(*File))
       for (const Item &Each : Known.itemsOf(*File))
         if (!Each.Owner->Images.empty())
           ByName[Each.Host->Name].push_back(&Each);
@@ -113,6 +135,11 @@ void checkCollisions(Context &Known, const HostFiles &Files,
     if (Order && Known.linkageOf(Later, Kernel.Parent) == Linkage::Weak &&
         Order->definer(Kernel.Parent) != &Later)
       continue;
+    if (mayBelongToWeakFunction(Kernel, Later)) {
+      reportClash(Known, Each, "the link may keep only one launch",
+                  Severity::Unknown);
+      continue;
+    }
     // From Clang 15 on, the device's link may take a member that the host's
     // doesn't.
     bool AreTaken = !Order || (Order->takes(Earlier) && Order->takes(Later) &&
@@ -149,7 +176,8 @@ void checkRepeatedKernels(Context &Known, const HostFile &File, Ties &Objects) {
                   Known.definitions(File, Each->Parent).size() == 1 &&
                   Units.size() < 2;
     IsWeak |= any_of(Units, [&](const HostFile *Unit) {
-      return Known.linkageOf(*Unit, Each->Parent) == Linkage::Weak;
+      return Known.linkageOf(*Unit, Each->Parent) == Linkage::Weak ||
+             mayBelongToWeakFunction(*Each, *Unit);
     });
     Copies &Group = Groups.emplace_back();
     if (Units.size() > 1 && !IsWeak) {

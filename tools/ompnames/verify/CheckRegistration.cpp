@@ -138,12 +138,13 @@ void checkRegistration(Context &Known, const HostFile &File) {
     if (Image.IsLinked && any_of(Image.Undefined, [](StringRef Name) {
           return Name.split('@').first == ClangRegister;
         }))
-      Report(Severity::Fault, "host-code-in-image",
-             "its image for " + Image.target() +
-                 " has taken in the host's code of a device-linked library, so "
-                 "loading it will hang or fail",
-             "give one `ompnames dlink` that library and the objects whose "
-             "kernels use it");
+      Report(
+          Severity::Fault, "host-code-in-image",
+          "its image for " + Image.target() +
+              " has taken in the host's code of a device-linked library, so "
+              "loading it will hang or fail",
+          "give one dlink that library and the program's offloading objects; "
+          "or link without --whole-archive, if their kernels don't use it");
 
   if (File.IsLinked) {
     checkLinked(File, Compiler::Clang, Report);

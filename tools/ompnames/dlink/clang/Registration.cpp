@@ -67,7 +67,7 @@ static void releaseTable() {
 }
 )cpp";
 
-// Where no tripwire can stop the link, the device's linker may have put this
+// On Clang 14, and under --whole-archive, the device's linker may have put this
 // code into a CPU's image, which the runtime loads under the lock that
 // registering takes.
 constexpr StringLiteral ImageCheck = R"cpp(
@@ -82,8 +82,8 @@ static void refuseToRunInImage() {
   Place Own;
   if (!dladdr || !dladdr(Images, &Own) || strncmp(Own.File, "/tmp/tmpfile_", 13))
     return;
-  dprintf(2, "error: a kernel uses the device code of a library from ompnames "
-             "dlink; give one dlink that library and the objects that use it\n");
+  dprintf(2, "error: a device image has taken in a library from ompnames dlink; "
+             "give one dlink that library and the program's offloading objects\n");
   _Exit(1);
 }
 )cpp";
@@ -189,11 +189,7 @@ std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
   } else {
     OS << CopiedTable;
   }
-  if (Abi.Packing == Container::Bundle)
-    OS << ImageCheck;
-  else
-    OS << "static void refuseToRunInImage() {}\n";
-  OS << Registrar;
+  OS << ImageCheck << Registrar;
   for (const std::string &Anchor : Library.Anchors)
     OS << "ANCHOR(" << Anchor << ")\n";
   for (const std::string &Guard : Library.Guards)

@@ -42,8 +42,11 @@ Expected<std::string> addTripwire(const Clang &Compiler,
                       ELF::SHF_ALLOC | ELF::SHF_EXCLUDE, StringRef("", 1));
   // Clang takes a member's code unasked if it defines a symbol that isn't
   // hidden.
-  for (StringRef Name : Names)
+  for (StringRef Name : Names) {
     Wire.addHiddenSymbol(Name, ELF::STB_WEAK, Section);
+    Wire.addSection((".gnu.warning." + Name).str(), ELF::SHT_PROGBITS, 0,
+                    Advice);
+  }
   std::string Object = std::move(Wire).write(), Binaries;
   for (const DeviceImage *Model : make_second_range(Models))
     Binaries += packOffloadBinary(

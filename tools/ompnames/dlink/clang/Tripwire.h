@@ -6,7 +6,7 @@
 //
 // So the library offers that link a weak definition of each of its symbols, in
 // a section that linkers discard. Unused, those do nothing. Used, they fail the
-// link, with the section's name in the message.
+// link, and a .gnu.warning section has the linker say what to do.
 //
 //===----------------------------------------------------------------------===//
 
