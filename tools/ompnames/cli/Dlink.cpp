@@ -88,7 +88,7 @@ int runDlink(Arguments Args) {
           "--print-link-flags)\n"
           "  ompnames dlink --target nvptx64-nvidia-cuda:sm_80 -o libsm80.a "
           "libfat.a\n"
-          "  ompnames dlink --gcc gcc --target amdgcn-amdhsa:gfx908 -o "
+          "  ompnames dlink --gcc gcc --target amdgcn-amdhsa:gfx906 -o "
           "libpart.a part.o\n"))
     return BadInput;
 

@@ -37,16 +37,14 @@ Expected<std::string> addTripwire(const Clang &Compiler,
   ReadGuard Guard(Registration.size());
   ElfFile Elf(Registration, Guard);
   ElfEditor Wire = ElfEditor::emptyLike(Elf);
-  unsigned Section =
-      Wire.addSection(Advice, ELF::SHT_PROGBITS,
-                      ELF::SHF_ALLOC | ELF::SHF_EXCLUDE, StringRef("", 1));
+  unsigned Section = Wire.addSection(
+      Advice, ELF::SHT_PROGBITS, ELF::SHF_ALLOC | ELF::SHF_WRITE | ELF::SHF_TLS,
+      StringRef("", 1));
   // Clang takes a member's code unasked if it defines a symbol that isn't
   // hidden.
-  for (StringRef Name : Names) {
-    Wire.addHiddenSymbol(Name, ELF::STB_WEAK, Section);
-    Wire.addSection((".gnu.warning." + Name).str(), ELF::SHT_PROGBITS, 0,
-                    Advice);
-  }
+  for (StringRef Name : Names)
+    Wire.setType(Wire.addHiddenSymbol(Name, ELF::STB_WEAK, Section),
+                 ELF::STT_TLS);
   std::string Object = std::move(Wire).write(), Binaries;
   for (const DeviceImage *Model : make_second_range(Models))
     Binaries += packOffloadBinary(

@@ -4,9 +4,9 @@
 // fails. For a CPU, Clang hands the archive to the device's linker, which takes
 // the host's code, registration and all; or it leaves the symbol undefined.
 //
-// So the library offers that link a weak definition of each of its symbols, in
-// a section that linkers discard. Unused, those do nothing. Used, they fail the
-// link, and a .gnu.warning section has the linker say what to do.
+// So the library offers that link a weak, thread-local definition of each of
+// its symbols. Unused, those do nothing. Used, they are of the wrong kind, and
+// GNU ld's error names their section, whose name says what to do.
 //
 //===----------------------------------------------------------------------===//
 
