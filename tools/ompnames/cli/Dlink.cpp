@@ -47,7 +47,7 @@ int runDlink(Arguments Args) {
   cl::list<std::string> Targets(
       "target",
       cl::desc("Link an image for this device; repeatable (default: every "
-               "target in the inputs)"),
+               "target in the inputs; for GCC, all that are installed)"),
       cl::value_desc("TRIPLE[:ARCH]"), cl::cat(Category));
   cl::list<std::string> ClangArgs(
       "clang-arg",

@@ -42,6 +42,7 @@ public:
         Candidates.emplace_back()
             .Opened.emplace_back(Index, std::vector<Member>())
             .second.push_back(std::move(Members[Index]));
+    findOverridden();
     choose();
     return collect();
   }
@@ -143,12 +144,31 @@ private:
     return true;
   }
 
-  /// Inline and template variables, which each user defines.
-  static std::vector<StringRef> sharedVariablesOf(const Member &Object) {
+  void findOverridden() {
+    DenseMap<StringRef, Linkage> Seen;
+    auto Add = [&](const Member &Object) {
+      for (const Symbol &Each : Object.DeviceSymbols)
+        if ((Each.Link == Linkage::Strong || Each.Link == Linkage::Weak) &&
+            Seen.try_emplace(Each.Name, Each.Link).first->second != Each.Link)
+          Overridden.insert(Each.Name);
+    };
+    for_each(Members, Add);
+    for (const Candidate &Library : Candidates)
+      for (const std::vector<Member> &Objects :
+           make_second_range(Library.Opened))
+        for_each(Objects, Add);
+  }
+
+  /// What it defines, and must yet share with the others that do: inline and
+  /// template variables, and symbols that are both weak and strong.
+  std::vector<StringRef> sharedSymbolsOf(const Member &Object) const {
     std::vector<StringRef> Names;
     for (const Symbol *Each : Object.variables())
       if (Each->Link == Linkage::Shared)
         Names.push_back(Each->Name);
+    for (const Symbol &Each : Object.DeviceSymbols)
+      if (Each.isDefined() && Overridden.count(Each.Name))
+        Names.push_back(Each.Name);
     return Names;
   }
 
@@ -179,7 +199,7 @@ private:
           for (const Symbol &Each : Object.DeviceSymbols)
             if (Each.isDefined() && Each.Link != Linkage::Local)
               Providers.try_emplace(Each.Name, &Library);
-          for (StringRef Name : sharedVariablesOf(Object))
+          for (StringRef Name : sharedSymbolsOf(Object))
             Sharers[Name].push_back(&Library);
         }
     }
@@ -194,7 +214,7 @@ private:
         TakeAll(Libraries);
     for (size_t Next = 0; Next != Taken.size(); ++Next) {
       const Member &Object = *Taken[Next];
-      for (StringRef Name : sharedVariablesOf(Object))
+      for (StringRef Name : sharedSymbolsOf(Object))
         TakeAll(std::exchange(Sharers[Name], {}));
       for (const Symbol &Each : Object.DeviceSymbols)
         if (Candidate *Provider = Each.isDefined() || Defined.count(Each.Name)
@@ -248,7 +268,7 @@ private:
   size_t InputCount;
   std::vector<Candidate> Candidates;
   std::vector<const Member *> Taken;
-  DenseSet<StringRef> Defined;
+  DenseSet<StringRef> Defined, Overridden;
   Contents Result;
 };
 

@@ -81,7 +81,7 @@ static Error explainUndefined(StringRef Messages, const Contents &Inputs) {
                    "`declare target`"
                  : "which " + Closed +
                        " has, but without the code to join; make that library "
-                       "again from its objects, without --closed")));
+                       "again from its objects, without --closed or `ld -r`")));
   }
   return Failures;
 }

@@ -7,6 +7,7 @@
 #ifndef OMPNAMES_TOOL_DLINK_LIBRARYNAMES_H
 #define OMPNAMES_TOOL_DLINK_LIBRARYNAMES_H
 
+#include "object/Containers.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
@@ -15,10 +16,6 @@ namespace ompnames::dlink {
 
 inline constexpr llvm::StringLiteral RegistrarPrefix = "__ompnames_library_";
 inline constexpr llvm::StringLiteral EntryPrefix = "__ompnames_entry_";
-/// Defined by a library with device variables, and by each that it is joined
-/// into. A link that takes two of those fails, and shows this name.
-inline constexpr llvm::StringLiteral GuardPrefix =
-    "__ompnames_give_one_dlink_all_libraries_that_hold_";
 
 /// In a member: its unlinked device code, as offload binaries.
 inline constexpr llvm::StringLiteral KeptCodeSection = ".ompnames.code";

@@ -21,7 +21,8 @@ TargetSet Member::targets() const {
 std::vector<const Symbol *> Member::variables() const {
   DenseSet<StringRef> OnDevice;
   for (const Symbol &Each : DeviceSymbols)
-    if (Each.isDefined() && !Each.IsFunction && !hasPrefix(Each.Name, "."))
+    if (Each.isDefined() && !Each.IsFunction && !hasPrefix(Each.Name, ".") &&
+        !hasPrefix(Each.Name, "DW.ref."))
       OnDevice.insert(Each.Name);
   std::vector<const Symbol *> Found;
   for (const Symbol &Each : File.Symbols)
@@ -90,7 +91,8 @@ static Error analyse(Member &Input, const ClangAbi *Abi, bool IsForced) {
   }
   for (const DeviceImage &Piece : Input.code()) {
     append_range(Input.DeviceSymbols, Piece.Symbols);
-    for (StringRef Name : Piece.Undefined)
+    for (StringRef Name :
+         concat<const StringRef>(Piece.Undefined, Piece.Optional))
       Input.DeviceSymbols.push_back({Name});
   }
   if (Abi)

@@ -36,6 +36,11 @@ struct PackedCode {
 /// misuse it.
 inline constexpr llvm::StringLiteral TripwireProperty = "ompnames-tripwire";
 
+/// Defined by a library that a program can't have twice, and by each that it is
+/// joined into. A link that takes two of those fails, and shows this name.
+inline constexpr llvm::StringLiteral GuardPrefix =
+    "__ompnames_give_one_dlink_all_libraries_that_hold_";
+
 bool isOffloadBinary(llvm::StringRef Bytes);
 
 /// The code in a run of offload binaries, such as a whole section.

@@ -147,8 +147,8 @@ DeviceImage readDeviceImage(const PackedCode &Code, ReadGuard &Guard) {
     Guard.corrupt("a target's name is too long");
 
   for (const Symbol &Each : Image.Symbols)
-    if (!Each.isDefined() && !Each.IsOptional && !Each.Name.empty())
-      Image.Undefined.push_back(Each.Name);
+    if (!Each.isDefined() && !Each.Name.empty())
+      (Each.IsOptional ? Image.Optional : Image.Undefined).push_back(Each.Name);
   erase_if(Image.Symbols, [](const Symbol &Each) {
     return !Each.isDefined() || Each.Name.empty();
   });

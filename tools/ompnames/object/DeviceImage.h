@@ -28,8 +28,9 @@ struct DeviceImage : PackedCode {
   /// The defined ones. Where ELF sections have no addresses of their own, as
   /// in an object or a cubin, Address is an offset in Bytes.
   std::vector<Symbol> Symbols;
-  /// The symbols that it needs from elsewhere.
-  std::vector<llvm::StringRef> Undefined;
+  /// The symbols that it needs from elsewhere, and those that it can do
+  /// without.
+  std::vector<llvm::StringRef> Undefined, Optional;
   /// Indices into Symbols. Static variables of two units may share a name.
   llvm::DenseMap<llvm::StringRef, llvm::SmallVector<unsigned, 1>> ByName;
   /// Whether local symbols are gone.

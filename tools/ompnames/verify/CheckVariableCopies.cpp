@@ -51,7 +51,35 @@ static Copies findLaunchedKernels(Context &Known, const Process &Loaded,
   return Kernels;
 }
 
+/// Within one link these symbols collide, but a shared library hides its own.
+static void checkJoinedLibraries(Context &Known, const Process &Loaded) {
+  DenseMap<StringRef, std::pair<const HostFile *, size_t>> Holders;
+  for (const HostFile *File : Loaded.Files) {
+    if (none_of(File->Tables, [](const Table &Own) {
+          return Own.Producer == Compiler::Clang;
+        }))
+      continue;
+    std::vector<StringRef> Guards;
+    for (const Symbol &Each : File->Symbols)
+      if (hasPrefix(Each.Name, GuardPrefix))
+        Guards.push_back(Each.Name);
+    for (StringRef Guard : Guards)
+      if (auto [Other, Count] =
+              Holders.insert({Guard, {File, Guards.size()}}).first->second;
+          Other != File && Count + Guards.size() > 2 &&
+          Known.isFirst(*File, "joined"))
+        Known.about (*File)(Severity::Unknown, "variable-copies",
+                            "it holds a device-linked library that " +
+                                Other->Name +
+                                " holds too, so that library's device "
+                                "variables have two copies",
+                            "give one dlink all the libraries that use those "
+                            "variables, and link the result into one file");
+  }
+}
+
 void checkVariableCopies(Context &Known, const Process &Loaded) {
+  checkJoinedLibraries(Known, Loaded);
   // Libraries register before the files that need them.
   MapVector<std::pair<const HostFile *, uint64_t>, std::vector<const Item *>>
       ByAddress;

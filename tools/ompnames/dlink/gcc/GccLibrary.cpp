@@ -13,6 +13,8 @@
 #include "object/GccBytecode.h"
 #include "ompnames/Devices.h"
 #include "toolchain/Scratch.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -124,8 +126,16 @@ static Error addJoinedMember(const Driver &Compiler, bool OfOpenAcc,
     return Each.HasGccCode && isOpenAcc(Each.File.Elf) == OfOpenAcc;
   });
   std::vector<NewMember> Objects;
-  for (const Member &Each : Own)
+  std::vector<std::string> Guards;
+  for (const Member &Each : Own) {
     Objects.push_back({Each.Name, Each.File.Bytes.str()});
+    // A link that takes it twice fails anyway, and should say what to do.
+    if (any_of(Each.File.Symbols, [](const Symbol &Defined) {
+          return Defined.Link == Linkage::Strong;
+        }))
+      Guards.push_back(GuardPrefix.str() + utohexstr(xxHash64(Each.File.Bytes),
+                                                     /*LowerCase=*/true));
+  }
   if (Objects.empty())
     return Error::success();
 
@@ -146,7 +156,7 @@ static Error addJoinedMember(const Driver &Compiler, bool OfOpenAcc,
     return Failure;
   LibraryNames Names{identify(Inputs.Members, Compiler, Wanted), ""};
   Output.push_back({Names.registrationMember(), ""});
-  return makeTablesPrivate(Joined.Bytes, Names.Id, OS.str())
+  return makeTablesPrivate(Joined.Bytes, Names.Id, OS.str(), Guards)
       .moveInto(Output.back().Bytes);
 }
 

@@ -39,7 +39,8 @@ static void moveToRelocatableData(const ElfFile &Elf, ArrayRef<Symbol> Symbols,
 }
 
 Expected<std::string> makeTablesPrivate(StringRef Joined, StringRef Id,
-                                        StringRef Kept) {
+                                        StringRef Kept,
+                                        ArrayRef<std::string> Guards) {
   ReadGuard Guard(Joined.size());
   ElfFile Elf(Joined, Guard);
   std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
@@ -64,6 +65,10 @@ Expected<std::string> makeTablesPrivate(StringRef Joined, StringRef Id,
       Object->renameAndHideSymbol(&Each - Symbols.data(),
                                   (Each.Name + "." + Id).str());
   }
+  unsigned Home = Object->addSection(".rodata.ompnames", ELF::SHT_PROGBITS,
+                                     ELF::SHF_ALLOC, StringRef("", 1));
+  for (const std::string &Name : Guards)
+    Object->addHiddenSymbol(Name, ELF::STB_GLOBAL, Home);
   if (!Kept.empty())
     Object->addSection(KeptObjectsSection, ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE,
                        Kept);
