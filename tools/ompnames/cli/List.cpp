@@ -21,7 +21,7 @@ static StringRef formatName(ImageFormat Format) {
 using Row = std::array<std::string, 6>;
 
 static Row rowOf(const Item &Each) {
-  std::vector<std::string> Images;
+  SmallVector<std::string> Images;
   for (unsigned Index : Each.Images)
     Images.push_back(utostr(Index));
   Row Cells = {Each.Index ? utostr(*Each.Index) : "",

@@ -153,7 +153,7 @@ std::vector<Clash> compareCopies(Context &Known,
   std::vector<Clash> Clashes;
   for (const Copies &Group : Groups)
     compareGroup(Known, Group, Clashes);
-  std::vector<StringRef> Parents;
+  SmallVector<StringRef> Parents;
   for (const Clash &Each : Clashes)
     Parents.emplace_back(Each.Later->Listed->Parent);
   Known.learnManglings(Parents);
