@@ -13,6 +13,7 @@ add_executable(ompnames-unit-tests EXCLUDE_FROM_ALL
 llvm_map_components_to_libnames(llvm_libraries AsmParser Core Support)
 target_link_libraries(ompnames-unit-tests PRIVATE
   ompnames-plugin-core ${llvm_libraries} GTest::gtest_main)
+ompnames_unity_by_folder(ompnames-unit-tests)
 
 add_executable(ompnames-tool-tests EXCLUDE_FROM_ALL
   tool/AArch64Test.cpp
