@@ -14,6 +14,7 @@
 
 namespace llvm {
 class GlobalValue;
+class Module;
 } // namespace llvm
 
 namespace ompnames {
