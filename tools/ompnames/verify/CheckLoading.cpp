@@ -23,7 +23,7 @@ static void checkHostRuntime(Context &Known, const Process &Loaded) {
                                "-lomp -Wl,--pop-state, or without --as-needed");
 }
 
-/// A CPU's image is a shared library, and Clang 14 to 16 link it even if it
+/// A CPU's image is a shared library, and Clang 14 and 15 link it even if it
 /// lacks a symbol.
 static void checkImage(Context &Known, const HostFile &File,
                        const DeviceImage &Image, const Process &Loaded,
