@@ -1,6 +1,8 @@
 //===- ElfEditor.cpp - Edit a relocatable ELF file ------------------------===//
 
 #include "dlink/ElfEditor.h"
+#include "object/Compat.h"
+#include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -75,6 +77,15 @@ unsigned ElfEditor::addSection(StringRef Name, unsigned Type, uint64_t Flags,
   EditedContents[Sections.size()] = Contents.str();
   Sections.push_back(Added);
   return Sections.size() - 1;
+}
+
+void ElfEditor::addOffloadBinaries(StringRef Binaries) {
+  addSection(OffloadBinarySection, object::compat::OffloadingSectionType,
+             SHF_EXCLUDE, Binaries);
+}
+
+void ElfEditor::addBundle(StringRef Id, StringRef Code) {
+  addSection((BundleMagic + Id).str(), SHT_PROGBITS, SHF_EXCLUDE, Code);
 }
 
 void ElfEditor::renameSection(unsigned Index, StringRef Name) {

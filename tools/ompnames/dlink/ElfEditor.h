@@ -26,6 +26,9 @@ public:
   /// Gives its index.
   unsigned addSection(llvm::StringRef Name, unsigned Type, uint64_t Flags,
                       llvm::StringRef Contents);
+  /// Add unlinked device code where Clang's driver looks for it.
+  void addOffloadBinaries(llvm::StringRef Binaries);
+  void addBundle(llvm::StringRef Id, llvm::StringRef Code);
   void renameSection(unsigned Index, llvm::StringRef Name);
   /// Keeps the section through --gc-sections.
   void retainSection(unsigned Index);

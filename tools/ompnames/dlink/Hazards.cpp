@@ -35,8 +35,7 @@ static std::string listHazards(const Hazards &Found, StringRef Kind) {
 void warnOfHazards(ArrayRef<Member> Members, WarningHandler Warn) {
   Hazards Variables, Launchers;
   for (const Member &Input : Members) {
-    if (const Symbol *Main = Input.File.findSymbol("main");
-        Main && Main->isDefined())
+    if (Input.File.definesMain())
       return;
     if (Input.LinkedInto.empty())
       continue;

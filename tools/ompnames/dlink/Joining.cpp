@@ -21,6 +21,11 @@ struct Candidate {
   /// Two libraries that have one of these can't be in one program.
   std::vector<std::string> Guards;
   bool IsJoined = false;
+
+  void forEachObject(function_ref<void(const Member &)> Visit) const {
+    for (const std::vector<Member> &Objects : make_second_range(Opened))
+      for_each(Objects, Visit);
+  }
 };
 
 class Joiner {
@@ -154,9 +159,7 @@ private:
     };
     for_each(Members, Add);
     for (const Candidate &Library : Candidates)
-      for (const std::vector<Member> &Objects :
-           make_second_range(Library.Opened))
-        for_each(Objects, Add);
+      Library.forEachObject(Add);
   }
 
   /// What it defines, and must yet share with the others that do: inline and
@@ -175,16 +178,13 @@ private:
   void take(const Member &Object) {
     Taken.push_back(&Object);
     for (const Symbol &Each : Object.DeviceSymbols)
-      if (Each.isDefined() && Each.Link != Linkage::Local)
+      if (Each.isExternal())
         Defined.insert(Each.Name);
   }
 
   void take(Candidate &Library) {
     if (!std::exchange(Library.IsJoined, true))
-      for (const std::vector<Member> &Objects :
-           make_second_range(Library.Opened))
-        for (const Member &Each : Objects)
-          take(Each);
+      Library.forEachObject([&](const Member &Each) { take(Each); });
   }
 
   void choose() {
@@ -193,15 +193,13 @@ private:
     for (Candidate &Library : Candidates) {
       for (const std::string &Guard : Library.Guards)
         Sharers[Guard].push_back(&Library);
-      for (const std::vector<Member> &Objects :
-           make_second_range(Library.Opened))
-        for (const Member &Object : Objects) {
-          for (const Symbol &Each : Object.DeviceSymbols)
-            if (Each.isDefined() && Each.Link != Linkage::Local)
-              Providers.try_emplace(Each.Name, &Library);
-          for (StringRef Name : sharedSymbolsOf(Object))
-            Sharers[Name].push_back(&Library);
-        }
+      Library.forEachObject([&](const Member &Object) {
+        for (const Symbol &Each : Object.DeviceSymbols)
+          if (Each.isExternal())
+            Providers.try_emplace(Each.Name, &Library);
+        for (StringRef Name : sharedSymbolsOf(Object))
+          Sharers[Name].push_back(&Library);
+      });
     }
     auto TakeAll = [&](const std::vector<Candidate *> &Libraries) {
       for (Candidate *Each : Libraries)

@@ -26,11 +26,9 @@ std::vector<const Symbol *> Member::variables() const {
       OnDevice.insert(Each.Name);
   std::vector<const Symbol *> Found;
   for (const Symbol &Each : File.Symbols)
-    if (Each.Section && OnDevice.count(Each.Name))
-      if (const ElfFile::Section &Home = File.Elf.sections()[Each.Section];
-          (Home.Header->sh_flags & ELF::SHF_WRITE) &&
-          !hasPrefix(Home.Name, ".data.rel.ro"))
-        Found.push_back(&Each);
+    if (Each.Section && OnDevice.count(Each.Name) &&
+        File.Elf.sections()[Each.Section].staysWritable())
+      Found.push_back(&Each);
   return Found;
 }
 

@@ -30,7 +30,7 @@ Error writeArchive(raw_ostream &OS, ArrayRef<NewMember> Members) {
     if (!File)
       return File.takeError();
     for (const Symbol &Defined : File->Symbols)
-      if (Defined.isDefined() && Defined.Link != Linkage::Local) {
+      if (Defined.isExternal()) {
         (Symbols += Defined.Name) += '\0';
         Owners.push_back(Size);
       }

@@ -78,7 +78,7 @@ static void readElf(DeviceImage &Image, ReadGuard &Guard) {
     Image.Device.Triple = tripleOf(File.machine()).str();
   if (Image.Device.Arch.empty())
     Image.Device.Arch = archOf(File);
-  Image.IsStripped = !File.findSection(ELF::SHT_SYMTAB);
+  Image.IsStripped = File.isStripped();
   Image.Symbols = File.readSymbols(Guard);
   if (!File.hasMadeUpAddresses())
     return;

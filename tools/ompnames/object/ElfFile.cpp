@@ -11,6 +11,11 @@ namespace ompnames::object {
 /// Made-up addresses leave a terabyte to each section.
 static constexpr unsigned SectionShift = 40;
 
+bool ElfFile::Section::staysWritable() const {
+  return (Header->sh_flags & ELF::SHF_WRITE) &&
+         !hasPrefix(Name, ".data.rel.ro");
+}
+
 bool ElfFile::isElf(StringRef Bytes) { return hasPrefix(Bytes, "\177ELF"); }
 
 bool ElfFile::isSupported(StringRef Bytes) {

@@ -33,6 +33,9 @@ public:
     uint64_t Address;
     /// In an object, the indices of the sections that hold its relocations.
     llvm::SmallVector<uint32_t, 2> Relocations = {};
+
+    /// Whether a program may still write to it after relocation.
+    bool staysWritable() const;
   };
 
   static bool isElf(llvm::StringRef Bytes);
@@ -45,6 +48,7 @@ public:
   const Format::Ehdr &header() const { return Header; }
   unsigned machine() const { return Header.e_machine; }
   bool isObject() const { return Header.e_type == llvm::ELF::ET_REL; }
+  bool isStripped() const { return !findSection(llvm::ELF::SHT_SYMTAB); }
   bool hasMadeUpAddresses() const {
     return isObject() || Header.e_machine == llvm::ELF::EM_CUDA;
   }

@@ -47,6 +47,11 @@ bool HostFile::isProgram() const {
           }));
 }
 
+bool HostFile::definesMain() const {
+  const Symbol *Main = findSymbol("main");
+  return Main && Main->isDefined();
+}
+
 const Symbol *HostFile::findSymbol(StringRef Name) const {
   auto Found =
       find_if(Symbols, [&](const Symbol &Each) { return Each.Name == Name; });

@@ -92,6 +92,7 @@ struct HostFile : Part {
   }
 
   bool isProgram() const;
+  bool definesMain() const;
   /// Defined or not. This searches all its symbols.
   const Symbol *findSymbol(llvm::StringRef Name) const;
 

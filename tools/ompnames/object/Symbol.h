@@ -33,6 +33,7 @@ struct Symbol {
   bool IsOptional = false;
 
   bool isDefined() const { return Link != Linkage::Undefined; }
+  bool isExternal() const { return isDefined() && Link != Linkage::Local; }
   bool contains(uint64_t Where) const {
     return Where == Address || (Where > Address && Where - Address < Size);
   }

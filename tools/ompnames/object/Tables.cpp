@@ -135,7 +135,7 @@ void readLinkedFile(HostFile &File, ReadGuard &Guard) {
   File.Dynamic = Memory.dynamic();
   for (const Symbol &Each :
        Elf.readSymbols(Elf.findSection(ELF::SHT_DYNSYM), Guard))
-    if (Each.isDefined() && Each.Link != Linkage::Local)
+    if (Each.isExternal())
       File.Dynamic.Exports[Each.Name] = Each.Address;
 
   auto Imports = [&](StringRef Name) { return Memory.imports(Name); };

@@ -62,10 +62,11 @@ private:
 
 } // namespace
 
+using LaunchersByKernel = DenseMap<StringRef, std::vector<StringRef>>;
+
 /// By kernel, the functions of an object that launch it.
-static DenseMap<StringRef, std::vector<StringRef>>
-findLaunchers(Context &Known, const HostFile &File) {
-  DenseMap<StringRef, std::vector<StringRef>> Launchers;
+static LaunchersByKernel findLaunchers(Context &Known, const HostFile &File) {
+  LaunchersByKernel Launchers;
   if (!File.Elf.isObject())
     for (const Item &Each :
          make_filter_range(Known.itemsOf(File), isClangKernel))
@@ -141,7 +142,7 @@ findMentioned(const HostFile &File, std::unordered_set<uint64_t> Addresses) {
 void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects) {
   std::vector<const Item *> Kernels;
   std::unordered_set<uint64_t> Addresses;
-  bool IsStripped = !File.Elf.findSection(ELF::SHT_SYMTAB);
+  bool IsStripped = File.Elf.isStripped();
   for (const Item &Each :
        make_filter_range(Known.itemsOf(File), isClangKernel)) {
     ArrayRef<const Symbol *> Parent = Known.definitions(File, Each.Parent);
@@ -167,6 +168,14 @@ void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects) {
         return is_contained(ClangLaunches, Each.Name.split('@').first);
       });
 
+  std::map<const HostFile *, LaunchersByKernel> OfUnit;
+  auto Launches = [&](const HostFile *Unit, StringRef Kernel) {
+    auto [Slot, IsNew] = OfUnit.try_emplace(Unit);
+    if (IsNew)
+      Slot->second = findLaunchers(Known, *Unit);
+    return Slot->second.count(Kernel);
+  };
+
   for (const Item *Each : Kernels) {
     ArrayRef<const Symbol *> Versions =
         Known.definitions(File, Each->Host->Name);
@@ -174,15 +183,14 @@ void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects) {
       continue;
     HostFiles Units = Objects.unitsOf(*Each);
     // Without symbols, --gc-sections may as well have dropped the parent.
-    if (!IsStripped &&
-        (DroppedEveryLaunch ||
-         any_of(Versions,
-                [&](const Symbol *Version) {
-                  return !Mentioned.count(Version->Address);
-                }) ||
-         any_of(Units, [&](const HostFile *Unit) {
-           return findLaunchers(Known, *Unit).count(Each->Host->Name);
-         })))
+    if (!IsStripped && (DroppedEveryLaunch ||
+                        any_of(Versions,
+                               [&](const Symbol *Version) {
+                                 return !Mentioned.count(Version->Address);
+                               }) ||
+                        any_of(Units, [&](const HostFile *Unit) {
+                          return Launches(Unit, Each->Host->Name);
+                        })))
       reportDisplaced(Known, *Each, Severity::Fault,
                       "the link kept a copy of " + Each->Parent +
                           " that launches nothing");

@@ -6,22 +6,16 @@ using namespace llvm;
 
 namespace ompnames::verify {
 
-static bool isExternal(const Symbol &Each) {
-  return Each.isDefined() && Each.Link != Linkage::Local;
-}
-
 Link::Link(const HostFiles &Files) {
   copy_if(Files, std::back_inserter(Offloading),
           std::mem_fn(&HostFile::offloads));
   if (any_of(Files, [](const HostFile *Each) {
-        const Symbol *Main =
-            Each->MemberName.empty() ? Each->findSymbol("main") : nullptr;
-        return Main && Main->isDefined();
+        return Each->MemberName.empty() && Each->definesMain();
       }))
     leaveUnneededMembers(Files);
   for (const HostFile *File : Files)
     for (const Symbol &Each : File->Symbols)
-      if (isExternal(Each) && takes(*File))
+      if (Each.isExternal() && takes(*File))
         if (Definition &Slot = Kept[Each.Name];
             !Slot.File ||
             (Each.Link == Linkage::Strong && Slot.Link != Linkage::Strong))
@@ -35,8 +29,8 @@ void Link::leaveUnneededMembers(const HostFiles &Files) {
   auto Take = [&](size_t Index) {
     Taken.push_back(Index);
     Left.erase(Files[Index]);
-    for (const Symbol &Each :
-         make_filter_range(Files[Index]->Symbols, isExternal))
+    for (const Symbol &Each : make_filter_range(
+             Files[Index]->Symbols, std::mem_fn(&Symbol::isExternal)))
       Defined.insert(Each.Name);
   };
   for (size_t Index = 0; Index != Files.size(); ++Index) {
@@ -45,8 +39,8 @@ void Link::leaveUnneededMembers(const HostFiles &Files) {
       continue;
     }
     Left.insert(Files[Index]);
-    for (const Symbol &Each :
-         make_filter_range(Files[Index]->Symbols, isExternal))
+    for (const Symbol &Each : make_filter_range(
+             Files[Index]->Symbols, std::mem_fn(&Symbol::isExternal)))
       Offers[Each.Name].push_back(Index);
   }
   for (size_t Next = 0; Next != Taken.size(); ++Next)

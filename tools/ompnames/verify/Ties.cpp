@@ -22,10 +22,11 @@ void Ties::offer(const HostFile &Object) {
 /// first, which is quickest to rule out.
 const std::vector<Ties::Function> &Ties::functionsOf(const HostFile &Object) {
   auto [Slot, IsNew] = Functions.try_emplace(&Object);
+  if (!IsNew)
+    return Slot->second;
   ReadGuard Guard(Object.Bytes.size());
   std::map<unsigned, std::set<uint64_t>> Relocated;
-  for (const Symbol &Each :
-       IsNew ? ArrayRef<Symbol>(Object.Symbols) : ArrayRef<Symbol>()) {
+  for (const Symbol &Each : Object.Symbols) {
     const ElfFile::Section &Home = Object.Elf.sections()[Each.Section];
     if (!Each.IsFunction || !Each.Size || Each.Link == Linkage::Weak ||
         (Home.Header->sh_flags & ELF::SHF_GROUP))
@@ -62,7 +63,7 @@ bool Ties::isIn(const HostFile &Object, const HostFile &Linked) {
     });
   };
   const ElfFile::Section *Text = Linked.Elf.findSection(".text");
-  bool IsStripped = !Linked.Elf.findSection(ELF::SHT_SYMTAB);
+  bool IsStripped = Linked.Elf.isStripped();
   auto Search = [&](const Function &Wanted) {
     auto [Offset, Run] =
         *std::max_element(Wanted.Runs.begin(), Wanted.Runs.end(),

@@ -2,7 +2,6 @@
 
 #include "dlink/clang/HostEdits.h"
 #include "dlink/ElfEditor.h"
-#include "object/Compat.h"
 #include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include "llvm/ADT/SetVector.h"
@@ -168,13 +167,10 @@ std::optional<std::string> undoEdits(const HostFile &Edited, StringRef Id,
 
   Object.discardSection(Elf.indexOf(*Kept));
   if (Abi.Packing == Container::OffloadBinary)
-    Object.addSection(OffloadBinarySection,
-                      object::compat::OffloadingSectionType, ELF::SHF_EXCLUDE,
-                      Kept->Contents);
+    Object.addOffloadBinaries(Kept->Contents);
   else
     for (const PackedCode &Each : unpackOffloadBinaries(Kept->Contents, Guard))
-      Object.addSection(BundleMagic.str() + deviceBundleId(Each.Device),
-                        ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE, Each.Bytes);
+      Object.addBundle(deviceBundleId(Each.Device), Each.Bytes);
   return std::move(Object).write();
 }
 

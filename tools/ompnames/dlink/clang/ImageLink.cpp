@@ -2,7 +2,6 @@
 
 #include "dlink/clang/ImageLink.h"
 #include "dlink/ElfEditor.h"
-#include "object/Compat.h"
 #include "ompnames/ClangNames.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
@@ -33,15 +32,11 @@ static std::string packForDeviceLink(const ElfFile &Host, PackedCode Code,
   if (Compiler.Abi.Packing == Container::OffloadBinary) {
     Code.Device = Image;
 
-    Packed.addSection(OffloadBinarySection,
-                      object::compat::OffloadingSectionType, ELF::SHF_EXCLUDE,
-                      packOffloadBinary(Code));
+    Packed.addOffloadBinaries(packOffloadBinary(Code));
   } else {
-    Packed.addSection(BundleMagic.str() + deviceBundleId(Image),
-                      ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE, Code.Bytes);
+    Packed.addBundle(deviceBundleId(Image), Code.Bytes);
     // One zero byte says that the host's part is the object itself.
-    Packed.addSection(BundleMagic.str() + hostBundleId(Compiler.Triple),
-                      ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE, StringRef("", 1));
+    Packed.addBundle(hostBundleId(Compiler.Triple), StringRef("", 1));
   }
   return std::move(Packed).write();
 }

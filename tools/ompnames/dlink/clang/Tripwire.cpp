@@ -2,7 +2,6 @@
 
 #include "dlink/clang/Tripwire.h"
 #include "dlink/ElfEditor.h"
-#include "object/Compat.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 
@@ -58,9 +57,7 @@ Expected<std::string> addTripwire(const Clang &Compiler,
   Expected<ElfEditor> Edited = ElfEditor::copyOf(Elf);
   if (!Edited)
     return Edited.takeError();
-  Edited->addSection(OffloadBinarySection,
-                     object::compat::OffloadingSectionType, ELF::SHF_EXCLUDE,
-                     Binaries);
+  Edited->addOffloadBinaries(Binaries);
   return std::move(*Edited).write();
 }
 

@@ -97,7 +97,7 @@ static Expected<std::string> linkRelocatable(const Driver &Compiler,
 
 /// Debian's GCC passes over an offload compiler that is not installed.
 static Error checkImages(const Driver &Compiler, const NewMember &Joined,
-                         const TargetSet &Targets, TargetSet &Linked) {
+                         const TargetSet &Targets) {
   Expected<HostFile> File =
       readHostFile({Joined.Name, Joined.Name, "", Joined.Bytes});
   if (!File)
@@ -107,7 +107,6 @@ static Error checkImages(const Driver &Compiler, const NewMember &Joined,
                      " made no device image; install its offload compilers, "
                      "such as gcc-offload-nvptx and gcc-offload-amdgcn");
   // Only an x86-64 object shows its images.
-  Linked = Targets.empty() ? TargetSet{{}} : Targets;
   for (const Target &Each : Targets)
     if (!File->Images.empty() &&
         none_of(File->Images, [&](const DeviceImage &Image) {
@@ -140,14 +139,13 @@ static Error addJoinedMember(const Driver &Compiler, bool OfOpenAcc,
     return Error::success();
 
   NewMember Joined{"joined.o", ""};
-  TargetSet Linked;
   if (Error Failure = linkRelocatable(Compiler, Objects, Wanted, Inputs)
                           .moveInto(Joined.Bytes))
     return Failure;
-  if (Error Failure = checkImages(Compiler, Joined, Wanted.Targets, Linked))
+  if (Error Failure = checkImages(Compiler, Joined, Wanted.Targets))
     return Failure;
   for (Member &Each : Own)
-    Each.LinkedInto = Linked;
+    Each.LinkedInto = Wanted.Targets.empty() ? TargetSet{{}} : Wanted.Targets;
 
   std::string Kept;
   raw_string_ostream OS(Kept);

@@ -44,9 +44,9 @@ private:
       addValue(Node, Initial);
       if (const auto *Variable = dyn_cast<GlobalVariable>(&Global);
           Variable && !Variable->isConstant())
-        Node.Variable = {Global.getName().str(), /*IsLocal=*/true,
-                         Initial.isNullValue() ? Access::Written
-                                               : accessThrough(Global)};
+        Node.Variable = {Global.getName().str(), Initial.isNullValue()
+                                                     ? Access::Written
+                                                     : accessThrough(Global)};
     }
     return Node;
   }
@@ -248,8 +248,7 @@ static std::optional<Fingerprint> decode(StringRef Text) {
     *Number = Data.getU64(&At);
   while (Data.isValidOffset(At)) {
     auto Most = Access(Data.getU8(&At));
-    Taken.Variables.push_back(
-        {Data.getCStrRef(&At).str(), /*IsLocal=*/true, Most});
+    Taken.Variables.push_back({Data.getCStrRef(&At).str(), Most});
   }
   return Taken;
 }

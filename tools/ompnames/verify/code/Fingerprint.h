@@ -28,7 +28,6 @@ enum class Access : uint8_t { Read, Escapes, Written };
 
 struct VariableUse {
   std::string Name;
-  bool IsLocal;
   Access Most;
 };
 

@@ -119,8 +119,8 @@ private:
     } else if (!(Home->Header->sh_flags & ELF::SHF_WRITE)) {
       if (!isLocationString(Bytes))
         Node.addConstant(Bytes);
-    } else if (!hasPrefix(Home->Name, ".data.rel.ro")) {
-      Node.Variable = {Named->Name.str(), Named->Link == Linkage::Local,
+    } else if (Home->staysWritable()) {
+      Node.Variable = {Named->Name.str(),
                        Bytes.empty() ? Access::Written : Access::Read};
     }
     return Node;

@@ -199,10 +199,9 @@ private:
     else
       addCubinFunction(Node, Start, Bytes);
 
-    if (Named && !isCode(Start) && (Home.Header->sh_flags & ELF::SHF_WRITE) &&
-        !hasPrefix(Home.Name, ".data.rel.ro")) {
+    if (Named && !isCode(Start) && Home.staysWritable()) {
       Node.add(Named->Size);
-      Node.Variable = {Named->Name.str(), /*IsLocal=*/true,
+      Node.Variable = {Named->Name.str(),
                        Bytes.empty() ? Access::Written : Access::Read};
     }
     return Node;
