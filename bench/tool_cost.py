@@ -41,7 +41,8 @@ def seconds(command: list[str]) -> float:
 
 def report_reading(name: str, tool: str, program: Path) -> None:
     cells = []
-    for command in (["list"], ["list", "--json"], ["verify"], ["lookup", "--index=0"]):
+    commands = [["list"], ["list", "--json"], ["verify"], ["lookup", "--index=0"]]
+    for command in [*commands, ["diff", str(program)]]:
         runs = [seconds([tool, *command, str(program)]) for _ in range(5)]
         cells.append(f"{statistics.median(runs):.3f}")
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
@@ -103,7 +104,7 @@ def main() -> None:
         program = Path(folder, "program")
         link = [*clang, plugin, *link_flags(runtime), "-o", str(program)]
 
-        print("| seconds | list | list --json | verify | lookup |")
+        print("| seconds | list | list --json | verify | lookup | diff |")
         subprocess.run([*link, str(many)], check=True)
         report_reading("10,000 kernels", tool, program)
         subprocess.run(["cc", "-c", ballast.name], cwd=folder, check=True)

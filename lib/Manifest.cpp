@@ -7,9 +7,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ompnames/Manifest.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/DataExtractor.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/MathExtras.h"
 #include <climits>
@@ -20,6 +21,8 @@ namespace ompnames {
 
 static constexpr StringLiteral Magic = "OMPN";
 static constexpr unsigned FormatVersion = 1;
+/// After the records, where the readers of release 0.1 stop.
+static constexpr char DetailsFollow = 1;
 
 /// One byte can refer to a long string, so a small body could stand for
 /// gigabytes of text. A body may stand for this many times its own size.
@@ -47,6 +50,12 @@ public:
     number(Unit.Records.size());
     for (const ManifestRecord &Record : Unit.Records)
       record(Record);
+    if (Unit.ClangMajor) {
+      Fields += DetailsFollow;
+      number(Unit.ClangMajor);
+      for (const ManifestRecord &Record : Unit.Records)
+        details(Record.Details);
+    }
 
     std::string Body;
     appendNumber(Body, Indices.size());
@@ -92,6 +101,25 @@ private:
     }
   }
 
+  void hash(uint64_t Hash) {
+    Fields.resize(Fields.size() + sizeof(Hash));
+    support::endian::write64le(&Fields[Fields.size() - sizeof(Hash)], Hash);
+  }
+
+  void details(const std::optional<KernelDetails> &Kernel) {
+    number(Kernel.has_value());
+    if (!Kernel)
+      return;
+    point(Kernel->Source);
+    point(Kernel->Call);
+    text(Kernel->Function);
+    text(Kernel->Title);
+    text(Kernel->Label);
+    hash(Kernel->Identity);
+    number(Kernel->Ordinal);
+    hash(Kernel->Code);
+  }
+
   StringMap<unsigned> Indices;
   std::string Strings;
   std::string Fields;
@@ -102,8 +130,8 @@ private:
 class BodyReader {
 public:
   BodyReader(StringRef Body, Error &Problem)
-      : Data(Body, /*IsLittleEndian=*/true, /*AddressSize=*/8),
-        Problem(Problem), TextBudget(Body.size() * MaxExpansion) {}
+      : Data(extractorOf(Body)), Problem(Problem),
+        TextBudget(Body.size() * MaxExpansion) {}
 
   Manifest read() {
     Strings.resize(count(1));
@@ -116,6 +144,12 @@ public:
     Unit.Records.resize(count(SmallestRecord));
     for (ManifestRecord &Record : Unit.Records)
       Record = record();
+    if (Data.getU8(&Offset) != DetailsFollow)
+      return Unit;
+    Unit.ClangMajor = number();
+    for (ManifestRecord &Record : Unit.Records)
+      if (number(1))
+        Record.Details = details();
     return Unit;
   }
 
@@ -182,6 +216,19 @@ private:
     return Record;
   }
 
+  KernelDetails details() {
+    KernelDetails Kernel;
+    Kernel.Source = point();
+    Kernel.Call = point();
+    Kernel.Function = text();
+    Kernel.Title = text();
+    Kernel.Label = text();
+    Kernel.Identity = Data.getU64(&Offset, &Problem);
+    Kernel.Ordinal = number();
+    Kernel.Code = Data.getU64(&Offset, &Problem);
+    return Kernel;
+  }
+
   DataExtractor Data;
   uint64_t Offset = 0;
   Error &Problem;
@@ -209,7 +256,7 @@ Expected<std::vector<Manifest>> decodeManifests(StringRef Section) {
     };
     if (Rest.take_front(Magic.size()) != Magic)
       return Refuse("is corrupt: its magic number is wrong");
-    DataExtractor Header(Rest, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+    DataExtractor Header = extractorOf(Rest);
     uint64_t Offset = Magic.size();
     uint64_t Version = Header.getULEB128(&Offset);
     if (Version > FormatVersion)

@@ -3,7 +3,9 @@
 
 _ompnames_options() {
   case $1 in
-  list) echo --json ;;
+  list) echo --json --wide ;;
+  filter) echo --format --identity --short ;;
+  diff) echo --json ;;
   lookup) echo --device-address --host-address --image --index ;;
   verify) echo --expect --json --no-needed --require-plugin ;;
   dlink)
@@ -28,7 +30,7 @@ _ompnames_compile() {
   elif [[ $option == "${flag}mismatch" ]]; then
     _ompnames_offer -W "warn error ignore"
   elif [[ $word == -fp* ]]; then
-    _ompnames_offer -W "$(echo "$flag"{unit-id=,scheme=,mismatch=,remarks,anchor,no-manifest,help})"
+    _ompnames_offer -W "$(echo "$flag"{unit-id=,scheme=,mismatch=,short-names,remarks,anchor,no-manifest,help})"
     [[ ${COMPREPLY[*]} != *= ]] || compopt -o nospace 2>/dev/null
   fi
 }
@@ -45,11 +47,13 @@ _ompnames() {
 
   COMPREPLY=()
   if ((COMP_CWORD == 1)); then
-    _ompnames_offer -W "list explain filter lookup verify dlink flags run doctor --help --version"
+    _ompnames_offer -W "list explain filter lookup diff verify dlink flags run doctor --help --version"
   elif [[ $subcommand == run ]] && { ((COMP_CWORD > 2)) || [[ $word != -* ]]; }; then
     _ompnames_compile
   elif [[ $option == --clang ]]; then
     _ompnames_offer -c -X '!*clang*'
+  elif [[ $option == --format ]]; then
+    _ompnames_offer -W "text csv json"
   elif [[ $option == --target || $option == --expect ]]; then
     _ompnames_offer -W "amdgcn-amd-amdhsa nvptx64-nvidia-cuda x86_64-pc-linux-gnu"
   elif [[ $word == -* ]]; then

@@ -16,9 +16,9 @@ set(front_end_sources
   Compat.cpp
   Diagnostics.cpp
   Disagreements.cpp
+  MainAction.cpp
   Plugin.cpp
   Remarks.cpp
-  StableInput.cpp
   ast/Captures.cpp
   ast/Compat.cpp
   ast/DeviceConsumer.cpp
@@ -41,6 +41,10 @@ set(front_end_sources
   ast/SyntheticFunctions.cpp
   ast/TokenWatcher.cpp
   ast/Uses.cpp
+  ast/author/Callables.cpp
+  ast/author/Callers.cpp
+  ast/author/Describer.cpp
+  ast/author/LabelledStatements.cpp
   ast/code/Body.cpp
   ast/code/CodeHash.cpp
   ast/code/Conditionals.cpp

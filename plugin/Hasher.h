@@ -3,11 +3,9 @@
 #ifndef OMPNAMES_PLUGIN_HASHER_H
 #define OMPNAMES_PLUGIN_HASHER_H
 
+#include "ompnames/Hash.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Endian.h"
-#include "llvm/Support/Format.h"
-#include "llvm/Support/ScopedPrinter.h"
-#include "llvm/Support/xxhash.h"
 #include <type_traits>
 
 namespace ompnames {
@@ -21,10 +19,10 @@ public:
     return *this;
   }
 
-  uint64_t finish() const { return llvm::xxHash64(Bytes.str()); }
+  uint64_t finish() const { return hashBytes(Bytes.str()); }
 
 private:
-  /// LLVM's xxHash has no streaming form, so long input is folded as it comes.
+  /// Long input is folded as it comes. Every name depends on where.
   static constexpr size_t FoldAt = 4096;
 
   template <typename Field> void addField(const Field &Value) {
@@ -56,11 +54,6 @@ private:
 
 template <typename... Fields> uint64_t hashOf(const Fields &...Values) {
   return Hasher().add(Values...).finish();
-}
-
-/// All sixteen, in lower case.
-inline std::string hexDigits(uint64_t Hash) {
-  return llvm::to_string(llvm::format_hex_no_prefix(Hash, 16));
 }
 
 } // namespace ompnames

@@ -30,6 +30,7 @@ struct HostJob : Job {
   /// Site I stands in on line I + 1.
   std::vector<Site> Sites;
   std::vector<NameInputs> Inputs;
+  std::vector<KernelDetails> Details;
   Layouts Types;
   /// Of the preprocessed source and the offload targets.
   uint64_t SourceHash = 0;

@@ -48,6 +48,8 @@ constexpr OptionSpec Specs[] = {
     {"scheme=1|2", "derive names by this version of the scheme", setScheme},
     {"mismatch=warn|error|ignore", "report where host and device disagree",
      setMismatch},
+    {"short-names", "put a title or a plain name into each kernel's symbol",
+     setFlag<&Options::ShortNames, true>},
     {"remarks", "explain each region's name and its pairing",
      setFlag<&Options::Remarks, true>},
     {"anchor", "make it a link error to omit `ompnames dlink`",

@@ -18,6 +18,7 @@ struct Options {
   unsigned SchemeVersion = NamingSchemeVersion;
   /// Without it, each kind of disagreement has its own severity.
   std::optional<MismatchLevel> Mismatch;
+  bool ShortNames = false;
   bool Remarks = false;
   bool Anchor = false;
   bool Manifest = true;

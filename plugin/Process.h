@@ -15,6 +15,12 @@ namespace ompnames {
 
 inline llvm::ArrayRef<const char *> ProcessArguments;
 
+/// As opposed to the driver.
+inline bool processIsJob() {
+  return ProcessArguments.size() > 1 &&
+         llvm::StringRef(ProcessArguments[1]) == "-cc1";
+}
+
 inline bool processAsksForOffloading() {
   return llvm::any_of(ProcessArguments, [](llvm::StringRef Each) {
     return hasPrefix(Each, "-fopenmp-targets=") ||

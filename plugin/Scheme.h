@@ -51,6 +51,8 @@ struct CodeFacts {
     FileName = 16,
     /// A device variable of which each shared library has its own.
     LibraryState = 32,
+    /// A definition that this unit has, and the hash leaves out.
+    Definition = 64,
   };
   uint64_t Hash = 0;
   unsigned Reaches = 0;
@@ -72,7 +74,7 @@ struct NameInputs {
   /// Of a variable or an indirect function.
   std::string Symbol;
   /// Replaces the parent in the name's text, and is not hashed.
-  std::string Label;
+  std::string Shown;
 };
 
 /// What tells this unit from the others in a link.

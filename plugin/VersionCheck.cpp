@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "MainAction.h"
 #include "Plugin.h"
 #include "Process.h"
-#include "StableInput.h"
 #include "clang/Basic/Version.h"
 #include <cstdio>
 #include <cstdlib>
@@ -42,7 +42,8 @@ registerInRightClang(int Count, const char **Arguments) {
   if (Major == CLANG_VERSION_MAJOR) {
     ompnames::ProcessArguments = {Arguments, Arguments + Count};
     ompnames::registerPlugin();
-    ompnames::registerStableInput();
+    if (isCompiler())
+      ompnames::registerMainAction();
     return;
   }
   if (!isCompiler())

@@ -62,8 +62,8 @@ unpack_runtime() {
 
 install_toolchain() {
   local major=$1
-  install_packages g++ cmake ninja-build ccache python3 zlib1g-dev libzstd-dev libelf1 libffi8 \
-    "clang-$major" "clang-tools-$major" "libclang-$major-dev" "llvm-$major-dev"
+  install_packages g++ cmake ninja-build ccache python3 zlib1g-dev libzstd-dev libxxhash-dev \
+    libelf1 libffi8 "clang-$major" "clang-tools-$major" "libclang-$major-dev" "llvm-$major-dev"
   unpack_runtime "$major"
 }
 

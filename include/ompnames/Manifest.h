@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,25 @@ enum class EntryKind {
   IndirectFunction,
 };
 
+/// A kernel as its author knows it.
+struct KernelDetails {
+  /// The lambda or functor that a template made it from, and the call that
+  /// passed that. The line is 0 where there is none.
+  SourcePoint Source;
+  SourcePoint Call;
+  /// The function around the lambda or the region, or the functor's class.
+  std::string Function;
+  /// The string literal that the call gives.
+  std::string Title;
+  std::string Label;
+  /// Stays when lines move and the body changes.
+  uint64_t Identity = 0;
+  /// How many earlier kernels of the unit have that identity.
+  unsigned Ordinal = 0;
+  /// Comparable only among the output of one Clang major.
+  uint64_t Code = 0;
+};
+
 struct ManifestRecord {
   EntryKind Kind = EntryKind::Kernel;
   /// As in the offload entry.
@@ -56,6 +76,8 @@ struct ManifestRecord {
   /// the variable or function itself.
   std::string Parent;
   SourceTrace Trace;
+  /// Of a kernel, unless release 0.1 recorded it.
+  std::optional<KernelDetails> Details = {};
 };
 
 struct Manifest {
@@ -63,6 +85,8 @@ struct Manifest {
   /// The unit ID, as text.
   std::string Unit;
   std::vector<ManifestRecord> Records;
+  /// 0 if no record has details.
+  unsigned ClangMajor = 0;
 };
 
 std::string encodeManifest(const Manifest &Unit);

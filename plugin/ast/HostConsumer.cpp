@@ -9,10 +9,12 @@
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
 #include "ast/Uses.h"
+#include "ast/author/Describer.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
 #include <deque>
 
 namespace ompnames {
@@ -32,15 +34,25 @@ public:
                Labels &Labelled)
       : SiteFinder(Compiler, Job->Files), Host(std::move(Job)),
         Labelled(Labelled), Mover(View.Sources, Compiler.getCodeGenOpts()),
-        Source(SourceHash::install(Compiler, View)), Keys(View), Shapes(View) {
+        Source(SourceHash::install(Compiler, View)), Keys(View), Shapes(View),
+        Calls(View) {
     Labelled.watchTokens([this](const Token &Next) { Source.add(Next); });
   }
 
 private:
+  void InitializeSema(Sema &Started) override { Actions = &Started; }
+  void ForgetSema() override { Actions = nullptr; }
+
+  void DeclarationMarkedUsed(const Decl *Used) override {
+    if (Actions && Actions->CurContext)
+      Calls.noteFirstUse(*Used, *Actions->CurContext);
+  }
+
   /// Returns the line on which the new site stands in.
   unsigned addSite() {
     Host->Sites.emplace_back();
     Host->Inputs.emplace_back();
+    Host->Details.emplace_back();
     return Host->Sites.size();
   }
 
@@ -65,9 +77,11 @@ private:
     findImportedSites(&Labelled);
     Host->SourceHash = Source.finish();
     NameInputGatherer Gatherer(View, hasSharedMemory());
+    KernelDescriber Describer(View, Calls, Labelled, Host->Files.mainFile());
     // Reading a body from a precompiled header can add to both lists.
     for (size_t I = 0; I < Functions.size(); ++I)
-      describeRegions(Functions[I].first, Functions[I].second, Gatherer);
+      describeRegions(Functions[I].first, Functions[I].second, Gatherer,
+                      Describer);
     for (size_t I = 0; I < Globals.size(); ++I) {
       auto [Index, Global] = Globals[I];
       Host->Inputs[Index] = Gatherer.ofGlobal(*Global);
@@ -107,7 +121,8 @@ private:
   }
 
   void describeRegions(size_t Index, const FoundFunction &Found,
-                       NameInputGatherer &Gatherer) {
+                       NameInputGatherer &Gatherer,
+                       KernelDescriber &Describer) {
     for (const auto &[Region, Key] : llvm::zip(Found.Regions, Keys.of(Found))) {
       Site Described;
       Described.Kind = runsOnHost(*Region.Directive) ? SiteKind::ReverseRegion
@@ -115,9 +130,13 @@ private:
       Described.Keys = Key;
       Described.Trace = SourceRoute(View, Region.Origin).trace();
       Described.Captures = capturesOf(Shapes, *Region.Directive);
-      Host->Inputs[Index] =
-          Gatherer.ofRegion(*Found.Function, Region, Described);
-      Host->Inputs[Index].Label = Labelled.at(Region.Origin).str();
+      NameInputs Inputs = Gatherer.ofRegion(*Found.Function, Region, Described);
+      KernelDetails Details =
+          Describer.describe(*Found.Function, Region, Inputs.Code);
+      Inputs.Shown =
+          Host->Settings.ShortNames ? shortNameOf(Details) : Details.Label;
+      Host->Inputs[Index] = std::move(Inputs);
+      Host->Details[Index] = std::move(Details);
       Host->Sites[Index++] = std::move(Described);
     }
   }
@@ -128,6 +147,8 @@ private:
   SourceHash &Source;
   RegionKeys Keys;
   ShapeBuilder Shapes;
+  Callers Calls;
+  const Sema *Actions = nullptr;
   /// Each with the index of its first site.
   std::deque<std::pair<size_t, FoundFunction>> Functions;
   std::vector<std::pair<size_t, const DeclaratorDecl *>> Globals;

@@ -1,6 +1,7 @@
 //===- Identities.cpp - Hash declarations and types by what they are ------===//
 
 #include "ast/Identities.h"
+#include "Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -18,7 +19,7 @@ const NamedDecl *Identities::scopeOf(const Decl &Declaration) const {
   return nullptr;
 }
 
-static ArrayRef<TemplateArgument> templateArgumentsOf(const Decl &Declaration) {
+ArrayRef<TemplateArgument> templateArgumentsOf(const Decl &Declaration) {
   if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
     if (const auto *Arguments = Function->getTemplateSpecializationArgs())
       return Arguments->asArray();
@@ -89,6 +90,8 @@ uint64_t Identities::ofLocalType(const TagDecl &Tag) {
                            !isa<ParmVarDecl>(Initialised)
                        ? ofDecl(*Initialised)
                        : 0;
+  if (Locals == Style::ByScope)
+    return Owner;
   if (Locals == Style::ByNumber)
     return hashOf(Owner, Closure ? Closure->getLambdaManglingNumber()
                                  : View.Context.getManglingNumber(&Tag));
@@ -125,11 +128,10 @@ void Identities::addArgument(Hasher &Hash, const TemplateArgument &Argument) {
     Hash.add(ofDecl(*Argument.getAsDecl()));
   } else {
     // Values and templates print the same on both sides.
-    PrintingPolicy Policy(View.Context.getLangOpts());
-    Policy.AnonymousTagLocations = false;
     SmallString<32> Text;
     llvm::raw_svector_ostream OS(Text);
-    Argument.print(Policy, OS, /*IncludeType=*/true);
+    Argument.print(compat::policyWithoutPaths(View.Context.getLangOpts()), OS,
+                   /*IncludeType=*/true);
     Hash.add(Text.str());
   }
 }

@@ -25,6 +25,10 @@ class TemplateArgument;
 
 namespace ompnames {
 
+/// Its own, and not those of the declarations around it.
+llvm::ArrayRef<clang::TemplateArgument>
+templateArgumentsOf(const clang::Decl &Declaration);
+
 class Identities {
 public:
   /// How a lambda or local class is known. All but the first also leave out
@@ -39,6 +43,8 @@ public:
     ByPosition,
     /// The same in all units, and steady when lines move; for the host alone.
     ByNumber,
+    /// By its scope alone, so that adding another changes nothing.
+    ByScope,
   };
 
   /// Which parts of a declaration, and of those around it, to hash.

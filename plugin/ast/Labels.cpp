@@ -3,6 +3,7 @@
 #include "ast/Labels.h"
 #include "Compat.h"
 #include "Diagnostics.h"
+#include "ast/LexerCallbacks.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/CharInfo.h"
@@ -12,7 +13,30 @@ namespace ompnames {
 
 using namespace clang;
 
+namespace {
+
+/// Loading a precompiled header replaces the predefines. They are settled, and
+/// still unread, when the main file is entered.
+class MacroDefiner : public LexerCallbacks {
+public:
+  explicit MacroDefiner(Preprocessor &Lexer) : Lexer(&Lexer) {}
+
+private:
+  void FileChanged(SourceLocation, FileChangeReason, SrcMgr::CharacteristicKind,
+                   FileID) override {
+    if (Preprocessor *Starting = std::exchange(Lexer, nullptr))
+      Starting->setPredefines(
+          ("#define " + PluginMacro + " 1\n" + Starting->getPredefines())
+              .str());
+  }
+
+  Preprocessor *Lexer;
+};
+
+} // namespace
+
 Labels &Labels::install(Preprocessor &Lexer) {
+  Lexer.addPPCallbacks(std::make_unique<MacroDefiner>(Lexer));
   auto *Handler = new Labels(Lexer);
   Lexer.AddPragmaHandler(Handler);
   return *Handler;
@@ -49,7 +73,8 @@ void Labels::HandlePragma(Preprocessor &, PragmaIntroducer Introducer,
     return;
   }
   if (Watched && Pending)
-    dropPending(/*WasUsed=*/false);
+    warnOfUnused(PendingAt, Pending->getName());
+  Directive.clear();
   Pending = Lexer.getIdentifierInfo(Label);
   PendingAt = Introducer.Loc;
 }
@@ -65,42 +90,56 @@ static bool mayStartRegion(ArrayRef<Token> Words) {
 
 void Labels::follow(const Token &Next) {
   if (Directive.empty() && Next.isNot(tok::annot_pragma_openmp))
-    return dropPending(/*WasUsed=*/false);
+    return tieToStatement(Next.getLocation());
   if (Next.isNot(tok::annot_pragma_openmp_end))
     return Directive.push_back(Next);
-  bool IsRegion = mayStartRegion(ArrayRef<Token>(Directive).drop_front());
+  SmallVector<Token, 0> Words = std::exchange(Directive, {});
+  if (!mayStartRegion(ArrayRef<Token>(Words).drop_front()))
+    return tieToStatement(Words.front().getLocation());
   // What a metadirective selects begins at its own word, not at the pragma.
-  for (const Token &Word : Directive)
-    if (IsRegion &&
-        (Word.is(tok::annot_pragma_openmp) || wordOf(Word) == "target"))
-      ByDirective[Word.getLocation()] = Pending;
-  dropPending(IsRegion);
-}
-
-void Labels::dropPending(bool WasUsed) {
-  if (!WasUsed)
-    report(Lexer.getDiagnostics(), Severity::Warning, PendingAt,
-           "the label \"" + Pending->getName() +
-               "\" names nothing; put it right before a #pragma omp target");
+  for (const Token &Word : Words)
+    if (Word.is(tok::annot_pragma_openmp) || wordOf(Word) == "target")
+      ByStart[Word.getLocation()] = Pending;
   Pending = nullptr;
-  Directive.clear();
 }
 
-StringRef Labels::at(SourceLocation Directive) const {
-  const IdentifierInfo *Label = ByDirective.lookup(Directive);
+void Labels::tieToStatement(SourceLocation Start) {
+  ByStart[Start] = std::exchange(Pending, nullptr);
+  BeforeStatements.emplace_back(Start, PendingAt);
+}
+
+void Labels::warnOfUnused(SourceLocation Pragma, StringRef Label) const {
+  report(Lexer.getDiagnostics(), Severity::Warning, Pragma,
+         "the label \"" + Label +
+             "\" names nothing; put it right before a #pragma omp target" +
+             (Lexer.getLangOpts().CPlusPlus
+                  ? ", or before a statement that passes a lambda or a functor "
+                    "to a template"
+                  : ""));
+}
+
+void Labels::warnOfStatementsOtherThan(
+    const llvm::DenseSet<SourceLocation> &Useful) const {
+  for (auto [Start, Pragma] : BeforeStatements)
+    if (!Useful.contains(Start))
+      warnOfUnused(Pragma, at(Start));
+}
+
+StringRef Labels::at(SourceLocation Start) const {
+  const IdentifierInfo *Label = ByStart.lookup(Start);
   return Label ? Label->getName() : "";
 }
 
 /// Stores each label as a goto label at file scope, which no program can have,
-/// located at its directive.
+/// located at what it precedes.
 class Labels::Saver : public ASTConsumer {
 public:
   explicit Saver(const Labels &Labelled) : Labelled(Labelled) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     TranslationUnitDecl *Unit = Context.getTranslationUnitDecl();
-    for (const auto &[Directive, Label] : Labelled.ByDirective)
-      Unit->addHiddenDecl(LabelDecl::Create(Context, Unit, Directive, Label));
+    for (const auto &[Start, Label] : Labelled.ByStart)
+      Unit->addHiddenDecl(LabelDecl::Create(Context, Unit, Start, Label));
   }
 
 private:
@@ -118,8 +157,10 @@ std::unique_ptr<ASTConsumer> Labels::createSaver() {
 
 void Labels::restore(const Decl &Imported) {
   const auto *Stored = dyn_cast<LabelDecl>(&Imported);
-  if (Stored && Stored->getDeclContext()->isTranslationUnit())
-    ByDirective[Stored->getLocation()] = Stored->getIdentifier();
+  if (!Stored || !Stored->getDeclContext()->isTranslationUnit())
+    return;
+  ByStart[Stored->getLocation()] = Stored->getIdentifier();
+  HasRestored = true;
 }
 
 } // namespace ompnames

@@ -5,6 +5,7 @@
 
 #include "ast/TokenWatcher.h"
 #include "clang/Lex/Pragma.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include <memory>
 
@@ -15,13 +16,16 @@ class Decl;
 
 namespace ompnames {
 
+/// Lets a build without the plugin guard the pragma.
+inline constexpr llvm::StringLiteral PluginMacro = "__OMPNAMES__";
+
 class Labels : public clang::PragmaHandler {
 public:
-  /// The preprocessor owns the result.
+  /// Also defines PluginMacro. The preprocessor owns the result.
   static Labels &install(clang::Preprocessor &Lexer);
 
-  /// Starts to tie each label to the directive that follows it. \p Also gets
-  /// each token that the parser does.
+  /// Starts to tie each label to what follows it. \p Also gets each
+  /// token that the parser does.
   template <typename Watcher> void watchTokens(Watcher Also) {
     Watched = true;
     addTokenWatcher(Lexer, [this, Also](const clang::Token &Next) {
@@ -31,8 +35,14 @@ public:
     });
   }
 
-  /// The label of the directive that begins at \p Directive, if any.
-  llvm::StringRef at(clang::SourceLocation Directive) const;
+  /// The label of the directive or statement that begins at \p Start, if any.
+  llvm::StringRef at(clang::SourceLocation Start) const;
+
+  bool mayPrecedeStatements() const {
+    return HasRestored || !BeforeStatements.empty();
+  }
+  void warnOfStatementsOtherThan(
+      const llvm::DenseSet<clang::SourceLocation> &Useful) const;
 
   /// A consumer that stores the labels in a precompiled header being built.
   std::unique_ptr<clang::ASTConsumer> createSaver();
@@ -48,7 +58,8 @@ private:
   void HandlePragma(clang::Preprocessor &, clang::PragmaIntroducer Introducer,
                     clang::Token &Word) override;
   void follow(const clang::Token &Next);
-  void dropPending(bool WasUsed);
+  void tieToStatement(clang::SourceLocation Start);
+  void warnOfUnused(clang::SourceLocation Pragma, llvm::StringRef Label) const;
 
   clang::Preprocessor &Lexer;
   bool Watched = false;
@@ -56,7 +67,11 @@ private:
   clang::SourceLocation PendingAt;
   /// The OpenMP pragma being read since the pending label.
   llvm::SmallVector<clang::Token, 0> Directive;
-  llvm::MapVector<clang::SourceLocation, clang::IdentifierInfo *> ByDirective;
+  llvm::MapVector<clang::SourceLocation, clang::IdentifierInfo *> ByStart;
+  /// The start of each labelled statement, and its pragma.
+  std::vector<std::pair<clang::SourceLocation, clang::SourceLocation>>
+      BeforeStatements;
+  bool HasRestored = false;
 };
 
 } // namespace ompnames

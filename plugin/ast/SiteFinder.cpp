@@ -107,10 +107,7 @@ static void findRegions(FoundFunction &Found) {
         Seen.insert(Directive).second)
       Found.Regions.push_back({Directive, Directive->getBeginLoc()});
   };
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Found.Function))
-    for (const CXXCtorInitializer *Initializer : Constructor->inits())
-      forEachStatement(Initializer->getInit(), Visit);
-  forEachStatement(Found.Function->getBody(), Visit);
+  forEachStatementOf(*Found.Function, Visit);
 }
 
 void SiteFinder::handOn() {

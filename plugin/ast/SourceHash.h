@@ -10,13 +10,12 @@
 #define OMPNAMES_PLUGIN_AST_SOURCEHASH_H
 
 #include "Hasher.h"
+#include "ast/LexerCallbacks.h"
 #include "ast/SourceRoute.h"
-#include "clang/Basic/FileManager.h"
-#include "clang/Lex/PPCallbacks.h"
 
 namespace ompnames {
 
-class SourceHash : public clang::PPCallbacks {
+class SourceHash : public LexerCallbacks {
 public:
   /// The preprocessor owns the result.
   static SourceHash &install(clang::CompilerInstance &Compiler,
@@ -37,12 +36,6 @@ private:
                    clang::FileID) override;
   void SourceRangeSkipped(clang::SourceRange Range,
                           clang::SourceLocation) override;
-  /// Clang's own has another symbol in each version, and would keep the plugin
-  /// from loading as far as its version check.
-  void HasInclude(
-      clang::SourceLocation, llvm::StringRef, bool,
-      decltype(std::declval<clang::FileManager>().getOptionalFileRef("")),
-      clang::SrcMgr::CharacteristicKind) override {}
 
   const SourceView &View;
   Hasher Tokens;

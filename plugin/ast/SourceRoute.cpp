@@ -38,18 +38,21 @@ SourcePoint SourceView::pointAt(SourceLocation Loc) const {
   return {Name->second, Place.getLine(), Place.getColumn()};
 }
 
+StringRef SourceView::macroThatSpells(SourceLocation Token) const {
+  while (Sources.isMacroArgExpansion(Token))
+    Token = Sources.getImmediateSpellingLoc(Token);
+  return Token.isMacroID() ? clang::Lexer::getImmediateMacroName(
+                                 Token, Sources, Context.getLangOpts())
+                           : "";
+}
+
 bool SourceView::isBuildDependent(SourceLocation Literal,
                                   StringRef Text) const {
   if (IsPreprocessed) {
     PresumedLoc Place = Sources.getPresumedLoc(Literal);
     return Place.isValid() && Text == Place.getFilename();
   }
-  while (Sources.isMacroArgExpansion(Literal))
-    Literal = Sources.getImmediateSpellingLoc(Literal);
-  if (!Literal.isMacroID())
-    return false;
-  StringRef Macro = clang::Lexer::getImmediateMacroName(Literal, Sources,
-                                                        Context.getLangOpts());
+  StringRef Macro = macroThatSpells(Literal);
   return Macro == "__FILE__" || Macro == "__BASE_FILE__" ||
          Macro == "__DATE__" || Macro == "__TIME__" || Macro == "__TIMESTAMP__";
 }

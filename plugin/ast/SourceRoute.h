@@ -36,6 +36,9 @@ public:
 
   SourcePoint pointAt(clang::SourceLocation Loc) const;
 
+  /// Empty if the token is written in a file or in a macro's argument.
+  llvm::StringRef macroThatSpells(clang::SourceLocation Token) const;
+
   /// True for the text of __FILE__, __DATE__ and the like.
   bool isBuildDependent(clang::SourceLocation Literal,
                         llvm::StringRef Text) const;

@@ -39,4 +39,20 @@ void forEachStatement(Stmt *Root, llvm::function_ref<void(Stmt &)> Visit) {
   }
 }
 
+void forEachChild(Stmt &Parent, llvm::function_ref<void(Stmt &)> Visit) {
+  SmallVector<Stmt *, 8> Children;
+  appendChildren(Parent, Children);
+  for (Stmt *Child : Children)
+    if (Child)
+      Visit(*Child);
+}
+
+void forEachStatementOf(const FunctionDecl &Function,
+                        llvm::function_ref<void(Stmt &)> Visit) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Initializer : Constructor->inits())
+      forEachStatement(Initializer->getInit(), Visit);
+  forEachStatement(Function.getBody(), Visit);
+}
+
 } // namespace ompnames

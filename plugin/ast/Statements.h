@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace clang {
+class FunctionDecl;
 class Stmt;
 } // namespace clang
 
@@ -17,6 +18,14 @@ namespace ompnames {
 /// thousands of operators.
 void forEachStatement(clang::Stmt *Root,
                       llvm::function_ref<void(clang::Stmt &)> Visit);
+
+/// Visits those of them that are directly inside \p Parent.
+void forEachChild(clang::Stmt &Parent,
+                  llvm::function_ref<void(clang::Stmt &)> Visit);
+
+/// As forEachStatement(), for a constructor's initialisers and a body.
+void forEachStatementOf(const clang::FunctionDecl &Function,
+                        llvm::function_ref<void(clang::Stmt &)> Visit);
 
 } // namespace ompnames
 

@@ -50,14 +50,19 @@ void addManifest(Module &Code, const HostJob &Host, const Scheme &Names) {
   for (const OffloadEntry &Entry : findEntries(Code))
     Entries.insert(Entry.name());
 
-  Manifest Record{Names.version(), Names.unit().Text, {}};
-  for (const auto &[Each, Inputs] : zip(Host.Sites, Host.Inputs))
+  Manifest Record{Names.version(), Names.unit().Text, {}, LLVM_VERSION_MAJOR};
+  for (const auto &[Each, Inputs, Details] :
+       zip(Host.Sites, Host.Inputs, Host.Details))
     for (auto &[Kind, Name] :
-         possibleEntries(Each, Inputs.Symbol, Names.unitHash()))
-      if (Entries.contains(Name))
-        Record.Records.push_back({Kind, std::move(Name),
-                                  Each.isRegion() ? Each.Parent : Inputs.Symbol,
-                                  Each.Trace});
+         possibleEntries(Each, Inputs.Symbol, Names.unitHash())) {
+      if (!Entries.contains(Name))
+        continue;
+      Record.Records.push_back({Kind, std::move(Name),
+                                Each.isRegion() ? Each.Parent : Inputs.Symbol,
+                                Each.Trace});
+      if (Each.isRegion())
+        Record.Records.back().Details = Details;
+    }
   if (!Record.Records.empty() &&
       Triple(Code.getTargetTriple()).isOSBinFormatELF())
     Code.appendModuleInlineAsm(

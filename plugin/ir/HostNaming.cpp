@@ -129,7 +129,7 @@ private:
       StringRef User = StrongUsers.lookup(launchedSymbol(Emitted[I]));
       Emitted[I].Name = KernelName::fromHash(
           Names.nextHash(Named.Parent, Inputs, User),
-          Inputs.Label.empty() ? Named.Parent : Inputs.Label,
+          Inputs.Shown.empty() ? Named.Parent : Inputs.Shown,
           Named.Trace.Site.Line);
       Emitted[I].Spelling = Emitted[I].Name.str();
       Given.push_back(Emitted[I].Spelling);

@@ -69,13 +69,14 @@ paths = {
     "%{runtime}": runtime,
     "%{kernels}": source / "test/inputs/kernel-names",
     "%{precompile}": source / "test/inputs/precompile",
+    "%{doc-block}": source / "test/inputs/doc-block",
     "%{emit}": source / "test/inputs/emit-both-sides",
     "%{inputs}": source / "test/inputs",
     "%{source}": source,
     "%{build}": build,
 }
 config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.items()]
-other_clangs = [f"clang-{n}" for n in range(14, 23) if n != major and shutil.which(f"clang-{n}")]
+other_clangs = [f"clang-{n}" for n in range(14, 24) if n != major and shutil.which(f"clang-{n}")]
 config.substitutions += [
     ("%{other-clangs}", " ".join(other_clangs)),
     ("%{major}", str(major)),

@@ -24,10 +24,12 @@ add_executable(ompnames-tool-tests EXCLUDE_FROM_ALL
   tool/ElfFileTest.cpp
   tool/ImageChoiceTest.cpp
   tool/IsolationTest.cpp
+  tool/ReportTest.cpp
   tool/TablesTest.cpp
   tool/TargetTest.cpp
   tool/X86Test.cpp)
 llvm_map_components_to_libnames(llvm_libraries AsmParser BitWriter MCDisassembler
   X86Desc X86Disassembler X86Info)
-target_link_libraries(ompnames-tool-tests PRIVATE ompnames-dlink ${llvm_libraries} GTest::gtest_main)
+target_link_libraries(ompnames-tool-tests PRIVATE
+  ompnames-dlink ompnames-report ${llvm_libraries} GTest::gtest_main)
 ompnames_unity_by_folder(ompnames-tool-tests)

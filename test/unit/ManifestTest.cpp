@@ -15,7 +15,8 @@ std::string describe(const std::vector<Manifest> &Units) {
     OS << '<' << Point.File << ':' << Point.Line << ':' << Point.Column << '>';
   };
   for (const Manifest &Unit : Units) {
-    OS << "unit " << Unit.Unit << ' ' << Unit.SchemeVersion << '\n';
+    OS << "unit " << Unit.Unit << ' ' << Unit.SchemeVersion << ' '
+       << Unit.ClangMajor << '\n';
     for (const ManifestRecord &Record : Unit.Records) {
       OS << static_cast<int>(Record.Kind) << ' ' << Record.Name << ' '
          << Record.Parent;
@@ -25,6 +26,13 @@ std::string describe(const std::vector<Manifest> &Units) {
       for (const MacroExpansion &Macro : Record.Trace.Macros) {
         OS << " macro " << Macro.Name;
         Print(Macro.At);
+      }
+      if (const auto &Kernel = Record.Details) {
+        Print(Kernel->Source);
+        Print(Kernel->Call);
+        OS << Kernel->Function << '|' << Kernel->Title << '|' << Kernel->Label
+           << '|' << Kernel->Identity << '.' << Kernel->Ordinal << ' '
+           << Kernel->Code;
       }
     }
   }
@@ -50,6 +58,7 @@ Manifest randomManifest(std::mt19937 &Random) {
   auto Number = [&] { return unsigned(Random()) >> (Random() % 32); };
   auto Point = [&] { return SourcePoint{Text(), Number(), Number()}; };
   Manifest Unit{Number(), Text(), {}};
+  Unit.ClangMajor = Random() % 3;
   Unit.Records.resize(Random() % 5);
   for (ManifestRecord &Record : Unit.Records) {
     Record = {EntryKind(Random() % 5), Text(), Text(), {Point(), {}, {}}};
@@ -57,6 +66,9 @@ Manifest randomManifest(std::mt19937 &Random) {
       Record.Trace.Includes.push_back(Point());
     while (Random() % 2)
       Record.Trace.Macros.push_back({Text(), Point()});
+    if (Unit.ClangMajor && Random() % 2)
+      Record.Details = {Point(), Point(),        Text(),   Text(),
+                        Text(),  Random() << 32, Number(), Random()};
   }
   return Unit;
 }

@@ -33,7 +33,7 @@ constexpr Input Inputs[] = {
     {'C', [](Recipe &Each) { ++Each.Site.Code.Hash; }},
     {'H', [](Recipe &Each) { ++Each.Site.Header; }},
     {'W', [](Recipe &Each) { ++Each.Site.Owner; }},
-    {'L', [](Recipe &Each) { Each.Site.Label += "2"; }},
+    {'L', [](Recipe &Each) { Each.Site.Shown += "2"; }},
     {'U', [](Recipe &Each) { Each.StrongUser += "2"; }},
     {'T', [](Recipe &Each) { Each.Unit.Text += "2"; }},
     {'G', [](Recipe &Each) { Each.Unit.GivenPath += "2"; }},

@@ -1,4 +1,4 @@
-# Each folder uses only those before it: object, verify and toolchain, dlink, cli.
+# Each folder uses only those before it: object; verify, report and toolchain; dlink; cli.
 #
 # LLVM is linked statically: loading libLLVM would add to every compile that
 # goes through `ompnames run`, and would tie the tool to one LLVM package.
@@ -64,6 +64,11 @@ add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
   code/ObjectFingerprint.cpp
   code/X86Code.cpp)
 
+add_part(report USES ompnames-core LLVM Support SOURCES
+  Baseline.cpp
+  Differences.cpp
+  Replacer.cpp)
+
 add_part(toolchain USES ompnames-object SOURCES
   Clang.cpp
   Driver.cpp
@@ -99,7 +104,9 @@ if(ompnames_top_level AND OMPNAMES_TOOL)
 endif()
 
 add_executable(ompnames-tool
+  cli/Columns.cpp
   cli/CommandLine.cpp
+  cli/Diff.cpp
   cli/Dlink.cpp
   cli/Doctor.cpp
   cli/Explain.cpp
@@ -107,10 +114,11 @@ add_executable(ompnames-tool
   cli/Flags.cpp
   cli/InputOutput.cpp
   cli/List.cpp
+  cli/ListJson.cpp
   cli/Lookup.cpp
   cli/Main.cpp
   cli/Run.cpp
   cli/Verify.cpp)
 set_target_properties(ompnames-tool PROPERTIES OUTPUT_NAME ompnames)
-target_link_libraries(ompnames-tool PRIVATE ompnames-dlink)
+target_link_libraries(ompnames-tool PRIVATE ompnames-dlink ompnames-report)
 ompnames_unity_by_folder(ompnames-tool)

@@ -26,7 +26,15 @@ void Body::walk(const Stmt *Root) {
   }
 }
 
+static bool tellsPosition(const SourceView &View, const Stmt &Node) {
+  return isa<PredefinedExpr, SourceLocExpr>(Node) ||
+         (isa<IntegerLiteral>(Node) &&
+          View.macroThatSpells(Node.getBeginLoc()) == "__LINE__");
+}
+
 void Body::visit(const Stmt &Node) {
+  if (Code.Unit.IsForComparing && tellsPosition(Code.View, Node))
+    return;
   if (const auto *Expression = dyn_cast<Expr>(&Node)) {
     addTypeOf(*Expression);
     if (addValue(*Expression))

@@ -69,20 +69,23 @@ static void describeVariable(Piece &Code, const VarDecl &First) {
   }
   describeStorage(Code, Variable);
   // Other units see no more of an ordinary variable than its declaration.
-  if (!IsExternal || IsConstant || Variable.getType()->isReferenceType())
+  if (!IsExternal || IsConstant || Variable.getType()->isReferenceType() ||
+      Code.Unit.IsForComparing)
     Body(Code).walk(Value);
+  else if (Value)
+    Code.Reaches |= CodeFacts::Definition;
 }
 
 /// Whether a kernel's code may depend on the body. It doesn't where the linker
 /// chooses the one definition, which most units can't see.
-static bool isDefinedInEachUnit(const SourceView &View,
-                                const FunctionDecl &Definition) {
+static bool bodyCounts(const CodeContext &Unit,
+                       const FunctionDecl &Definition) {
   // The C library has these only when optimising.
   if (Definition.hasAttr<GNUInlineAttr>() &&
-      View.Sources.isInSystemHeader(Definition.getLocation()))
+      Unit.View.Sources.isInSystemHeader(Definition.getLocation()))
     return false;
   return Definition.isInlined() || Definition.isTemplateInstantiation() ||
-         !Definition.isExternallyVisible();
+         !Definition.isExternallyVisible() || Unit.IsForComparing;
 }
 
 static void describeMethod(Piece &Code, Body &Text,
@@ -115,7 +118,9 @@ static void describeFunction(Piece &Code, const FunctionDecl &First) {
   const FunctionDecl *Definition = nullptr;
   const Stmt *Statements = First.getBody(Definition);
   if (!Statements || Definition->isDependentContext() ||
-      !isDefinedInEachUnit(Code.View, *Definition)) {
+      !bodyCounts(Code.Unit, *Definition)) {
+    if (Statements && !Definition->isInlined())
+      Code.Reaches |= CodeFacts::Definition;
     if (!Latest.isExternallyVisible()) {
       // An alias, say, whose target is this unit's own.
       Code.Reaches |= CodeFacts::UnitState;

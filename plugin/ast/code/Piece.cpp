@@ -1,6 +1,7 @@
 //===- Piece.cpp - One node of the graph of a region's code ---------------===//
 
 #include "ast/code/Piece.h"
+#include "Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 
@@ -10,9 +11,8 @@ using namespace clang;
 
 CodeContext::CodeContext(const SourceView &View, Purpose For)
     : View(View), IsForPairing(For == Purpose::Pairing),
-      Policy(View.Context.getLangOpts()) {
-  Policy.AnonymousTagLocations = false;
-}
+      IsForComparing(For == Purpose::Comparing),
+      Policy(compat::policyWithoutPaths(View.Context.getLangOpts())) {}
 
 std::string CodeContext::symbolOf(const Decl &Declaration) {
   if (!Mangler)

@@ -28,6 +28,9 @@ struct CodeContext {
     /// may define in its own way counts by its symbol, and classes not at all:
     /// their layouts are compared later.
     Pairing,
+    /// To tell whether a kernel was edited. Every definition that the unit has
+    /// counts, and the positions that an `assert` reports don't.
+    Comparing,
   };
 
   CodeContext(const SourceView &View, Purpose For);
@@ -35,6 +38,7 @@ struct CodeContext {
 
   const SourceView &View;
   const bool IsForPairing;
+  const bool IsForComparing;
   /// Prints no path.
   clang::PrintingPolicy Policy;
   /// Under `requires unified_shared_memory`, code reaches each device variable

@@ -3,8 +3,11 @@
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
 #include "object/Catalog.h"
+#include "ompnames/Compat.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
+#include <array>
 
 using namespace llvm;
 using namespace ompnames::object;
@@ -32,16 +35,30 @@ static void printOrigins(const Item &Each) {
   }
 }
 
+static void printSubject(const Item &Each) {
+  printPlace(Each.trace() ? spell(*Each.authorsLine()) : Each.File->Name);
+  if (!Each.source()) {
+    outs() << spell(Each.Host->Kind) << ' ' << printable(Each.Host->Name)
+           << (Each.Host->Kind == EntryKind::Kernel ? " in '" : " for '")
+           << printable(Each.ReadableParent) << '\'';
+    if (!Each.trace() && Each.Line)
+      outs() << " at line " << Each.Line;
+    outs() << '\n';
+    return;
+  }
+  const KernelDetails &Kernel = *Each.details();
+  outs() << "kernel " << printable(Each.headline()) << '\n';
+  if (Kernel.Call.Line)
+    printNote(spell(Kernel.Call),
+              "passed to a template here" +
+                  (Kernel.Title.empty() ? "" : ", as \"" + Kernel.Title + '"'));
+  printNote(Each.site(), "its region is in '" + Each.ReadableParent + "'");
+  printNote(Each.File->Name, "named " + Each.Host->Name);
+}
+
 static void explain(const Item &Each) {
   const HostFile &File = *Each.File;
-  printPlace(Each.trace() ? Each.site() : File.Name);
-  outs() << spell(Each.Host->Kind) << ' ' << printable(Each.Host->Name)
-         << (Each.Host->Kind == EntryKind::Kernel ? " in '" : " for '")
-         << printable(Each.ReadableParent) << '\'';
-  if (!Each.trace() && Each.Line)
-    outs() << " at line " << Each.Line;
-  outs() << '\n';
-
+  printSubject(Each);
   if (Each.trace())
     printOrigins(Each);
   else if (Each.Owner->Producer == Compiler::Gcc)
@@ -62,14 +79,65 @@ static void explain(const Item &Each) {
                   File.Images[Index].target() + ")");
 }
 
-static SetVector<StringRef> findNames(ArrayRef<Item> Items, StringRef Part) {
+/// Whether \p Given is \p Whole, or its end from a \p Separator on.
+static bool isTailOf(StringRef Given, StringRef Whole, StringRef Separator) {
+  return Whole.consume_back(Given) &&
+         (Whole.empty() || hasSuffix(Whole, Separator));
+}
+
+static bool isAt(const Item &Each, StringRef Place) {
+  if (!Each.trace() || !Place.contains(':'))
+    return false;
+  SmallVector<SourcePoint, 3> Points = {Each.trace()->Site};
+  if (Each.source())
+    Points.append({*Each.source(), Each.details()->Call});
+  Place = sys::path::remove_leading_dotslash(Place);
+  return any_of(Points, [&](const SourcePoint &At) {
+    // The manifest may have more of the path than was given, or less.
+    return any_of(
+        std::array{spell(At), spell({At.File, At.Line})}, [&](StringRef Known) {
+          return At.Line &&
+                 (isTailOf(Place, Known, "/") || isTailOf(Known, Place, "/"));
+        });
+  });
+}
+
+static bool isInFunction(const Item &Each, StringRef Function) {
+  StringRef Parent = Each.ReadableParent;
+  // Past a template's return type.
+  StringRef Plain = Parent.take_front(Parent.find_first_of("<("));
+  Plain = Plain.substr(Plain.rfind(' ') + 1);
+  return Function == Parent || Function == Each.Parent ||
+         isTailOf(Function, Plain, "::") ||
+         (Each.details() && isTailOf(Function, Each.details()->Function, "::"));
+}
+
+template <typename Test>
+static SetVector<StringRef> namesWhere(ArrayRef<Item> Items, Test Matches) {
   SetVector<StringRef> Names;
   for (const Item &Each : Items)
-    if (Each.Host->Name.contains(Part))
+    if (Matches(Each))
       Names.insert(Each.Host->Name);
-  // A whole name may also be part of another: _l1 of _l12.
-  if (Names.count(Part))
-    Names.remove_if([&](StringRef Name) { return Name != Part; });
+  return Names;
+}
+
+/// Those that \p Text names exactly, in the first way that it names any.
+static SetVector<StringRef> findExactly(ArrayRef<Item> Items, StringRef Text) {
+  using Test = bool (*)(const Item &, StringRef);
+  const std::array<Test, 4> Ways = {
+      [](const Item &Each, StringRef Given) {
+        return Each.Host->Name == Given || Each.Identity == Given;
+      },
+      [](const Item &Each, StringRef Given) {
+        return Each.title() == Given ||
+               (Each.details() && Each.details()->Title == Given);
+      },
+      isAt, isInFunction};
+  SetVector<StringRef> Names;
+  for (Test Matches : Ways)
+    if (Names.empty() && !Text.empty())
+      Names = namesWhere(Items,
+                         [&](const Item &Each) { return Matches(Each, Text); });
   return Names;
 }
 
@@ -88,14 +156,15 @@ int runExplain(Arguments Args) {
   cl::OptionCategory Category("explain options");
   cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("FILE"),
                             cl::cat(Category));
-  cl::opt<std::string> Part(cl::Positional, cl::Required, cl::desc("NAME"),
-                            cl::cat(Category));
+  cl::opt<std::string> Wanted(cl::Positional, cl::Required, cl::desc("KERNEL"),
+                              cl::cat(Category));
   if (!parseArguments(
           Args, Category,
-          "Shows the site of one kernel or variable, with the includes and\n"
-          "macro expansions that lead to it. NAME may be a unique part of its "
-          "name.\n",
-          "  ompnames explain app __omp_offloading_9d1c03f2_77b0e4a1_main_l12\n"
+          "Shows where a kernel or variable is written, with the includes and\n"
+          "macros that lead to it. KERNEL is a title, a label, a function,\n"
+          "FILE:LINE, an identity, or a unique part of a name.\n",
+          "  ompnames explain app axpy\n"
+          "  ompnames explain app step.cpp:42\n"
           "  ompnames explain app 9d1c03f2\n"))
     return BadInput;
 
@@ -103,18 +172,25 @@ int runExplain(Arguments Args) {
   if (!Inputs)
     return reportError(Inputs.takeError());
   Catalog Items(filesOf(*Inputs));
-  SetVector<StringRef> Names = findNames(Items.items(), Part);
+  Items.demangleParents();
+  SetVector<StringRef> Names = findExactly(Items.items(), Wanted);
   if (Names.empty()) {
-    reportError(makeError(Path + ": no name contains '" + Part +
-                          "'; `ompnames list` shows them all"));
+    // As a narrow table or a profiler has cut it.
+    StringRef Part = StringRef(Wanted).rtrim('.');
+    Names = namesWhere(Items.items(), [&](const Item &Each) {
+      return Each.Host->Name.contains(Part);
+    });
+    if (Names.size() > 1)
+      return reportError(ambiguity(Path, Part, Names.getArrayRef()));
+  }
+  if (Names.empty()) {
+    reportError(makeError(Path + ": no name contains '" + Wanted +
+                          "', and no title, function or line is that; "
+                          "`ompnames list` shows them all"));
     return NoMatch;
   }
-  if (Names.size() > 1)
-    return reportError(ambiguity(Path, Part, Names.getArrayRef()));
-
-  Items.demangleParents();
   for (const Item &Each : Items.items())
-    if (Each.Host->Name == Names.front())
+    if (Names.count(Each.Host->Name))
       explain(Each);
   return finishOutput(Success);
 }

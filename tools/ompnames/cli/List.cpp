@@ -1,67 +1,110 @@
 //===- List.cpp - ompnames list: the kernels and variables of a binary ----===//
 
-#include "cli/InputOutput.h"
+#include "cli/Columns.h"
+#include "cli/ListJson.h"
 #include "cli/Subcommands.h"
-#include "object/Catalog.h"
+#include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Unicode.h"
 #include "llvm/Support/WithColor.h"
-#include <array>
+#include <numeric>
 
 using namespace llvm;
 using namespace ompnames::object;
 
 namespace ompnames {
 
-static StringRef formatName(ImageFormat Format) {
-  constexpr StringLiteral Names[] = {"elf", "bitcode", "ptx", "unknown"};
-  return Names[static_cast<unsigned>(Format)];
-}
+using Row = SmallVector<std::string, 8>;
+using ColumnWidths = SmallVector<size_t, 8>;
+static constexpr size_t ColumnGap = 2;
 
-using Row = std::array<std::string, 6>;
-
-static Row rowOf(const Item &Each) {
+static Row rowOf(const Item &Each, const Row &Rest) {
   SmallVector<std::string> Images;
   for (unsigned Index : Each.Images)
     Images.push_back(utostr(Index));
   Row Cells = {Each.Index ? utostr(*Each.Index) : "",
-               spell(Each.Host->Kind).str(),
-               join(Images, ","),
-               Each.site(),
-               Each.ReadableParent,
-               Each.Host->Name.str()};
+               spell(Each.Host->Kind).str(), join(Images, ",")};
+  append_range(Cells, Rest);
   for (std::string &Cell : Cells)
     Cell = Cell.empty() ? "-" : printable(Cell);
   return Cells;
 }
 
-static size_t widthOf(StringRef Cell) {
-  int Width = sys::unicode::columnWidthUTF8(Cell);
-  return Width < 0 ? Cell.size() : Width;
+static std::vector<Row> fullRows(ArrayRef<Item> Items) {
+  std::vector<Row> Rows = {
+      {"INDEX", "KIND", "IMAGES", "SITE", "SOURCE", "TITLE", "PARENT", "NAME"}};
+  for (const Item &Each : Items)
+    Rows.push_back(rowOf(
+        Each, {Each.site(), Each.source() ? spell(*Each.source()) : "",
+               Each.title(), Each.ReadableParent, Each.Host->Name.str()}));
+  if (none_of(Items, std::mem_fn(&Item::source)))
+    for (Row &Cells : Rows)
+      Cells.erase(&Cells[4], &Cells[6]);
+  return Rows;
 }
 
-static void printTable(ArrayRef<Item> Items) {
-  std::vector<Row> Rows = {
-      {"INDEX", "KIND", "IMAGES", "SITE", "PARENT", "NAME"}};
-  for (const Item &Each : Items)
-    Rows.push_back(rowOf(Each));
-
-  // One long template name must not push every other row off the screen.
-  constexpr size_t MaxAligned = 48;
-  std::array<size_t, std::tuple_size_v<Row>> Widths = {};
+static ColumnWidths widthsOf(ArrayRef<Row> Rows, size_t Ignored = SIZE_MAX) {
+  ColumnWidths Widths(Rows.front().size());
   for (const Row &Cells : Rows)
     for (size_t Column = 0; Column != Cells.size(); ++Column)
-      if (size_t Width = widthOf(Cells[Column]); Width <= MaxAligned)
+      if (size_t Width = widthOf(Cells[Column]); Width < Ignored)
         Widths[Column] = std::max(Widths[Column], Width);
+  return Widths;
+}
 
-  for (const Row &Cells : Rows) {
-    for (size_t Column = 0; Column + 1 != Cells.size(); ++Column) {
-      size_t Width = std::min(widthOf(Cells[Column]), Widths[Column]);
-      outs().indent(2) << Cells[Column];
-      outs().indent(Widths[Column] - Width);
-    }
-    outs().indent(2) << Cells.back() << '\n';
+static size_t totalOf(const ColumnWidths &Widths) {
+  return std::accumulate(Widths.begin(), Widths.end(),
+                         ColumnGap * Widths.size());
+}
+
+/// The author's own line and function, and enough of the name for `explain`.
+static std::vector<Row> narrowRows(ArrayRef<Item> Items, size_t Width) {
+  enum { Source = 3, Headline, Name };
+  std::vector<Row> Rows = {
+      {"INDEX", "KIND", "IMAGES", "SOURCE", "WHAT", "NAME"}};
+  for (const Item &Each : Items) {
+    const SourcePoint *At = Each.authorsLine();
+    StringRef Symbol = Each.Host->Name;
+    Symbol.consume_front(KernelPrefix);
+    Rows.push_back(rowOf(Each, {At ? spell({At->File, At->Line}) : Each.site(),
+                                Each.headline(), Symbol.str()}));
   }
+  constexpr size_t Least = sizeof("12345678...") - 1;
+  ColumnWidths Widths = widthsOf(Rows);
+  while (totalOf(Widths) > Width) {
+    size_t &Widest = Widths[Widths[Name] > Least                ? Name
+                            : Widths[Source] > Widths[Headline] ? Source
+                                                                : Headline];
+    if (Widest <= Least)
+      break;
+    --Widest;
+  }
+  for (Row &Cells : Rows) {
+    Cells[Source] = keepEnd(Cells[Source], Widths[Source]);
+    Cells[Headline] = keepStart(Cells[Headline], Widths[Headline]);
+    Cells[Name] = keepStart(Cells[Name], Widths[Name]);
+  }
+  return Rows;
+}
+
+/// Returns whether it left something out.
+static bool printTable(ArrayRef<Item> Items, std::optional<size_t> Limit) {
+  std::vector<Row> Rows = fullRows(Items);
+  bool Shortens = Limit && totalOf(widthsOf(Rows)) > *Limit;
+  if (Shortens)
+    Rows = narrowRows(Items, *Limit);
+  // One long template name must not push every other row off the screen.
+  constexpr size_t MaxAligned = 48;
+  ColumnWidths Widths = widthsOf(Rows, Limit ? SIZE_MAX : MaxAligned + 1);
+  for (const Row &Cells : Rows) {
+    std::string Line;
+    for (auto [Cell, Width] : zip(Cells, Widths)) {
+      Line.append(ColumnGap, ' ').append(Cell);
+      if (&Cell != &Cells.back())
+        Line.append(Width - std::min(widthOf(Cell), Width), ' ');
+    }
+    outs() << (Limit ? keepStart(Line, *Limit) : Line) << '\n';
+  }
+  return Shortens;
 }
 
 static void printHeading(StringRef Name) {
@@ -69,7 +112,10 @@ static void printHeading(StringRef Name) {
       << printable(Name) << ':';
 }
 
-static void printText(const Input &Listed, const Catalog &Items) {
+/// Returns whether it left something out.
+static bool printText(const Input &Listed, const Catalog &Items,
+                      std::optional<size_t> Width) {
+  bool Shortened = false;
   if (Listed.offloading().empty()) {
     printHeading(Listed.Path);
     outs() << (any_of(Listed.Files, std::mem_fn(&HostFile::IsLinkerScript))
@@ -91,83 +137,9 @@ static void printText(const Input &Listed, const Catalog &Items) {
     if (Items.itemsOf(File).empty())
       outs() << "  no entries\n";
     else
-      printTable(Items.itemsOf(File));
+      Shortened |= printTable(Items.itemsOf(File), Width);
   }
-}
-
-static void addPoint(json::OStream &Json, const SourcePoint &Point) {
-  Json.attribute("file", jsonTextOrNull(Point.File));
-  Json.attribute("line", Point.Line);
-  Json.attribute("column", Point.Column ? json::Value(Point.Column)
-                                        : json::Value(nullptr));
-}
-
-static void addTrace(json::OStream &Json, const Item &Each) {
-  SourceTrace FromName{{"", Each.Line, 0}, {}, {}};
-  const SourceTrace &Trace = Each.trace() ? *Each.trace() : FromName;
-  Json.attribute("unit",
-                 Each.trace() ? jsonText(Each.Origins[0].Unit->Unit) : nullptr);
-  if (Each.trace() || Each.Line)
-    Json.attributeObject("site", [&] { addPoint(Json, Trace.Site); });
-  else
-    Json.attribute("site", nullptr);
-  Json.attributeArray("includes", [&] {
-    for (const SourcePoint &Include : Trace.Includes)
-      Json.object([&] { addPoint(Json, Include); });
-  });
-  Json.attributeArray("macros", [&] {
-    for (const MacroExpansion &Macro : Trace.Macros)
-      Json.object([&] {
-        Json.attribute("name", jsonText(Macro.Name));
-        addPoint(Json, Macro.At);
-      });
-  });
-}
-
-static void addEntry(json::OStream &Json, const Item &Each) {
-  const Entry &Host = *Each.Host;
-  Json.attribute("kind", spell(Host.Kind));
-  Json.attribute("name", jsonTextOrNull(Host.Name));
-  Json.attribute("index", Each.Index ? json::Value(int64_t(*Each.Index))
-                                     : json::Value(nullptr));
-  Json.attribute("compiler", spell(Each.Owner->Producer));
-  Json.attribute("parent", jsonTextOrNull(Each.ReadableParent));
-  Json.attribute("parent_symbol", jsonTextOrNull(Each.Parent));
-  Json.attribute("host_address",
-                 jsonTextOrNull(Host.Address ? hexAddress(Host.Address) : ""));
-  Json.attribute("images", json::Array(Each.Images));
-  addTrace(Json, Each);
-}
-
-static void addFile(json::OStream &Json, const HostFile &File,
-                    const Catalog &Items) {
-  Json.attribute("name", jsonText(File.Name));
-  Json.attribute("linked", File.IsLinked);
-  Json.attributeArray("images", [&] {
-    for (const DeviceImage &Image : File.Images)
-      Json.object([&] {
-        Json.attribute("triple",
-                       jsonText(object::Target{Image.Device.Triple, ""}.str()));
-        Json.attribute("arch", jsonTextOrNull(Image.Device.Arch));
-        Json.attribute("format", formatName(Image.Format));
-      });
-  });
-  Json.attributeArray("entries", [&] {
-    for (const Item &Each : Items.itemsOf(File))
-      Json.object([&] { addEntry(Json, Each); });
-  });
-}
-
-static void addFiles(json::OStream &Json, ArrayRef<Input> Inputs,
-                     const Catalog &Items) {
-  Json.attributeArray("files", [&] {
-    for (const Input &Each : Inputs)
-      for (const HostFile &File : Each.offloading())
-        Json.object([&] {
-          Json.attribute("path", jsonText(Each.Path));
-          addFile(Json, File, Items);
-        });
-  });
+  return Shortened;
 }
 
 int runList(Arguments Args) {
@@ -175,6 +147,8 @@ int runList(Arguments Args) {
   cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
                               cl::desc("FILE..."), cl::cat(Category));
   cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::cat(Category));
+  cl::opt<bool> Wide("wide", cl::cat(Category),
+                     cl::desc("Print all of each row on a terminal too"));
   if (!parseArguments(
           Args, Category,
           "Lists the kernels and variables of objects, archives, shared\n"
@@ -186,19 +160,19 @@ int runList(Arguments Args) {
   Expected<std::vector<Input>> Inputs = readInputs(Paths);
   if (!Inputs)
     return reportError(Inputs.takeError());
-  for (const Input &Each : *Inputs)
-    for (const HostFile &File : Each.Files)
-      for (const Doubt &Why : File.Doubts)
-        reportWarning(File.Name +
-                      ": the list may be incomplete: " + Why.Message);
+  warnOfDoubts(*Inputs);
 
   Catalog Items(filesOf(*Inputs));
   Items.demangleParents();
-  if (AsJson)
+  if (AsJson) {
     printJson([&](json::OStream &Json) { addFiles(Json, *Inputs, Items); });
-  else
-    for (const Input &Each : *Inputs)
-      printText(Each, Items);
+    return finishOutput(Success);
+  }
+  bool Shortened = false;
+  for (const Input &Each : *Inputs)
+    Shortened |= printText(Each, Items, Wide ? std::nullopt : terminalWidth());
+  if (Shortened)
+    outs() << "--wide shows all of each row.\n";
   return finishOutput(Success);
 }
 

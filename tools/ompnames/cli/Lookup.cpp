@@ -101,6 +101,13 @@ static void printMatch(const Match &Result) {
     printField("index", Twine(*Each.Index));
     printField("parent", Each.ReadableParent);
   }
+  printField("title", Each.title());
+  if (const SourcePoint *Source = Each.source()) {
+    printField("source", spell(*Source));
+    printField("function", Each.details()->Function);
+    if (Each.details()->Call.Line)
+      printField("call", spell(Each.details()->Call));
+  }
   printField("site", Each.site());
   if (const SourceTrace *Trace = Each.trace())
     for (const SourcePoint &Include : Trace->Includes)

@@ -20,9 +20,10 @@ struct Subcommand {
 const std::initializer_list<Subcommand> Subcommands = {
     // Read binaries.
     {"list", "List the kernels and variables of a binary", runList},
-    {"explain", "Show the includes and macros behind a kernel", runExplain},
+    {"explain", "Show where a kernel is written", runExplain},
     {"filter", "Replace kernel names in a log with their sites", runFilter},
     {"lookup", "Map between host and device addresses", runLookup},
+    {"diff", "Compare the kernels of two builds", runDiff},
     {"verify", "Check that a binary will launch the right kernels", runVerify},
     // Make libraries.
     {"dlink", "Make a static library that any compiler can link", runDlink},

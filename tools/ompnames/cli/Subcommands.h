@@ -12,6 +12,7 @@ int runList(Arguments Args);
 int runExplain(Arguments Args);
 int runFilter(Arguments Args);
 int runLookup(Arguments Args);
+int runDiff(Arguments Args);
 int runVerify(Arguments Args);
 
 // Subcommands that make libraries.

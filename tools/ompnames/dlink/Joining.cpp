@@ -4,9 +4,9 @@
 #include "dlink/LibraryNames.h"
 #include "dlink/clang/HostEdits.h"
 #include "ompnames/Compat.h"
+#include "ompnames/Hash.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -122,7 +122,7 @@ private:
         continue;
       }
       for (const Part &Each : Parts)
-        Library.Guards.push_back(std::to_string(xxHash64(Each.Bytes)));
+        Library.Guards.push_back(std::to_string(hashBytes(Each.Bytes)));
       Candidates.push_back(std::move(Library));
     }
   }
@@ -225,9 +225,9 @@ private:
   /// The same for a unit in whichever library it was, as the edits differ.
   static std::string identityOf(const Member &Object) {
     std::string Key =
-        Object.HasGccCode ? std::to_string(xxHash64(Object.File.Bytes)) : "";
+        Object.HasGccCode ? std::to_string(hashBytes(Object.File.Bytes)) : "";
     for (const DeviceImage &Piece : Object.code())
-      Key += std::to_string(xxHash64(Piece.Bytes));
+      Key += std::to_string(hashBytes(Piece.Bytes));
     for (const Symbol &Each : Object.File.Symbols)
       if (Each.Link == Linkage::Strong && !hasPrefix(Each.Name, "."))
         Key += ' ' + Each.Name.str();

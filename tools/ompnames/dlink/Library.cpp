@@ -4,10 +4,9 @@
 #include "dlink/Hazards.h"
 #include "dlink/Joining.h"
 #include "object/Isolation.h"
+#include "ompnames/Hash.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Format.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -19,15 +18,13 @@ std::string identify(ArrayRef<Member> Members, const Driver &Compiler,
       Wanted.IsClosed ? OMPNAMES_VERSION " closed" : OMPNAMES_VERSION;
   for (const Member &Input : Members)
     if (Input.offloads())
-      Summary += ' ' + std::to_string(xxHash64(Input.File.Bytes)) +
+      Summary += ' ' + std::to_string(hashBytes(Input.File.Bytes)) +
                  describe(Input.LinkedInto);
   // Folders differ between checkouts that should give the same bytes.
   for (const std::string &Arg : Compiler.ExtraArgs)
     if (!StringRef(Arg).contains('/'))
       Summary += ' ' + Arg;
-  std::string Id;
-  raw_string_ostream(Id) << format_hex_no_prefix(xxHash64(Summary), 16);
-  return Id;
+  return hexDigits(hashBytes(Summary));
 }
 
 /// Whether a line of \p Messages about an undefined symbol has \p Name as a

@@ -3,9 +3,11 @@
 #include "object/Catalog.h"
 #include "object/Isolation.h"
 #include "ompnames/Compat.h"
+#include "ompnames/Hash.h"
 #include "ompnames/KernelName.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -84,6 +86,23 @@ std::string Item::site() const {
   return Line ? "line " + utostr(Line) : "";
 }
 
+std::string Item::title() const {
+  if (const KernelDetails *Kernel = details())
+    return Kernel->Label.empty() ? Kernel->Title : Kernel->Label;
+  // Release 0.1 has a label only in the name, where the parent would be.
+  std::optional<KernelName> Name = KernelName::parse(Host->Name);
+  if (!trace() || !Name || !Index ||
+      Name->Parent == KernelName::fromHash(0, Parent, 0).Parent)
+    return "";
+  return Name->Parent;
+}
+
+std::string Item::headline() const {
+  std::string Title = title();
+  return (Title.empty() ? "" : Title + " in ") +
+         (source() ? details()->Function : ReadableParent);
+}
+
 bool Item::isIn(const DeviceImage &Image) const {
   if (!Image.Positions)
     return Image.find(Host->Name);
@@ -115,6 +134,14 @@ static void findParent(Item &Each) {
     Each.Parent = Each.Origins.front().Record->Parent;
 }
 
+/// Without details, all that can be known is the parent and the order.
+static std::string identityOf(const Item &Kernel, StringMap<unsigned> &Counts) {
+  const KernelDetails *Details = Kernel.details();
+  unsigned Ordinal = Details ? Details->Ordinal : Counts[Kernel.Parent]++;
+  return hexDigits(Details ? Details->Identity : hashBytes(Kernel.Parent)) +
+         (Ordinal ? "." + utostr(Ordinal) : "");
+}
+
 Catalog::Catalog(const HostFiles &Files) {
   for (const HostFile *Each : Files)
     add(*Each);
@@ -129,6 +156,7 @@ void Catalog::add(const HostFile &File) {
   NamerEvidence Evidence(File);
   size_t First = Items.size();
   size_t Kernels = 0;
+  StringMap<unsigned> KernelsByParent;
   for (const Table &Owner : File.Tables) {
     DenseMap<StringRef, std::vector<unsigned>> Holders;
     for (const Entry &Host : Owner.Entries)
@@ -158,6 +186,8 @@ void Catalog::add(const HostFile &File) {
                 [&](unsigned Index) { return Added.isIn(File.Images[Index]); });
       findParent(Added);
       Added.Named = Evidence.of(Added);
+      if (Added.Index)
+        Added.Identity = identityOf(Added, KernelsByParent);
       Items.push_back(std::move(Added));
     }
   }

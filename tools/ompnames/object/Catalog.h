@@ -44,10 +44,29 @@ struct Item {
   /// How often its table has it: once for each unit that emitted it.
   size_t Repeats = 1;
   Namer Named = Namer::None;
+  /// What a kernel is known by from build to build.
+  std::string Identity = {};
 
   const SourceTrace *trace() const {
     return Origins.empty() ? nullptr : &Origins.front().Record->Trace;
   }
+  const KernelDetails *details() const {
+    return Origins.empty() || !Origins.front().Record->Details
+               ? nullptr
+               : &*Origins.front().Record->Details;
+  }
+  /// Where the lambda or functor is written that a template made it from.
+  const SourcePoint *source() const {
+    return details() && details()->Source.Line ? &details()->Source : nullptr;
+  }
+  /// The source, or else the site; null without a manifest.
+  const SourcePoint *authorsLine() const {
+    return source() ? source() : trace() ? &trace()->Site : nullptr;
+  }
+  /// The label, or else the title, or nothing.
+  std::string title() const;
+  /// "TITLE in FUNCTION", with the function that its author wrote.
+  std::string headline() const;
   /// file:line:column, or as much of it as is known.
   std::string site() const;
   bool isIn(const DeviceImage &Image) const;

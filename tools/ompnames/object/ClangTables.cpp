@@ -89,6 +89,7 @@ static std::vector<Entry> readEntries(const LoadedElf &Loaded, uint64_t Begin,
     return {};
   bool IsNew = hasNewLayout(Memory, Begin);
   const EntryLayout &Layout = IsNew ? NewEntry : OldEntry;
+  Loaded.File.EntryFormat = &Layout;
 
   std::vector<Entry> Entries;
   for (size_t Offset = 0; Offset < Bytes.size(); Offset += Layout.Stride) {

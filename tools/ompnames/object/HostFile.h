@@ -12,6 +12,7 @@
 
 #include "object/AddressSpace.h"
 #include "object/Archive.h"
+#include "object/ClangAbi.h"
 #include "object/DeviceImage.h"
 #include "ompnames/Manifest.h"
 #include <list>
@@ -77,6 +78,8 @@ struct HostFile : Part {
   bool HasForeignCode = false;
   /// Of the Clangs that signed it.
   std::set<unsigned> ClangMajors;
+  /// Of Clang's entries, if it is ELF and has any.
+  const EntryLayout *EntryFormat = nullptr;
   /// The flags of `requires` that its units give the runtime.
   std::set<uint32_t> Requirements;
   DynamicInfo Dynamic;

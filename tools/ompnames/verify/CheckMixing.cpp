@@ -86,16 +86,13 @@ void checkMixing(Context &Known, const Link &Objects) {
 }
 
 void checkEntryFormats(Context &Known, const HostFiles &Files) {
-  auto FindWith = [&](StringRef Section) {
+  auto FindWith = [&](const EntryLayout &Layout) {
     return find_if(Files, [&](const HostFile *File) {
-      return hasClangKernels(*File) &&
-             any_of(File->Elf.sections(), [&](const ElfFile::Section &Each) {
-               return hasPrefix(Each.Name, Section) && !Each.Contents.empty();
-             });
+      return hasClangKernels(*File) && File->EntryFormat == &Layout;
     });
   };
-  auto Old = FindWith(OldEntrySection), New = FindWith(NewEntrySection);
-  if (Old != Files.end() && New != Files.end() && Old != New)
+  auto Old = FindWith(OldEntry), New = FindWith(NewEntry);
+  if (Old != Files.end() && New != Files.end())
     Known.about (**New)(
         Severity::Fault, "mixed-compilers",
         "its offload entries are those of Clang 20 and later, and " +

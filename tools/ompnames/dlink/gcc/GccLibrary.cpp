@@ -12,9 +12,9 @@
 #include "dlink/gcc/TableEdits.h"
 #include "object/GccBytecode.h"
 #include "ompnames/Devices.h"
+#include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -132,7 +132,7 @@ static Error addJoinedMember(const Driver &Compiler, bool OfOpenAcc,
     if (any_of(Each.File.Symbols, [](const Symbol &Defined) {
           return Defined.Link == Linkage::Strong;
         }))
-      Guards.push_back(GuardPrefix.str() + utohexstr(xxHash64(Each.File.Bytes),
+      Guards.push_back(GuardPrefix.str() + utohexstr(hashBytes(Each.File.Bytes),
                                                      /*LowerCase=*/true));
   }
   if (Objects.empty())

@@ -1,0 +1,130 @@
+//===- MainAction.cpp - Take part in a job that parses no source ----------===//
+
+#include "MainAction.h"
+#include "Compat.h"
+#include "Diagnostics.h"
+#include "Process.h"
+#include "ast/Labels.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/FrontendTool/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace ompnames {
+namespace {
+
+using namespace clang;
+
+/// Clang forgets it once a plugin replaces the main action.
+frontend::ActionKind RequestedAction;
+
+bool onlyPreprocesses(frontend::ActionKind Action) {
+  return Action == frontend::PrintPreprocessedInput ||
+         Action == frontend::RunPreprocessorOnly;
+}
+
+class MainAction : public PluginASTAction {
+  ActionType getActionType() override { return ReplaceAction; }
+  bool ParseArgs(const CompilerInstance &,
+                 const std::vector<std::string> &) override {
+    return true;
+  }
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return nullptr;
+  }
+
+  /// Returns false so that Clang does no more. Only an error fails the job.
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    if (llvm::Error Failure = runRequestedAction(Compiler))
+      report(Compiler.getDiagnostics(), Severity::Error, {},
+             toString(std::move(Failure)));
+    return false;
+  }
+
+  llvm::Error runRequestedAction(CompilerInstance &Compiler) {
+    FrontendInputFile Input = getCurrentInput();
+    if (onlyPreprocesses(RequestedAction)) {
+      Compiler.getPreprocessorOpts().addMacroDef(PluginMacro);
+    } else {
+      auto Bytes = llvm::MemoryBuffer::getFile(getCurrentFile());
+      if (!Bytes)
+        return llvm::createFileError(getCurrentFile(), Bytes.getError());
+      Bitcode = std::move(*Bytes);
+      Input = {{Bitcode->getBuffer(), Compiler.getCodeGenOpts().MainFileName},
+               getCurrentFileKind()};
+    }
+    Compiler.getFrontendOpts().ProgramAction = RequestedAction;
+    Requested = CreateFrontendAction(Compiler);
+    if (!Requested || !Requested->BeginSourceFile(Compiler, Input))
+      return llvm::Error::success();
+    llvm::Error Result = Requested->Execute();
+    Requested->EndSourceFile();
+    return Result;
+  }
+
+  std::unique_ptr<llvm::MemoryBuffer> Bitcode;
+  std::unique_ptr<FrontendAction> Requested;
+};
+
+/// The action of a job with a process of its own, if all its options show.
+std::optional<frontend::ActionKind> actionOfJob() {
+  std::optional<frontend::ActionKind> Action;
+  for (StringRef Each : ProcessArguments) {
+    // Any of these, from -Xclang, may choose another action.
+    if (Each == "-plugin" || hasPrefix(Each, "-dump-") ||
+        hasPrefix(Each, "-ast-") || hasPrefix(Each, "-rewrite-") ||
+        hasPrefix(Each, "-print-") || Each == "-fsyntax-only" ||
+        hasPrefix(Each, "@"))
+      return std::nullopt;
+    Action = llvm::StringSwitch<decltype(Action)>(Each)
+                 .Case("-E", frontend::PrintPreprocessedInput)
+                 .Case("-Eonly", frontend::RunPreprocessorOnly)
+                 .Case("-emit-obj", frontend::EmitObj)
+                 .Case("-S", frontend::EmitAssembly)
+                 .Case("-emit-llvm", frontend::EmitLLVM)
+                 .Case("-emit-llvm-bc", frontend::EmitBC)
+                 .Default(Action);
+  }
+  return Action;
+}
+
+/// The driver runs a lone job in its own process.
+std::optional<frontend::ActionKind> actionOfDriver() {
+  std::optional<frontend::ActionKind> Action;
+  for (size_t I = 1; I < ProcessArguments.size(); ++I) {
+    StringRef Each = ProcessArguments[I];
+    if (hasPrefix(ProcessArguments[I - 1], "-X")) {
+      if (Each != "-load" && !Each.contains("ompnames"))
+        return std::nullopt;
+    } else if (Each == "-M" || Each == "-MM") {
+      Action = frontend::RunPreprocessorOnly;
+    } else if (Each == "-E" && !Action) {
+      Action = frontend::PrintPreprocessedInput;
+    }
+  }
+  return Action;
+}
+
+bool sanitizesHostBitcode() {
+  return processIsJob() && processArgumentAfter("-x") == "ir" &&
+         processAsksForOffloading() &&
+         llvm::any_of(ProcessArguments, [](StringRef Each) {
+           return hasPrefix(Each, "-fsanitize=") && Each.contains("address");
+         });
+}
+
+} // namespace
+
+void registerMainAction() {
+  auto Action = processIsJob() ? actionOfJob() : actionOfDriver();
+  if (!Action || !(onlyPreprocesses(*Action) || sanitizesHostBitcode()))
+    return;
+  RequestedAction = *Action;
+  static const FrontendPluginRegistry::Add<MainAction> Registration(
+      "ompnames-input", "prepares a job that parses no source");
+}
+
+} // namespace ompnames

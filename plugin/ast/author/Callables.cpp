@@ -1,0 +1,153 @@
+//===- Callables.cpp - The lambda or functor behind a template's kernel ---===//
+
+#include "ast/author/Callables.h"
+#include "ast/Identities.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+using ClassList = SmallVector<const CXXRecordDecl *, 8>;
+
+static void appendClass(QualType Type, ClassList &Classes) {
+  while (!Type->getPointeeType().isNull())
+    Type = Type->getPointeeType();
+  if (const auto *Class =
+          Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())
+    Classes.push_back(Class);
+}
+
+static void appendClasses(ArrayRef<TemplateArgument> Arguments,
+                          ClassList &Classes) {
+  for (const TemplateArgument &Each : Arguments)
+    if (Each.getKind() == TemplateArgument::Type)
+      appendClass(Each.getAsType(), Classes);
+    else if (Each.getKind() == TemplateArgument::Pack)
+      appendClasses(Each.pack_elements(), Classes);
+}
+
+static void appendArguments(const Decl &Declaration, ClassList &Classes) {
+  appendClasses(templateArgumentsOf(Declaration), Classes);
+  for (const DeclContext *Scope = Declaration.getDeclContext();
+       Scope && !Scope->isFileContext(); Scope = Scope->getParent())
+    appendClasses(templateArgumentsOf(*cast<Decl>(Scope)), Classes);
+}
+
+static bool leadTo(ClassList Waiting, const CXXRecordDecl &Class) {
+  llvm::SmallPtrSet<const Decl *, 16> Seen;
+  while (!Waiting.empty()) {
+    const CXXRecordDecl *Next = Waiting.pop_back_val();
+    if (declaresSameEntity(Next, &Class))
+      return true;
+    if (Seen.insert(Next).second)
+      appendArguments(*Next, Waiting);
+  }
+  return false;
+}
+
+bool isInstantiatedWith(const Decl &Declaration, const CXXRecordDecl &Class) {
+  ClassList Arguments;
+  appendArguments(Declaration, Arguments);
+  return leadTo(std::move(Arguments), Class);
+}
+
+static bool captures(const CXXRecordDecl &Closure, const CXXRecordDecl &Class) {
+  ClassList Captured;
+  for (const FieldDecl *Field : Closure.fields())
+    appendClass(Field->getType(), Captured);
+  return leadTo(std::move(Captured), Class);
+}
+
+static const FunctionDecl *ownCallOperator(const CXXRecordDecl &Class) {
+  auto Found = Class.lookup(
+      Class.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call));
+  const FunctionDecl *First = nullptr;
+  for (const NamedDecl *Each : Found)
+    if (const FunctionDecl *Operator = Each->getAsFunction();
+        Operator && (!First || Operator->getLocation() < First->getLocation()))
+      First = Operator;
+  return First;
+}
+
+const FunctionDecl *callOperatorOf(const CXXRecordDecl &Class) {
+  if (!Class.hasDefinition())
+    return nullptr;
+  const FunctionDecl *Found = ownCallOperator(Class);
+  if (!Found)
+    Class.forallBases([&](const CXXRecordDecl *Base) {
+      Found = ownCallOperator(*Base);
+      return !Found;
+    });
+  return Found;
+}
+
+Callables::Home Callables::homeOf(const Decl &Declaration) const {
+  SourceLocation At = Sources.getExpansionLoc(Declaration.getLocation());
+  return Sources.isInSystemHeader(At) ? Home::SystemHeader
+         : Sources.isInMainFile(At)   ? Home::MainFile
+                                      : Home::Header;
+}
+
+Callables::Candidate Callables::asCandidate(const CXXRecordDecl &Class) const {
+  const FunctionDecl *Operator = callOperatorOf(Class);
+  if (!Operator)
+    return {};
+  if (Class.isLambda())
+    return {&Class, Form::Lambda, homeOf(Class)};
+  QualType Result = Operator->getReturnType();
+  if (Result->isVoidType())
+    return {&Class, Form::Procedure, homeOf(*Operator)};
+  // A view of an array, or the standard library's `plus`.
+  if (Result->isReferenceType() || homeOf(*Operator) == Home::SystemHeader)
+    return {};
+  return {&Class, Form::Computation, homeOf(*Operator)};
+}
+
+bool Callables::wraps(const Candidate &Outer, const Candidate &Inner) {
+  if (Outer.Is != Form::Lambda)
+    return Inner.Is == Form::Lambda || Inner.In <= Outer.In;
+  if (Inner.In < Outer.In)
+    return true;
+  return (Inner.Is == Form::Lambda ||
+          (Inner.Is == Form::Procedure && Inner.In == Outer.In)) &&
+         captures(*Outer.Class, *Inner.Class);
+}
+
+Callables::Candidate Callables::within(const CXXRecordDecl &Class,
+                                       unsigned Depth) {
+  // Clang's own default limit for nested instantiations.
+  constexpr unsigned MaxDepth = 1024;
+  auto [Slot, IsNew] = Known.try_emplace(&Class);
+  if (!IsNew || Depth > MaxDepth)
+    return Slot->second;
+  Candidate Own = asCandidate(Class);
+  Candidate Inner = amongArguments(Class, Depth + 1);
+  return Known[&Class] =
+             Inner.Class && (!Own.Class || wraps(Own, Inner)) ? Inner : Own;
+}
+
+Callables::Candidate Callables::amongArguments(const Decl &Declaration,
+                                               unsigned Depth) {
+  ClassList Arguments;
+  appendArguments(Declaration, Arguments);
+  auto Rank = [](const Candidate &Each) {
+    return std::make_tuple(Each.In == Home::SystemHeader, Each.Is, Each.In);
+  };
+  Candidate Best;
+  for (const CXXRecordDecl *Each : Arguments)
+    if (Candidate Next = within(*Each, Depth); Rank(Next) < Rank(Best))
+      Best = Next;
+  return Best;
+}
+
+const CXXRecordDecl *Callables::behind(const FunctionDecl &Function) {
+  Candidate Best = amongArguments(Function, 0);
+  // The user's own region may take an operator from a library.
+  return Best.Is == Form::Computation && Best.In > homeOf(Function)
+             ? nullptr
+             : Best.Class;
+}
+
+} // namespace ompnames

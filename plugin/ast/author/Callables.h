@@ -1,0 +1,60 @@
+//===- Callables.h - The lambda or functor behind a template's kernel -----===//
+//
+// A library's region stands many layers below the code that its user wrote:
+//
+//   forall([=](int i) { ... });                   // the user's lambda, L
+//   forall<L>(f)  { run(Timed<L>{f}); }           // a functor that wraps it
+//   run<Timed<L>>(g) { loop([=](int i) { g(i); }); }    // and a lambda
+//
+// All layers show in the template arguments of the region's function. So do
+// views and reduction operators, which can be called too but are not the body.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_AUTHOR_CALLABLES_H
+#define OMPNAMES_PLUGIN_AST_AUTHOR_CALLABLES_H
+
+#include "clang/AST/DeclCXX.h"
+
+namespace ompnames {
+
+/// Whether \p Class is among the template arguments of \p Declaration or of
+/// what surrounds it, at any depth.
+bool isInstantiatedWith(const clang::Decl &Declaration,
+                        const clang::CXXRecordDecl &Class);
+
+/// The operator() that is written in \p Class or in a base, or null.
+const clang::FunctionDecl *callOperatorOf(const clang::CXXRecordDecl &Class);
+
+class Callables {
+public:
+  explicit Callables(const clang::SourceManager &Sources) : Sources(Sources) {}
+
+  /// The class of the body that the regions of \p Function run, or null.
+  const clang::CXXRecordDecl *behind(const clang::FunctionDecl &Function);
+
+private:
+  /// From the likeliest to be a kernel's body to the least.
+  enum class Form { Lambda, Procedure, Computation, None };
+  /// From the likeliest to be the user's to the least.
+  enum class Home { MainFile, Header, SystemHeader };
+
+  struct Candidate {
+    const clang::CXXRecordDecl *Class = nullptr;
+    Form Is = Form::None;
+    Home In = Home::SystemHeader;
+  };
+
+  Home homeOf(const clang::Decl &Declaration) const;
+  Candidate asCandidate(const clang::CXXRecordDecl &Class) const;
+  Candidate amongArguments(const clang::Decl &Declaration, unsigned Depth);
+  Candidate within(const clang::CXXRecordDecl &Class, unsigned Depth);
+  static bool wraps(const Candidate &Outer, const Candidate &Inner);
+
+  const clang::SourceManager &Sources;
+  llvm::DenseMap<const clang::Decl *, Candidate> Known;
+};
+
+} // namespace ompnames
+
+#endif

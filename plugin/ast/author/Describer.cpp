@@ -1,0 +1,162 @@
+//===- Describer.cpp - Describe a kernel as its author knows it -----------===//
+
+#include "ast/author/Describer.h"
+#include "ast/Labels.h"
+#include "ast/RegionKeys.h"
+#include "ast/Statements.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+KernelDescriber::KernelDescriber(const SourceView &View, Callers &Calls,
+                                 const Labels &Labelled, StringRef MainFile)
+    : View(View), Calls(Calls), Labelled(Labelled),
+      MainFile(llvm::sys::path::filename(MainFile)),
+      Statements(View.Context, Labelled), Bodies(View.Sources),
+      Ids(View, Identities::Style::ByScope),
+      Unit(View, CodeContext::Purpose::Comparing), Code(Unit) {}
+
+/// For a lambda outside any function, the variable that it initialises.
+static const NamedDecl &authorOf(FunctionDecl &Function) {
+  const FunctionDecl &Parent = parentOf(Function);
+  if (isLambdaCallOperator(&Parent))
+    if (const auto *Initialised = dyn_cast_or_null<NamedDecl>(
+            cast<CXXMethodDecl>(Parent).getParent()->getLambdaContextDecl()))
+      return *Initialised;
+  return Parent;
+}
+
+/// Has no template arguments, which can run to thousands of characters.
+const std::string &KernelDescriber::nameOf(const NamedDecl &Owner) {
+  auto [Slot, IsNew] = Names.try_emplace(&Owner);
+  if (!IsNew)
+    return Slot->second;
+  const auto *Function = dyn_cast<FunctionDecl>(&Owner);
+  SmallVector<std::string, 4> Parts;
+  if (Function && isLambdaCallOperator(Function))
+    Parts.emplace_back("lambda");
+  else if (isa<CXXConstructorDecl, CXXDestructorDecl>(Owner))
+    Parts.push_back((isa<CXXDestructorDecl>(Owner) ? "~" : "") +
+                    cast<CXXMethodDecl>(Owner).getParent()->getNameAsString());
+  else
+    Parts.push_back(Owner.getDeclName().isEmpty() ? "functor"
+                                                  : Owner.getNameAsString());
+  for (const DeclContext *Scope = Owner.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Named = dyn_cast<NamedDecl>(Scope);
+        Named && Named->getIdentifier() && !Scope->isInlineNamespace())
+      Parts.push_back(Named->getName().str());
+  return Slot->second = llvm::join(llvm::reverse(Parts), "::");
+}
+
+/// The name at the root of `y[i].z`, `*y` or `y(i)`.
+static const ValueDecl *variableBehind(const Expr *Place) {
+  while (Place) {
+    Place = Place->IgnoreParenCasts();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Place))
+      return Name->getDecl();
+    if (const auto *Member = dyn_cast<MemberExpr>(Place);
+        Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenCasts()))
+      return Member->getMemberDecl();
+    if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Place))
+      Place = Operator->getArg(0);
+    else
+      Place = Place->children().empty()
+                  ? nullptr
+                  : dyn_cast_or_null<Expr>(*Place->child_begin());
+  }
+  return nullptr;
+}
+
+/// The first variable from outside that \p Body assigns to. That tells most
+/// neighbours apart, and few edits change it.
+static StringRef outputOf(Stmt *Body) {
+  llvm::SmallPtrSet<const Decl *, 8> Locals;
+  StringRef Output;
+  forEachStatement(Body, [&](Stmt &Node) {
+    if (!Output.empty())
+      return;
+    if (const auto *Group = dyn_cast<DeclStmt>(&Node))
+      Locals.insert(Group->decl_begin(), Group->decl_end());
+    const auto *Binary = dyn_cast<BinaryOperator>(&Node);
+    const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Node);
+    const ValueDecl *Target = variableBehind(
+        Binary && Binary->isAssignmentOp()       ? Binary->getLHS()
+        : Operator && Operator->isAssignmentOp() ? Operator->getArg(0)
+                                                 : nullptr);
+    if (Target && Target->getIdentifier() && !Locals.contains(Target))
+      Output = Target->getName();
+  });
+  return Output;
+}
+
+/// The user's label at the call goes before a library's at the directive.
+StringRef KernelDescriber::labelOf(const FunctionDecl &Function,
+                                   const FoundRegion &Region,
+                                   const CXXRecordDecl *Callable,
+                                   const Expr *Call) const {
+  for (StringRef Label : {Call ? Statements.labelOf(*Call) : "",
+                          Callable ? Statements.labelOf(*Callable) : "",
+                          Labelled.at(Region.Origin)})
+    if (!Label.empty())
+      return Label;
+  return isLambdaCallOperator(&Function)
+             ? Statements.labelOf(*cast<CXXMethodDecl>(Function).getParent())
+             : "";
+}
+
+KernelDetails KernelDescriber::describe(FunctionDecl &Function,
+                                        const FoundRegion &Region,
+                                        const CodeFacts &Named) {
+  KernelDetails Kernel;
+  const CXXRecordDecl *Callable = Bodies.behind(Function);
+  const Expr *Call = Callable ? Calls.find(Function, *Callable) : nullptr;
+  const NamedDecl *Author = &authorOf(Function);
+  Stmt *Body = Region.Directive->getRawStmt();
+  if (Callable) {
+    bool IsLambda = Callable->isLambda();
+    Author =
+        IsLambda ? &authorOf(*Callable->getLambdaCallOperator()) : Callable;
+    // A functor has one kernel, and its name tells it from the others.
+    Body = IsLambda ? Callable->getLambdaCallOperator()->getBody() : nullptr;
+    Kernel.Source =
+        View.pointAt(View.Sources.getFileLoc(Callable->getLocation()));
+  }
+  if (Call) {
+    Kernel.Call = View.pointAt(View.Sources.getFileLoc(Call->getExprLoc()));
+    Kernel.Title = Calls.titleOf(*Call, *Callable).str();
+  }
+  Kernel.Label = labelOf(Function, Region, Callable, Call).str();
+  Kernel.Function = nameOf(*Author);
+
+  StringRef Given = Kernel.Label.empty() ? Kernel.Title : Kernel.Label;
+  Kernel.Identity =
+      hashOf(Ids.ofDecl(Function), Given, Given.empty() ? outputOf(Body) : "",
+             Author->isExternallyVisible() ? "" : MainFile);
+  Kernel.Ordinal = Ordinals[Kernel.Identity]++;
+  // Without these the two hashes cover the same, so one will do.
+  Kernel.Code = Named.Reaches & (CodeFacts::FileName | CodeFacts::Definition)
+                    ? Code.ofRegion(*Region.Directive, Region.Origin).Hash
+                    : Named.Hash;
+  return Kernel;
+}
+
+std::string shortNameOf(const KernelDetails &Kernel) {
+  constexpr size_t MaxTitle = 64;
+  if (!Kernel.Label.empty())
+    return Kernel.Label;
+  if (StringRef Title = StringRef(Kernel.Title).take_front(MaxTitle);
+      llvm::any_of(Title, llvm::isAlnum))
+    return Title.str();
+  auto [Scope, Own] = StringRef(Kernel.Function).rsplit("::");
+  if (Own == "operator()")
+    std::tie(Scope, Own) = Scope.rsplit("::");
+  return (Own.empty() ? Scope : Own).str();
+}
+
+} // namespace ompnames

@@ -1,0 +1,89 @@
+//===- LabelledStatements.cpp - What a label before a statement covers ----===//
+
+#include "ast/author/LabelledStatements.h"
+#include "ast/Labels.h"
+#include "ast/Statements.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+LabelledStatements::LabelledStatements(const ASTContext &Context,
+                                       const Labels &Labelled)
+    : Labelled(Labelled) {
+  if (!Labelled.mayPrecedeStatements())
+    return;
+  search(*Context.getTranslationUnitDecl());
+  Labelled.warnOfStatementsOtherThan(Useful);
+}
+
+void LabelledStatements::search(const Decl &Declaration) {
+  const Decl *Inner = nullptr;
+  if (const auto *Template = dyn_cast<TemplateDecl>(&Declaration))
+    Inner = Template->getTemplatedDecl();
+  else if (const auto *Friend = dyn_cast<FriendDecl>(&Declaration))
+    Inner = Friend->getFriendDecl();
+  if (Inner)
+    return search(*Inner);
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration);
+      Function && Function->doesThisDeclarationHaveABody())
+    searchBody(Function->getBody());
+  // A lambda's class is among the members of the scope around it.
+  if (const auto *Scope = dyn_cast<DeclContext>(&Declaration))
+    for (const Decl *Member : Scope->decls())
+      search(*Member);
+}
+
+void LabelledStatements::searchBody(Stmt *Body) {
+  // Outer statements come first, so the innermost label wins.
+  forEachStatement(Body, [&](Stmt &Parent) {
+    // An operand begins where its statement does, and finding that takes as
+    // long as the expression is deep.
+    if (isa<Expr>(Parent))
+      return;
+    forEachChild(Parent, [&](Stmt &Node) {
+      SourceLocation Start = Node.getBeginLoc();
+      StringRef Label = Labelled.at(Start);
+      if (!Label.empty() && Found.insert(Start).second && cover(&Node, Label))
+        Useful.insert(Start);
+    });
+  });
+}
+
+static bool mayCallTemplate(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  return Call.isInstantiationDependent() ||
+         (Callee && Callee->getTemplatedKind() != FunctionDecl::TK_NonTemplate);
+}
+
+/// Returns whether a kernel could come of it.
+bool LabelledStatements::cover(Stmt *Statement, StringRef Label) {
+  bool Covers = false;
+  forEachStatement(Statement, [&](Stmt &Node) {
+    const auto *Call = dyn_cast<CallExpr>(&Node);
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&Node)) {
+      Lambdas[Lambda->getLambdaClass()->getLocation()] = Label;
+      cover(Lambda->getBody(), Label);
+      Covers = true;
+    } else if (Call && mayCallTemplate(*Call)) {
+      Calls[Call->getRParenLoc()] = Label;
+      Covers = true;
+    }
+  });
+  return Covers;
+}
+
+StringRef LabelledStatements::labelOf(const CXXRecordDecl &Closure) const {
+  return Lambdas.lookup(Closure.getLocation());
+}
+
+StringRef LabelledStatements::labelOf(const Expr &Call) const {
+  const auto *Written = dyn_cast<CallExpr>(&Call);
+  return Written ? Calls.lookup(Written->getRParenLoc()) : "";
+}
+
+} // namespace ompnames

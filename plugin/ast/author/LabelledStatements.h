@@ -1,0 +1,38 @@
+//===- LabelledStatements.h - What a label before a statement covers ------===//
+//
+// The preprocessor knows only the token that follows a label. This finds the
+// statement that begins there, and the lambdas and calls in it. It knows those
+// by their locations, which a template's instances share with their pattern.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_AUTHOR_LABELLEDSTATEMENTS_H
+#define OMPNAMES_PLUGIN_AST_AUTHOR_LABELLEDSTATEMENTS_H
+
+#include "clang/AST/DeclCXX.h"
+
+namespace ompnames {
+
+class Labels;
+
+class LabelledStatements {
+public:
+  /// Warns of each label whose statement can't lead to a kernel.
+  LabelledStatements(const clang::ASTContext &Context, const Labels &Labelled);
+
+  llvm::StringRef labelOf(const clang::CXXRecordDecl &Closure) const;
+  llvm::StringRef labelOf(const clang::Expr &Call) const;
+
+private:
+  void search(const clang::Decl &Declaration);
+  void searchBody(clang::Stmt *Body);
+  bool cover(clang::Stmt *Statement, llvm::StringRef Label);
+
+  const Labels &Labelled;
+  llvm::DenseSet<clang::SourceLocation> Found, Useful;
+  llvm::DenseMap<clang::SourceLocation, llvm::StringRef> Lambdas, Calls;
+};
+
+} // namespace ompnames
+
+#endif

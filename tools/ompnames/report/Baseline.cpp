@@ -1,0 +1,114 @@
+//===- Baseline.cpp - The kernels of one build, from list --json ----------===//
+
+#include "report/Baseline.h"
+#include "ompnames/Compat.h"
+#include "ompnames/Error.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace ompnames::report {
+
+static StringRef withoutByteOrderMark(StringRef Text) {
+  Text.consume_front("\xef\xbb\xbf");
+  return Text;
+}
+
+bool isBaseline(StringRef Bytes) {
+  return hasPrefix(withoutByteOrderMark(Bytes).ltrim(), "{");
+}
+
+/// LLVM's parser recurses without a limit.
+static bool nestsDeeperThan(int Limit, StringRef Json) {
+  int Depth = 0;
+  bool InString = false;
+  for (size_t At = 0; At < Json.size() && Depth <= Limit; ++At) {
+    char Byte = Json[At];
+    At += Byte == '\\';
+    InString ^= Byte == '"';
+    if (!InString)
+      Depth +=
+          int(Byte == '[' || Byte == '{') - int(Byte == ']' || Byte == '}');
+  }
+  return Depth > Limit;
+}
+
+static std::string textIn(const json::Object &Fields, StringRef Key) {
+  auto Text = Fields.getString(Key);
+  return Text ? Text->str() : "";
+}
+
+static SourcePoint pointIn(const json::Object *Fields) {
+  auto Number = [&](StringRef Key) {
+    auto Found = Fields->getInteger(Key);
+    return Found ? static_cast<unsigned>(*Found) : 0;
+  };
+  if (!Fields)
+    return {};
+  return {textIn(*Fields, "file"), Number("line"), Number("column")};
+}
+
+static Kernel kernelIn(const json::Object &Entry) {
+  Kernel Read;
+  Read.Name = textIn(Entry, "name");
+  Read.Identity = textIn(Entry, "identity");
+  Read.Code = textIn(Entry, "code_hash");
+  Read.Title = textIn(Entry, Entry.getString("label") ? "label" : "title");
+  Read.Function = textIn(Entry, "function");
+  Read.Parent = textIn(Entry, "parent");
+  Read.ParentSymbol = textIn(Entry, "parent_symbol");
+  Read.Site = pointIn(Entry.getObject("site"));
+  const json::Object *Source = Entry.getObject("source");
+  Read.Source = Source ? pointIn(Source) : Read.Site;
+  for (StringRef List : {"includes", "macros"})
+    if (const json::Array *Steps = Entry.getArray(List))
+      for (const json::Value &Step : *Steps)
+        Read.Route += utostr(pointIn(Step.getAsObject()).Line) + " ";
+  return Read;
+}
+
+Expected<std::vector<Kernel>> readBaseline(StringRef Json) {
+  constexpr int MaxDepth = 64;
+  if (nestsDeeperThan(MaxDepth, Json))
+    return makeError("its JSON nests more than " + Twine(MaxDepth) + " deep");
+  Expected<json::Value> Root = json::parse(withoutByteOrderMark(Json));
+  if (!Root)
+    return errorIn("its JSON is broken", Root.takeError());
+  auto Refuse = [] {
+    return makeError("it is not the output of `ompnames list --json`");
+  };
+  const json::Object *Top = Root->getAsObject();
+  if (!Top || !Top->getInteger("schema_version") || !Top->getArray("files"))
+    return Refuse();
+  if (int64_t Version = *Top->getInteger("schema_version"); Version != 1)
+    return makeError("it has schema version " + Twine(Version) +
+                     ", and this ompnames reads version 1");
+
+  std::vector<Kernel> Kernels;
+  StringSet<> Seen;
+  for (const json::Value &File : *Top->getArray("files")) {
+    const json::Array *Entries =
+        File.getAsObject() ? File.getAsObject()->getArray("entries") : nullptr;
+    if (!Entries)
+      return Refuse();
+    for (const json::Value &Each : *Entries) {
+      const json::Object *Entry = Each.getAsObject();
+      if (!Entry || !Entry->getString("kind"))
+        return Refuse();
+      // A stripped kernel of GCC's has no name.
+      if (std::string Name = textIn(*Entry, "name");
+          textIn(*Entry, "kind") == "kernel" &&
+          (Name.empty() || Seen.insert(Name).second))
+        Kernels.push_back(kernelIn(*Entry));
+    }
+  }
+  stable_sort(Kernels, [](const Kernel &Left, const Kernel &Right) {
+    return std::tie(Left.Source.File, Left.Source.Line, Left.Source.Column) <
+           std::tie(Right.Source.File, Right.Source.Line, Right.Source.Column);
+  });
+  return Kernels;
+}
+
+} // namespace ompnames::report

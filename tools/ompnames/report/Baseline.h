@@ -1,0 +1,36 @@
+//===- Baseline.h - The kernels of one build, from list --json ------------===//
+
+#ifndef OMPNAMES_TOOL_REPORT_BASELINE_H
+#define OMPNAMES_TOOL_REPORT_BASELINE_H
+
+#include "ompnames/Manifest.h"
+
+namespace ompnames::report {
+
+/// A text is empty where the build didn't record it.
+struct Kernel {
+  std::string Name;
+  std::string Identity;
+  /// Its Clang's major version, a dash, and the hash.
+  std::string Code;
+  /// The label, or else the title.
+  std::string Title;
+  std::string Function;
+  std::string Parent;
+  std::string ParentSymbol;
+  SourcePoint Site;
+  /// The lambda or functor, or else the site.
+  SourcePoint Source;
+  /// The lines of the includes and macros that lead to the site.
+  std::string Route;
+};
+
+/// Whether a file that begins so is JSON, and not a binary.
+bool isBaseline(llvm::StringRef Bytes);
+
+/// Gives each name once, in the order of the source.
+llvm::Expected<std::vector<Kernel>> readBaseline(llvm::StringRef Json);
+
+} // namespace ompnames::report
+
+#endif

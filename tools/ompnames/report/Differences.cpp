@@ -1,0 +1,140 @@
+//===- Differences.cpp - Pair the kernels of two builds -------------------===//
+
+#include "report/Differences.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace ompnames::report {
+
+namespace {
+
+enum KeyPart : unsigned {
+  ByName = 1 << 0,
+  ByIdentity = 1 << 1,
+  ByCode = 1 << 2,
+  ByFunction = 1 << 3,
+  ByTitle = 1 << 4,
+  /// The last paired kernel before it in its function.
+  ByNeighbour = 1 << 5,
+  ByParent = 1 << 6,
+  ByLine = 1 << 7,
+  ByRoute = 1 << 8,
+  OnlyTitled = 1 << 9,
+};
+
+constexpr unsigned DetailedKeys[] = {ByIdentity | ByCode | ByName,
+                                     ByIdentity | ByCode,
+                                     ByFunction | ByTitle | ByCode,
+                                     ByIdentity | ByNeighbour,
+                                     ByIdentity,
+                                     ByFunction | ByTitle | OnlyTitled,
+                                     ByTitle | ByCode | OnlyTitled,
+                                     ByFunction | ByCode,
+                                     ByFunction | ByTitle | ByNeighbour};
+
+/// For where one side is from stock Clang, GCC or release 0.1, or is stripped.
+constexpr unsigned PlainKeys[] = {ByName, ByParent | ByLine | ByRoute,
+                                  ByParent | ByLine, ByParent};
+
+constexpr size_t Unpaired = SIZE_MAX;
+
+struct Build {
+  ArrayRef<Kernel> Kernels;
+  /// For each, the index of its pair in the old build.
+  std::vector<size_t> Pairs = std::vector<size_t>(Kernels.size(), Unpaired);
+};
+
+enum class Among { Detailed, Plain, All };
+
+} // namespace
+
+static std::string keyOf(const Kernel &Each, unsigned Parts, size_t Neighbour) {
+  std::string Key;
+  auto Add = [&](KeyPart Part, const Twine &Text) {
+    if (Parts & Part)
+      (Key += Text.str()) += '\0';
+  };
+  Add(ByName, Each.Name);
+  // What follows the dot is only the order.
+  Add(ByIdentity, StringRef(Each.Identity).split('.').first);
+  Add(ByCode, Each.Code);
+  Add(ByFunction, Each.Function);
+  Add(ByTitle, Each.Title);
+  Add(ByNeighbour, Twine(Neighbour));
+  Add(ByParent, Each.ParentSymbol);
+  Add(ByLine, Twine(Each.Site.Line));
+  Add(ByRoute, sys::path::filename(Each.Site.File) + " " + Each.Route);
+  return Key;
+}
+
+/// The unpaired kernels under each key, in order.
+static StringMap<SmallVector<size_t, 1>>
+groupsOf(const Build &Side, Among Wanted, unsigned Parts) {
+  StringMap<SmallVector<size_t, 1>> Groups;
+  StringMap<size_t> Neighbours;
+  for (size_t Index = 0; Index != Side.Kernels.size(); ++Index) {
+    const Kernel &Each = Side.Kernels[Index];
+    size_t Neighbour = 0;
+    if (Parts & ByNeighbour) {
+      size_t &Last = Neighbours[Each.Function];
+      Neighbour = Last =
+          Side.Pairs[Index] == Unpaired ? Last : Side.Pairs[Index] + 1;
+    }
+    if (Side.Pairs[Index] == Unpaired &&
+        (Wanted == Among::All ||
+         Each.Code.empty() == (Wanted == Among::Plain)) &&
+        !(Parts & OnlyTitled && Each.Title.empty()))
+      Groups[keyOf(Each, Parts, Neighbour)].push_back(Index);
+  }
+  return Groups;
+}
+
+static void pairBy(unsigned Parts, Build &Old, Among InOld, Build &New,
+                   Among InNew) {
+  auto Before = groupsOf(Old, InOld, Parts);
+  if (Before.empty())
+    return;
+  for (const auto &After : groupsOf(New, InNew, Parts))
+    if (auto Found = Before.find(After.first()); Found != Before.end())
+      for (auto [From, To] : zip(Found->second, After.second))
+        Old.Pairs[From] = New.Pairs[To] = From;
+}
+
+static Difference compare(const Kernel &Old, const Kernel &New) {
+  auto Compiler = [](StringRef Code) { return Code.split('-').first; };
+  bool IsCompared =
+      !Old.Code.empty() && Compiler(Old.Code) == Compiler(New.Code);
+  // A build without details knows only the site.
+  bool Stayed = Old.Name == New.Name && (Old.Code.empty() || New.Code.empty() ||
+                                         Old.Source.Line == New.Source.Line);
+  return {IsCompared && Old.Code != New.Code ? Change::Changed
+          : Stayed                           ? Change::None
+                                             : Change::Moved,
+          &Old, &New, IsCompared};
+}
+
+std::vector<Difference> compareBuilds(ArrayRef<Kernel> OldKernels,
+                                      ArrayRef<Kernel> NewKernels) {
+  Build Old{OldKernels}, New{NewKernels};
+  for (unsigned Parts : DetailedKeys)
+    pairBy(Parts, Old, Among::Detailed, New, Among::Detailed);
+  for (unsigned Parts : PlainKeys) {
+    pairBy(Parts, Old, Among::Plain, New, Among::All);
+    pairBy(Parts, Old, Among::All, New, Among::Plain);
+  }
+
+  std::vector<Difference> Found;
+  for (auto [Each, Pair] : zip(NewKernels, New.Pairs))
+    Found.push_back(Pair == Unpaired
+                        ? Difference{Change::Added, nullptr, &Each, false}
+                        : compare(OldKernels[Pair], Each));
+  for (auto [Each, Pair] : zip(OldKernels, Old.Pairs))
+    if (Pair == Unpaired)
+      Found.push_back({Change::Removed, &Each, nullptr, false});
+  return Found;
+}
+
+} // namespace ompnames::report

@@ -1,0 +1,48 @@
+//===- Replacer.h - Replace kernel names in a stream of text --------------===//
+//
+// Everything but the names passes through byte for byte, and as it arrives, so
+// that the filter can sit behind a running program.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_REPORT_REPLACER_H
+#define OMPNAMES_TOOL_REPORT_REPLACER_H
+
+#include "llvm/ADT/StringRef.h"
+#include <map>
+#include <string>
+
+namespace ompnames::report {
+
+enum class Format { Text, Csv, Json };
+
+class Replacer {
+public:
+  /// The texts must be valid UTF-8 without control characters.
+  Replacer(std::map<llvm::StringRef, std::string> TextByName, Format Syntax);
+
+  /// Gives what can be written once \p Chunk has arrived. An empty one is the
+  /// end of the input.
+  std::string feed(llvm::StringRef Chunk);
+
+private:
+  enum class Field { AtStart, Bare, Quoted, AfterQuote };
+  /// The length of a name at the start of some text, and its replacement.
+  using Match = std::pair<size_t, const std::string *>;
+
+  Match findWhole(llvm::StringRef Text) const;
+  Match findCutShort(llvm::StringRef Text) const;
+  size_t replace(llvm::StringRef Text, size_t Limit, std::string &Out) const;
+  void writeField(llvm::StringRef Text, std::string &Out) const;
+  size_t writeFields(size_t Scanned, std::string &Out);
+
+  std::map<llvm::StringRef, std::string> Texts;
+  Format Syntax;
+  size_t Longest = 0;
+  std::string Pending;
+  Field Inside = Field::AtStart;
+};
+
+} // namespace ompnames::report
+
+#endif
