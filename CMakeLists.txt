@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.20)
 
 # Before project() enables languages that an enclosing project doesn't use.
 include(cmake/ompnamesFunctions.cmake)
-_ompnames_find_project_clang(project_clang project_clang_major project_clang_problem)
+_ompnames_find_project_clang(project_clang project_clang_major project_plugin
+  project_clang_problem)
 
 project(ompnames VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Unique, stable kernel names for Clang's OpenMP offloading")

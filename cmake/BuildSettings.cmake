@@ -9,6 +9,8 @@ find_package(Clang REQUIRED CONFIG)
 if(LLVM_VERSION_MAJOR LESS 14)
   message(FATAL_ERROR "ompnames needs Clang 14 or later; found ${LLVM_PACKAGE_VERSION}")
 endif()
+# The development files don't name the vendor; the compiler beside them does.
+_ompnames_identify_clang("${LLVM_TOOLS_BINARY_DIR}/clang" clang_major clang_vendor)
 message(STATUS "ompnames: building for Clang ${LLVM_PACKAGE_VERSION}")
 
 set(CMAKE_CXX_STANDARD 17)

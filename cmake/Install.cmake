@@ -21,6 +21,7 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/ompnamesConfigVe
 install(FILES
   "${PROJECT_BINARY_DIR}/package/ompnamesConfig.cmake"
   "${PROJECT_BINARY_DIR}/package/ompnamesConfigVersion.cmake"
+  cmake/ompnamesCompilers.cmake
   cmake/ompnamesDependencies.cmake
   cmake/ompnamesFunctions.cmake
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/ompnames")

@@ -51,10 +51,11 @@ function(offer_to_enclosing_project)
     _ompnames_define_empty_plugin()
     return()
   endif()
-  if(NOT LLVM_VERSION_MAJOR EQUAL project_clang_major)
+  get_target_property(built ompnames-plugin OUTPUT_NAME)
+  if(NOT built STREQUAL project_plugin)
     message(FATAL_ERROR
-      "Clang_DIR (${Clang_DIR}) is for Clang ${LLVM_VERSION_MAJOR}, but the project compiles "
-      "with Clang ${project_clang_major}, which could not load that plugin.")
+      "Clang_DIR (${Clang_DIR}) gives ${built}, but the project compiles with "
+      "${project_clang}, which needs ${project_plugin}.")
   endif()
 
   # Dependency files hold absolute paths. Ninja knows a custom command's output

@@ -3,50 +3,8 @@
 
 cmake_policy(VERSION 3.20)
 
+include("${CMAKE_CURRENT_LIST_DIR}/ompnamesCompilers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ompnamesDependencies.cmake")
-
-function(_ompnames_find_project_gcc gcc)
-  set(${gcc} "" PARENT_SCOPE)
-  foreach(language IN ITEMS Fortran CXX C)
-    if(CMAKE_${language}_COMPILER_ID STREQUAL "GNU")
-      set(${gcc} "${CMAKE_${language}_COMPILER}" PARENT_SCOPE)
-    endif()
-  endforeach()
-endfunction()
-
-# Gives the Clang that compiles the project's C or C++ and its major version,
-# nothing for a project of GCC's, or else a message in `problem`.
-function(_ompnames_find_project_clang clang major problem)
-  set(majors "")
-  set(${clang} "" PARENT_SCOPE)
-  foreach(language IN ITEMS C CXX)
-    if(CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
-      string(REGEX MATCH "^[0-9]+" found "${CMAKE_${language}_COMPILER_VERSION}")
-      list(APPEND majors ${found})
-      set(${clang} "${CMAKE_${language}_COMPILER}" PARENT_SCOPE)
-      set(${major} ${found} PARENT_SCOPE)
-    endif()
-  endforeach()
-  list(REMOVE_DUPLICATES majors)
-
-  set(text "")
-  _ompnames_find_project_gcc(gcc)
-  if(NOT majors AND NOT gcc)
-    string(CONCAT text "ompnames works with Clang and GCC, and neither compiles this project. "
-      "Look for it after project(), and set CMAKE_C_COMPILER or CMAKE_CXX_COMPILER.")
-  elseif(majors MATCHES ";")
-    string(CONCAT text "C is compiled with Clang ${CMAKE_C_COMPILER_VERSION} and C++ with Clang "
-      "${CMAKE_CXX_COMPILER_VERSION}. Offloading objects, and ompnames, need one version for both.")
-  endif()
-  set(${problem} "${text}" PARENT_SCOPE)
-endfunction()
-
-# Gives a generator expression for `flags` that other compilers don't see.
-function(_ompnames_for_clang result flags)
-  set(${result}
-    "$<$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>:${flags}>"
-    PARENT_SCOPE)
-endfunction()
 
 # Defines ompnames::plugin. Clang lists `watched` in each dependency file, which
 # is the only way for a library to make its users' objects depend on a file.
@@ -65,6 +23,20 @@ function(_ompnames_define_empty_plugin)
   message(STATUS "ompnames: GCC needs no plugin, so ompnames::plugin adds nothing")
   add_library(ompnames::plugin INTERFACE IMPORTED GLOBAL)
   set_target_properties(ompnames::plugin PROPERTIES OMPNAMES_GCC "${gcc}")
+endfunction()
+
+# ompnames_enable(<target>...)
+function(ompnames_enable target)
+  foreach(each IN LISTS target ARGN)
+    get_target_property(type ${each} TYPE)
+    get_target_property(imported ${each} IMPORTED)
+    if(imported OR type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
+      message(FATAL_ERROR "ompnames_enable: ${each} compiles nothing; name the targets that use it")
+    endif()
+    # A property, because target_link_libraries would force its keyword form on
+    # the project, and a static library would export a dependency on this package.
+    set_property(TARGET ${each} APPEND PROPERTY LINK_LIBRARIES ompnames::plugin)
+  endforeach()
 endfunction()
 
 # Sets the cache entry OMPNAMES_OMPTARGET to the libomptarget of `clang`. This
@@ -91,9 +63,7 @@ function(_ompnames_use_clang library clang options)
   get_filename_component(runtime "${OMPNAMES_OMPTARGET}" DIRECTORY)
   set(${options} --clang "${clang}" "--clang-arg=-L${runtime}" PARENT_SCOPE)
 
-  # Properties, because target_link_libraries would force its keyword form on
-  # the project, and would export a dependency on this package.
-  set_property(TARGET ${library} APPEND PROPERTY LINK_LIBRARIES ompnames::plugin)
+  ompnames_enable(${library})
   _ompnames_for_clang(anchor "-fplugin-arg-ompnames-anchor")
   target_compile_options(${library} PRIVATE "${anchor}")
 

@@ -13,7 +13,7 @@ _ompnames_options() {
       --target -o -v
     ;;
   flags) echo --clang ;;
-  run) echo -- ;;
+  run) echo -- --others ;;
   doctor) echo --clang --clang-arg ;;
   esac
 }
@@ -48,6 +48,8 @@ _ompnames() {
   COMPREPLY=()
   if ((COMP_CWORD == 1)); then
     _ompnames_offer -W "list explain filter lookup diff verify dlink flags run doctor --help --version"
+  elif [[ $option == --others ]]; then
+    _ompnames_offer -W "error pass"
   elif [[ $subcommand == run ]] && { ((COMP_CWORD > 2)) || [[ $word != -* ]]; }; then
     _ompnames_compile
   elif [[ $option == --clang ]]; then

@@ -74,8 +74,10 @@ set(ir_sources
 # Clang's and LLVM's symbols are left for the compiler that loads the plugin.
 add_library(ompnames-plugin MODULE
   ${front_end_sources} ${ir_sources} VersionCheck.cpp ir/PassHook.cpp)
-set_target_properties(ompnames-plugin PROPERTIES
-  OUTPUT_NAME "ompnames-${LLVM_VERSION_MAJOR}")
+_ompnames_plugin_name(${LLVM_VERSION_MAJOR} "${clang_vendor}" plugin_name)
+set_target_properties(ompnames-plugin PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME "${plugin_name}")
+set_source_files_properties(VersionCheck.cpp PROPERTIES
+  COMPILE_DEFINITIONS OMPNAMES_CLANG_VENDOR="${clang_vendor}")
 target_link_libraries(ompnames-plugin PRIVATE ompnames-plugin-core)
 # In another Clang, loading must get as far as the version check.
 target_link_options(ompnames-plugin PRIVATE LINKER:-z,lazy)

@@ -23,6 +23,7 @@
 namespace clang {
 class CodeGenOptions;
 class LangOptions;
+struct PrintingPolicy;
 class Stmt;
 } // namespace clang
 
@@ -47,6 +48,9 @@ inline constexpr bool VariableNamesHaveExtraUnderscore =
 /// 18 gave each kernel a first argument for the launch environment.
 inline constexpr unsigned ImplicitKernelArguments = LLVM_VERSION_MAJOR >= 18;
 
+/// 18 moved a GPU kernel's launch bounds into a global beside it.
+inline constexpr bool KernelsHaveEnvironment = LLVM_VERSION_MAJOR >= 18;
+
 /// 17 renamed OpenMPIsDevice.
 bool isDeviceCompile(const clang::LangOptions &Language);
 
@@ -55,6 +59,9 @@ bool forcesSharedMemory(const clang::LangOptions &Language);
 
 /// 16 added aggregates that are initialised in parentheses.
 const clang::Stmt *fillerOfParenList(const clang::Stmt &Node);
+
+/// A policy that prints no path. 23 replaced AnonymousTagLocations.
+clang::PrintingPolicy policyWithoutPaths(const clang::LangOptions &Language);
 
 /// 15 removed -flegacy-pass-manager.
 bool usesLegacyPassManager(const clang::CodeGenOptions &CodeGen);

@@ -2,6 +2,7 @@
 
 #include "GraphHash.h"
 #include "Hasher.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include <cassert>

@@ -8,6 +8,7 @@
 #include "MainAction.h"
 #include "Plugin.h"
 #include "Process.h"
+#include "ompnames/Vendor.h"
 #include "clang/Basic/Version.h"
 #include <cstdio>
 #include <cstdlib>
@@ -20,13 +21,14 @@ extern "C" LLVM_EXTERNAL_VISIBILITY char clang_analyzerAPIVersionString[32];
 char clang_analyzerAPIVersionString[32] = CLANG_VERSION_STRING;
 // NOLINTEND(readability-identifier-naming, modernize-avoid-c-arrays)
 
-static long readRunningVersion() {
+static ompnames::ClangKind readRunningVersion() {
   const std::string Text = clang::getClangFullVersion();
   const std::string Lead = "clang version ";
   if (size_t At = Text.find(Lead); At != std::string::npos)
     std::sscanf(&Text[At + Lead.size()], "%31s",
                 clang_analyzerAPIVersionString);
-  return std::strtol(clang_analyzerAPIVersionString, nullptr, 10);
+  return ompnames::ClangKind::fromVersion(
+      std::strtol(clang_analyzerAPIVersionString, nullptr, 10), Text);
 }
 
 /// As opposed to clang-tidy, clangd and others that read the build's flags but
@@ -38,8 +40,9 @@ static bool isCompiler() {
 /// The C library gives a constructor the arguments of the process.
 __attribute__((constructor)) static void
 registerInRightClang(int Count, const char **Arguments) {
-  long Major = readRunningVersion();
-  if (Major == CLANG_VERSION_MAJOR) {
+  const ompnames::ClangKind Own{CLANG_VERSION_MAJOR, OMPNAMES_CLANG_VENDOR};
+  const ompnames::ClangKind Running = readRunningVersion();
+  if (Running.Major == Own.Major && Running.Vendor == Own.Vendor) {
     ompnames::ProcessArguments = {Arguments, Arguments + Count};
     ompnames::registerPlugin();
     if (isCompiler())
@@ -48,9 +51,10 @@ registerInRightClang(int Count, const char **Arguments) {
   }
   if (!isCompiler())
     return;
-  std::fprintf(stderr,
-               "error: this plugin was built for Clang %d and can't run in "
-               "Clang %ld; use libompnames-%ld.so [ompnames]\n",
-               CLANG_VERSION_MAJOR, Major, Major);
+  std::fprintf(
+      stderr,
+      "error: this plugin was built for %s and can't run in %s; use %s "
+      "[ompnames]\n",
+      Own.str().c_str(), Running.str().c_str(), Running.pluginName().c_str());
   std::_Exit(EXIT_FAILURE);
 }

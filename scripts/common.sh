@@ -60,6 +60,19 @@ unpack_runtime() {
   rm -r "$work"
 }
 
+# The runtime of Clang 19 can't read what the ptxas of CUDA 13 writes, and Debian
+# has none outside non-free. Without one, the tests for NVIDIA are skipped.
+install_ptxas() {
+  [ ! -e "$runtimes/cuda/bin/ptxas" ] || return 0
+  if ptxas --version 2>/dev/null | grep -q 'release 1[12]\.'; then return 0; fi
+  if ! command -v micromamba >/dev/null; then
+    echo 'There is no ptxas of CUDA 11 or 12, nor micromamba to install one.'
+    return 0
+  fi
+  echo "Installing CUDA 12's ptxas from conda-forge into $runtimes/cuda"
+  micromamba create -qy -p "$runtimes/cuda" -c conda-forge --no-deps cuda-nvcc-tools=12.1
+}
+
 install_toolchain() {
   local major=$1
   install_packages g++ cmake ninja-build ccache python3 zlib1g-dev libzstd-dev libxxhash-dev \
@@ -87,7 +100,7 @@ configure() {
 }
 
 build() {
-  cmake --build "$root/build/$1" --target "$2"
+  cmake --build "$root/build/$1" --target "${@:2}"
 }
 
 # check_with CLANG_DIR MAJOR PLACE OPTION...
@@ -95,14 +108,14 @@ build() {
 # test/lit/selection.py), or `alone`. A failure shows in `summarise`, after all
 # versions had their turn.
 check_with() {
-  local clang_dir=$1 major=$2 place=$3 target=all selection=()
+  local clang_dir=$1 major=$2 place=$3 targets=(all ompnames-stand-in) selection=()
   shift 3
   [ "$place" = alone ] || selection=(--param "place=$place")
-  case $place in alone | newest) target=check-depends ;; esac
+  case $place in alone | newest) targets=(check-depends) ;; esac
   results+=("$root/build/$major/test-results.json")
   rm -f "${results[-1]}"
   if configure_with "$clang_dir" "$major" "${checked_options[@]}" "$@" &&
-    build "$major" "$target"; then
+    build "$major" "${targets[@]}"; then
     "$root/build/$major/run-lit" "${selection[@]}" || true
   fi
 }

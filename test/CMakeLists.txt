@@ -1,6 +1,7 @@
 # `check` builds and runs everything; the default target builds none of it.
 
 add_subdirectory(fuzz)
+add_subdirectory(gpu)
 
 find_package(GTest)
 find_package(Python3 COMPONENTS Interpreter)
@@ -27,7 +28,8 @@ configure_file(run-lit.in "${run_lit}" @ONLY)
 
 add_custom_target(check-depends)
 add_dependencies(check-depends
-  ompnames-plugin ompnames-tool ompnames-unit-tests ompnames-tool-tests ompnames-fuzz-entry)
+  ompnames-plugin ompnames-tool ompnames-unit-tests ompnames-tool-tests ompnames-fuzz-entry
+  ompnames-stand-in)
 add_custom_target(check COMMAND "${run_lit}" USES_TERMINAL VERBATIM)
 add_dependencies(check check-depends)
 

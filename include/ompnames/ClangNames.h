@@ -24,6 +24,9 @@ inline constexpr llvm::StringLiteral ConstructorSuffix = "_ctor";
 inline constexpr llvm::StringLiteral DestructorSuffix = "_dtor";
 /// The function around a kernel's teams or parallel region, from Clang 17 on.
 inline constexpr llvm::StringLiteral OutlinedSuffix = ".omp_outlined";
+/// What a GPU's runtime reads before it launches the kernel.
+inline constexpr llvm::StringLiteral KernelEnvironmentSuffix =
+    "_kernel_environment";
 /// The pointer to the virtual table of a mapped object.
 inline constexpr llvm::StringLiteral VirtualTableSuffix = "addr";
 

@@ -4,6 +4,8 @@
 #define OMPNAMES_COMPAT_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/DataExtractor.h"
 
 namespace ompnames {
 
@@ -13,6 +15,16 @@ inline bool hasPrefix(llvm::StringRef Text, llvm::StringRef Prefix) {
 }
 inline bool hasSuffix(llvm::StringRef Text, llvm::StringRef Suffix) {
   return Text.consume_back(Suffix);
+}
+
+/// LLVM 23 dropped the size of an address.
+inline llvm::DataExtractor extractorOf(llvm::StringRef Bytes,
+                                       bool IsLittleEndian = true) {
+#if LLVM_VERSION_MAJOR >= 23
+  return {Bytes, IsLittleEndian};
+#else
+  return {Bytes, IsLittleEndian, /*AddressSize=*/8};
+#endif
 }
 
 } // namespace ompnames

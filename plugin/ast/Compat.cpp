@@ -31,6 +31,17 @@ const clang::Stmt *fillerOfParenList([[maybe_unused]] const clang::Stmt &Node) {
   return nullptr;
 }
 
+clang::PrintingPolicy policyWithoutPaths(const clang::LangOptions &Language) {
+  clang::PrintingPolicy Policy(Language);
+#if LLVM_VERSION_MAJOR >= 23
+  Policy.AnonymousTagNameStyle =
+      llvm::to_underlying(clang::PrintingPolicy::AnonymousTagMode::Plain);
+#else
+  Policy.AnonymousTagLocations = false;
+#endif
+  return Policy;
+}
+
 bool usesLegacyPassManager(
     [[maybe_unused]] const clang::CodeGenOptions &CodeGen) {
 #if LLVM_VERSION_MAJOR >= 15

@@ -34,7 +34,11 @@ public:
     printAndStop(Orphan);
     Builder.CreateIntrinsic(Intrinsic::trap, ArrayRef<Type *>(), {});
     Builder.CreateUnreachable();
-    mark(Orphan.Name);
+    // For `ompnames verify`.
+    addConstant(StubPrefix + Orphan.Name.substr(KernelPrefix.size()),
+                Builder.getInt8(0));
+    if (isGpu() && compat::KernelsHaveEnvironment)
+      addConstant(Orphan.Name + KernelEnvironmentSuffix, environment());
     return *Kernel;
   }
 
@@ -53,15 +57,26 @@ private:
     llvm_unreachable("unknown kind of device");
   }
 
-  /// For `ompnames verify`.
-  void mark(StringRef Kernel) {
-    auto *Marker = new GlobalVariable(
-        Code, Builder.getInt8Ty(), /*isConstant=*/true,
-        GlobalValue::WeakAnyLinkage, Builder.getInt8(0),
-        StubPrefix + Kernel.drop_front(KernelPrefix.size()), nullptr,
+  void addConstant(const Twine &Name, Constant *Contents) {
+    auto *Added = new GlobalVariable(
+        Code, Contents->getType(), /*isConstant=*/true,
+        GlobalValue::WeakAnyLinkage, Contents, Name, nullptr,
         GlobalValue::NotThreadLocal,
         Code.getDataLayout().getDefaultGlobalsAddressSpace());
-    Marker->setVisibility(GlobalValue::ProtectedVisibility);
+    Added->setVisibility(GlobalValue::ProtectedVisibility);
+  }
+
+  /// A KernelEnvironmentTy that asks for one thread. Without one, the runtimes
+  /// of 21 and 22 launch no thread at all.
+  Constant *environment() {
+    constexpr uint8_t SpmdMode = 2;
+    Constant *No = Builder.getInt8(0), *One = Builder.getInt32(1);
+    Constant *Zero = Builder.getInt32(0);
+    Constant *Null = Constant::getNullValue(wordType());
+    // Two flags and the mode; the least and most threads and teams; two sizes
+    // for reductions; and two pointers that only a kernel reads.
+    return ConstantStruct::getAnon({No, No, Builder.getInt8(SpmdMode), One, One,
+                                    One, One, Zero, Zero, Null, Null});
   }
 
   Type *wordType() {

@@ -71,6 +71,8 @@ add_part(report USES ompnames-core LLVM Support SOURCES
 
 add_part(toolchain USES ompnames-object SOURCES
   Clang.cpp
+  CompileCommand.cpp
+  DeviceText.cpp
   Driver.cpp
   PluginFile.cpp
   Process.cpp

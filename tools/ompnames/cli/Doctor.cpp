@@ -107,10 +107,9 @@ bool examine(StringRef ClangName, const std::vector<std::string> &ClangArgs) {
                   makeError(toString(Compiler.takeError()) +
                             "; install Clang (Debian: apt install clang-19), "
                             "and name it with --clang"));
-  report("compiler",
-         Compiler->Path + " is Clang " + std::to_string(Compiler->Abi.Major));
+  report("compiler", Compiler->Path + " is " + Compiler->Kind.str());
 
-  Expected<std::string> Plugin = findPlugin(Compiler->Abi.Major);
+  Expected<std::string> Plugin = findPlugin(Compiler->Kind);
   Expected<std::string> Runtime = Compiler->findRuntime();
   std::string PluginPath = Plugin ? *Plugin : "";
   std::string RuntimePath = Runtime ? *Runtime : "";

@@ -1,30 +1,64 @@
 //===- Flags.cpp - ompnames flags: what to add to a compile ---------------===//
 
 #include "cli/Subcommands.h"
-#include "toolchain/Clang.h"
+#include "ompnames/Compat.h"
+#include "toolchain/CompileCommand.h"
 #include "toolchain/PluginFile.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
 namespace ompnames {
 
+/// A quoted $CC is one word, which may hold a whole command.
+static Command wordsOf(const std::string &Text) {
+  if (!errorToBool(findProgram(Text).takeError()))
+    return {Text};
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
+static Expected<std::string> pluginFor(Command Words) {
+  auto Compile = CompileCommand::parse(std::move(Words));
+  if (!Compile)
+    return Compile.takeError();
+  auto Kind = Compile->identify();
+  if (!Kind)
+    return Kind.takeError();
+  return *Kind ? findPlugin(**Kind) : Compile->notClang();
+}
+
 int runFlags(Arguments Args) {
+  // All that follows the program is its own.
+  const auto *Rest = find_if(Args, [](StringRef Each) {
+    return hasPrefix(Each.ltrim('-'), "clang") || Each == "--";
+  });
+  bool IsAfterDashes = Rest != Args.end() && StringRef(*Rest) == "--";
+  if (Rest != Args.end())
+    Rest = std::min(
+        Args.end(),
+        Rest + (IsAfterDashes || StringRef(*Rest).contains('=') ? 1 : 2));
   cl::OptionCategory Category("Options");
-  cl::opt<std::string> ClangName(
-      "clang", cl::desc("The Clang that will compile (default: clang)"),
-      cl::value_desc("PROGRAM"), cl::init("clang"), cl::cat(Category));
+  cl::opt<std::string> Program(
+      "clang",
+      cl::desc("The command that will compile, with any launchers and flags "
+               "(default: clang)"),
+      cl::value_desc("WORD..."), cl::init("clang"), cl::cat(Category));
   if (!parseArguments(
-          Args, Category,
+          Arguments(Args.begin(), Rest), Category,
           "Prints the flags that load the plugin, quoted for a shell.\n",
-          "  clang-19 -fopenmp -fopenmp-targets=nvptx64 $(ompnames flags "
-          "--clang clang-19) -c a.c\n"
-          "  CFLAGS += $(shell ompnames flags --clang $(CC))\n"))
+          "  ompnames flags --clang ccache clang-19 -m64\n"
+          "  OMPNAMES := $(or $(shell ompnames flags --clang $(CC)),$(error no "
+          "plugin))\n"))
     return BadInput;
 
-  Expected<Clang> Compiler = Clang::find(ClangName);
-  if (!Compiler)
-    return reportError(Compiler.takeError());
-  Expected<std::string> Plugin = findPlugin(Compiler->Abi.Major);
+  Command Words = IsAfterDashes ? Command() : wordsOf(Program);
+  Words.insert(Words.end(), Rest, Args.end());
+  Expected<std::string> Plugin = pluginFor(std::move(Words));
   if (!Plugin)
     return reportError(Plugin.takeError());
   outs() << joinForShell("-fplugin=" + *Plugin) << '\n';

@@ -1,10 +1,10 @@
 //===- Archive.cpp - Map a file, and take an archive apart ----------------===//
 
 #include "object/Archive.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
-#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -63,7 +63,7 @@ static bool indexPointsPastEnd(const Archive &File) {
   unsigned Width = File.kind() == Archive::K_GNU64 ? 8 : 4;
   if (Index.empty() || (!IsBsd && Width == 4 && File.kind() != Archive::K_GNU))
     return false;
-  DataExtractor Words(Index, /*IsLittleEndian=*/IsBsd, /*AddressSize=*/8);
+  DataExtractor Words = extractorOf(Index, /*IsLittleEndian=*/IsBsd);
   uint64_t At = 0;
   uint64_t Count = Words.getUnsigned(&At, Width) / (IsBsd ? 4 : 1);
   At = Count * Width;

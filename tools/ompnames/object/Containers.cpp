@@ -14,8 +14,9 @@ namespace {
 
 constexpr uint32_t BinaryMagic = 0xad10ff10;
 
-// Version 1 of the layout in llvm/Object/OffloadBinary.h. Offsets count from
-// the header.
+// The layout in llvm/Object/OffloadBinary.h. Offsets count from the header.
+// Version 2, from Clang 23, has a count of entries in place of EntrySize, and
+// the size of its value after each property. Every Clang reads version 1.
 struct BinaryHeader {
   ulittle32_t Magic, Version;
   ulittle64_t Size, EntryOffset, EntrySize;
@@ -40,20 +41,11 @@ bool isOffloadBinary(StringRef Bytes) {
   return numberAt<uint32_t>(Bytes, 0) == BinaryMagic;
 }
 
-/// Drops one binary from the front of \p Rest.
-static PackedCode takeOffloadBinary(StringRef &Rest, ReadGuard &Guard) {
-  auto Header = Guard.record<BinaryHeader>(Rest, 0, "an offload binary");
-  if (Header.Magic != BinaryMagic || Header.Size < sizeof(Header))
-    Guard.corrupt("an offload binary has a bad header");
-  else if (Header.Version != 1)
-    Guard.fail("an offload binary has version " +
-               Twine(uint32_t(Header.Version)) +
-               ", and this ompnames reads version 1");
-  StringRef Binary = Guard.slice(Rest, 0, Header.Size, "an offload binary");
-  Rest = Rest.substr(Header.Size);
-  auto Entry = Guard.record<BinaryEntry>(Binary, Header.EntryOffset,
+static PackedCode readEntry(StringRef Binary, uint64_t Offset, uint32_t Version,
+                            ReadGuard &Guard) {
+  auto Entry = Guard.record<BinaryEntry>(Binary, Offset,
                                          "an offload binary's directory");
-
+  uint64_t Stride = sizeof(BinaryProperty) + (Version == 1 ? 0 : 8);
   PackedCode Code{
       {},
       Guard.slice(Binary, Entry.ImageOffset, Entry.ImageSize, "a device image"),
@@ -63,15 +55,45 @@ static PackedCode takeOffloadBinary(StringRef &Rest, ReadGuard &Guard) {
   constexpr uint64_t CostOfProperty = 80;
   for (uint64_t Index = 0;
        Index != Entry.PropertyCount && Guard.charge(CostOfProperty); ++Index) {
-    auto Property = Guard.record<BinaryProperty>(
-        Binary, Entry.PropertyOffset + Index * sizeof(BinaryProperty),
-        "an image's property");
+    uint64_t At = Entry.PropertyOffset + Index * Stride;
+    auto Property =
+        Guard.record<BinaryProperty>(Binary, At, "an image's property");
     Code.Properties[Guard.string(Binary, Property.KeyOffset)] =
-        Guard.string(Binary, Property.ValueOffset);
+        Version == 1
+            ? Guard.string(Binary, Property.ValueOffset)
+            : Guard.slice(Binary, Property.ValueOffset,
+                          numberAt<uint64_t>(Binary, At + sizeof(Property)),
+                          "an image's property");
   }
   Code.Device =
       Target::make(Code.Properties["triple"], Code.Properties["arch"]);
   return Code;
+}
+
+/// Drops one binary from the front of \p Rest, and adds its code to \p Found.
+static void takeOffloadBinary(StringRef &Rest, std::vector<PackedCode> &Found,
+                              ReadGuard &Guard) {
+  auto Header = Guard.record<BinaryHeader>(Rest, 0, "an offload binary");
+  if (Header.Magic != BinaryMagic || Header.Size < sizeof(Header))
+    Guard.corrupt("an offload binary has a bad header");
+  else if (Header.Version != 1 && Header.Version != 2)
+    Guard.fail("an offload binary has version " +
+               Twine(uint32_t(Header.Version)) +
+               ", and this ompnames reads versions 1 and 2");
+  StringRef Binary = Guard.slice(Rest, 0, Header.Size, "an offload binary");
+  Rest = Rest.substr(Header.Size);
+  constexpr uint32_t HasNoImage = 1;
+  uint64_t Count = Header.Version == 1 ? 1 : uint64_t(Header.EntrySize);
+  for (uint64_t Index = 0; Index != Count && !Guard.failed(); ++Index) {
+    PackedCode Code =
+        readEntry(Binary, Header.EntryOffset + Index * sizeof(BinaryEntry),
+                  Header.Version, Guard);
+    // Entries may overlap, and each is read on its own.
+    if (Index)
+      Guard.charge(sizeof(Code) + Code.Bytes.size());
+    if (Header.Version == 1 || !(Code.Flags & HasNoImage))
+      Found.push_back(std::move(Code));
+  }
 }
 
 std::vector<PackedCode> unpackOffloadBinaries(StringRef Bytes,
@@ -80,7 +102,7 @@ std::vector<PackedCode> unpackOffloadBinaries(StringRef Bytes,
   // `ld -r` joins the binaries of its inputs, and may pad between them.
   for (StringRef Rest = Bytes; !Rest.empty() && !Guard.failed();
        Rest = Rest.ltrim('\0'))
-    Found.push_back(takeOffloadBinary(Rest, Guard));
+    takeOffloadBinary(Rest, Found, Guard);
   if (!Guard.charge(Bytes.size()))
     return {};
   return Found;
@@ -94,11 +116,13 @@ std::optional<PackedCode> findEnclosingBinary(StringRef File, StringRef Image) {
     if (!isOffloadBinary(Candidate))
       continue;
     ReadGuard Attempt(0);
-    PackedCode Code = takeOffloadBinary(Candidate, Attempt);
-    if (Attempt.failed() || Code.Bytes.data() != Image.data())
+    std::vector<PackedCode> Code;
+    takeOffloadBinary(Candidate, Code, Attempt);
+    if (Attempt.failed() || Code.empty() ||
+        Code.front().Bytes.data() != Image.data())
       break;
-    Code.Bytes = Image;
-    return Code;
+    Code.front().Bytes = Image;
+    return Code.front();
   }
   return std::nullopt;
 }

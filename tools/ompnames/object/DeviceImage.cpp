@@ -24,7 +24,7 @@ static StringRef tripleOf(unsigned ElfMachine) {
 
 static std::string amdProcessorOf(const ElfFile &File) {
   // From code object version 4 on, the metadata has the name.
-  constexpr StringLiteral Prefix = "amdgcn-amd-amdhsa--";
+  constexpr StringLiteral Prefix = "-amd-amdhsa--";
   if (const ElfFile::Section *Notes = File.findSection(ELF::SHT_NOTE))
     if (StringRef Rest = Notes->Contents.split(Prefix).second; !Rest.empty())
       return Rest.take_while([](char C) { return isAlnum(C) || C == '-'; })

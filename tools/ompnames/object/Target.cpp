@@ -28,7 +28,21 @@ static std::string spellArch(StringRef Processor,
   return Arch;
 }
 
+/// From Clang 23: amdgpu9.0a is gfx90a, and amdgpu10.3 is gfx10-3-generic.
+static std::string processorInTriple(StringRef Triple) {
+  StringRef Version = Triple.split('-').first;
+  if (!Version.consume_front("amdgpu") || Version.empty())
+    return "";
+  auto [Major, Minor] = Version.split('.');
+  return ("gfx" + Major + (Minor.size() == 1 ? "-" : "") + Minor +
+          (Minor.size() < 2 ? "-generic" : ""))
+      .str();
+}
+
 Target Target::make(StringRef Triple, StringRef Arch) {
+  if (std::string Implied = processorInTriple(Triple);
+      !Implied.empty() && (Arch.empty() || Arch == "generic"))
+    return {Triple.str(), Implied};
   std::map<StringRef, StringRef> Features;
   if (!addFeatures(Features, Arch))
     return {Triple.str(), Arch.str()};

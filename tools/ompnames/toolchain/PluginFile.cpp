@@ -1,36 +1,72 @@
-//===- PluginFile.cpp - Find the plugin beside this program ---------------===//
+//===- PluginFile.cpp - Find the plugin for a Clang -----------------------===//
 
 #include "toolchain/PluginFile.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "toolchain/Process.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include <cstdlib>
+#include <sys/auxv.h>
 
 using namespace llvm;
 
 namespace ompnames {
 
-Expected<std::string> findPlugin(unsigned Major) {
+static std::string realProgram() {
   static char InThisProgram;
-  std::string Program = sys::fs::getMainExecutable("ompnames", &InThisProgram);
-  StringRef Bin = sys::path::parent_path(Program);
-  std::string Version = std::to_string(Major);
-  std::string Name = "libompnames-" + Version + ".so";
-  for (const char *Folder : {OMPNAMES_BIN_TO_PLUGINS, "../lib"}) {
-    SmallString<128> Path(Bin);
-    sys::path::append(Path, Folder, Name);
-    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-    if (sys::fs::exists(Path))
-      return Path.str().str();
-  }
+  return sys::fs::getMainExecutable("ompnames", &InThisProgram);
+}
+
+static std::vector<std::string> pluginFolders() {
+  SmallVector<StringRef> Listed;
+  if (const char *Path = std::getenv("OMPNAMES_PLUGIN_PATH"))
+    SplitString(Path, Listed, ":");
+  std::vector<std::string> Folders(Listed.begin(), Listed.end());
+  // In a view of symbolic links, the plugins may be beside the link alone.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the kernel gives it.
+  std::string AsStarted = reinterpret_cast<const char *>(getauxval(AT_EXECFN));
+  for (const std::string &Program : {AsStarted, realProgram()})
+    for (StringRef Relative : {OMPNAMES_BIN_TO_PLUGINS, "../lib"}) {
+      SmallString<128> Folder(sys::path::parent_path(Program));
+      sys::path::append(Folder, Relative);
+      Folders.push_back(Folder.str().str());
+    }
+  return Folders;
+}
+
+Expected<std::string> findPlugin(const ClangKind &Compiler) {
+  std::string Name = Compiler.pluginName();
+  for (const std::string &Folder : pluginFolders())
+    if (SmallString<128> Real;
+        !sys::fs::real_path(Folder, Real) && sys::fs::exists(Real + "/" + Name))
+      return (Real + "/" + Name).str();
+  std::string Program = realProgram();
+  StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Program));
   return makeError(formatv(
-      "no plugin for Clang {0} ({1}) is installed with {2}; in the ompnames "
-      "sources, run: cmake -S . -B build/{0} -DClang_DIR=\"$(llvm-config-{0} "
-      "--cmakedir)/../clang\" && cmake --build build/{0} --target "
-      "ompnames-plugin && cmake --install "
-      "build/{0} --component plugin --prefix {3}",
-      Version, Name, Program, joinForShell(sys::path::parent_path(Bin).str())));
+      "no plugin for {4} ({1}) is installed with {2} or is in "
+      "OMPNAMES_PLUGIN_PATH; in the ompnames sources, run: cmake -S . -B "
+      "build/{0} -DClang_DIR={5} && cmake --build build/{0} --target "
+      "ompnames-plugin && cmake --install build/{0} --component plugin "
+      "--prefix {3}",
+      Compiler.Major, Name, Program, joinForShell(Prefix.str()), Compiler.str(),
+      Compiler.Vendor.empty() ? "\"$(llvm-config-" + utostr(Compiler.Major) +
+                                    " --cmakedir)/../clang\""
+                              : "ITS-PREFIX/lib/cmake/clang"));
+}
+
+bool hasVendorPlugin(unsigned Major) {
+  std::string Start = "libompnames-" + utostr(Major) + "-";
+  for (const std::string &Folder : pluginFolders()) {
+    std::error_code Failure;
+    for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+         !Failure && Entry != End; Entry.increment(Failure))
+      if (hasPrefix(sys::path::filename(Entry->path()), Start))
+        return true;
+  }
+  return false;
 }
 
 } // namespace ompnames

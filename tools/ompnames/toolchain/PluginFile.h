@@ -1,16 +1,19 @@
-//===- PluginFile.h - Find the plugin beside this program -----------------===//
+//===- PluginFile.h - Find the plugin for a Clang -------------------------===//
 
 #ifndef OMPNAMES_TOOL_TOOLCHAIN_PLUGINFILE_H
 #define OMPNAMES_TOOL_TOOLCHAIN_PLUGINFILE_H
 
+#include "ompnames/Vendor.h"
 #include "llvm/Support/Error.h"
-#include <string>
 
 namespace ompnames {
 
-/// The absolute path of the plugin for Clang \p Major, in the installed tree or
+/// An absolute path, in $OMPNAMES_PLUGIN_PATH or else in the installed tree or
 /// the build folder that this program is in. The error says how to build it.
-llvm::Expected<std::string> findPlugin(unsigned Major);
+llvm::Expected<std::string> findPlugin(const ClangKind &Compiler);
+
+/// Whether the choice of a plugin for Clang \p Major depends on the vendor.
+bool hasVendorPlugin(unsigned Major);
 
 } // namespace ompnames
 

@@ -51,7 +51,8 @@ Expected<std::string> Scratch::read(const Twine &Name) const {
 
 std::string scratchName(size_t Number, StringRef MemberName) {
   std::string Name = std::to_string(Number) + '-';
-  for (char Byte : MemberName.rsplit('.').first.take_front(64))
+  StringRef Stem = MemberName.rsplit('.').first.take_front(64);
+  for (char Byte : Stem)
     Name += isAlnum(Byte) ? Byte : '_';
   return Name + ".o";
 }

@@ -1,6 +1,7 @@
 //===- BitcodeFingerprint.cpp - Fingerprints of LLVM IR -------------------===//
 
 #include "object/Isolation.h"
+#include "ompnames/Compat.h"
 #include "verify/code/CodeGraph.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -10,7 +11,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
-#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -240,7 +240,7 @@ static std::string encode(const Fingerprint &Taken) {
 static std::optional<Fingerprint> decode(StringRef Text) {
   if (Text.empty())
     return std::nullopt;
-  DataExtractor Data(Text, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+  DataExtractor Data = extractorOf(Text);
   uint64_t At = 0;
   Fingerprint Taken;
   for (uint64_t *Number :

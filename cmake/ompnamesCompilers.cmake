@@ -1,0 +1,83 @@
+# Which compilers a project uses. A vendor's has an ID of its own in CMake, so
+# each is asked whether it is Clang underneath.
+
+cmake_policy(VERSION 3.20)
+
+# Gives an empty `major` unless `command` is Clang. The rule for `vendor` is that
+# of include/ompnames/Vendor.h.
+function(_ompnames_identify_clang command major vendor)
+  execute_process(COMMAND ${command} -E -dM -x c /dev/null OUTPUT_VARIABLE macros ERROR_QUIET)
+  set(${major} "" PARENT_SCOPE)
+  set(${vendor} "" PARENT_SCOPE)
+  if(NOT macros MATCHES "#define __clang_major__ ([0-9]+)")
+    return()
+  endif()
+  set(${major} ${CMAKE_MATCH_1} PARENT_SCOPE)
+  string(REGEX MATCH "#define __VERSION__ \"([A-Za-z]*)" line "${macros}")
+  string(TOLOWER "${CMAKE_MATCH_1}" word)
+  if(NOT word MATCHES "^(clang|debian|ubuntu|alpine|homebrew)$")
+    set(${vendor} "${word}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(_ompnames_plugin_name major vendor name)
+  string(JOIN - stem libompnames ${major} ${vendor})
+  set(${name} "${stem}.so" PARENT_SCOPE)
+endfunction()
+
+function(_ompnames_find_project_gcc gcc)
+  set(${gcc} "" PARENT_SCOPE)
+  foreach(language IN ITEMS Fortran CXX C)
+    if(CMAKE_${language}_COMPILER_ID STREQUAL "GNU")
+      set(${gcc} "${CMAKE_${language}_COMPILER}" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+# Gives the Clang that compiles the project's C or C++, its major version and its
+# plugin's name; nothing for a project of GCC's; or else a message in `problem`.
+function(_ompnames_find_project_clang clang major plugin problem)
+  set(names "")
+  set(ids Clang)
+  set(${clang} "" PARENT_SCOPE)
+  foreach(language IN ITEMS C CXX)
+    if(NOT CMAKE_${language}_COMPILER_ID OR CMAKE_${language}_COMPILER_ID STREQUAL "GNU")
+      continue()
+    endif()
+    separate_arguments(rest UNIX_COMMAND "${CMAKE_${language}_COMPILER_ARG1}")
+    _ompnames_identify_clang("${CMAKE_${language}_COMPILER};${rest}" found vendor)
+    if(found)
+      _ompnames_plugin_name(${found} "${vendor}" name)
+      list(APPEND names ${name})
+      list(APPEND ids ${CMAKE_${language}_COMPILER_ID})
+      set(${clang} "${CMAKE_${language}_COMPILER}" PARENT_SCOPE)
+      set(${major} ${found} PARENT_SCOPE)
+      set(${plugin} ${name} PARENT_SCOPE)
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES names)
+  list(REMOVE_DUPLICATES ids)
+  list(JOIN ids "," ids)
+  set_property(GLOBAL PROPERTY OMPNAMES_CLANG_IDS "${ids}")
+
+  set(text "")
+  _ompnames_find_project_gcc(gcc)
+  if(NOT names AND NOT gcc)
+    string(CONCAT text "ompnames works with Clang and GCC, and neither compiles this project. "
+      "Look for it after project(), and set CMAKE_C_COMPILER or CMAKE_CXX_COMPILER.")
+  elseif(names MATCHES ";")
+    string(CONCAT text
+      "C is compiled with ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} and C++ with "
+      "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. Offloading objects, and ompnames, "
+      "need one version and one vendor for both.")
+  endif()
+  set(${problem} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Gives a generator expression for `flags` that other compilers don't see.
+function(_ompnames_for_clang result flags)
+  get_property(ids GLOBAL PROPERTY OMPNAMES_CLANG_IDS)
+  set(${result}
+    "$<$<OR:$<COMPILE_LANG_AND_ID:C,${ids}>,$<COMPILE_LANG_AND_ID:CXX,${ids}>>:${flags}>"
+    PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,50 @@
+//===- Vendor.h - Which plugin a Clang needs ------------------------------===//
+//
+// A vendor's Clang may lay out its classes otherwise than upstream's of the
+// same version. This calls nothing of LLVM's, since the plugin asks before it
+// knows that it may. cmake/ompnamesCompilers.cmake has the same rule.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_VENDOR_H
+#define OMPNAMES_VENDOR_H
+
+#include <cctype>
+#include <string>
+#include <string_view>
+
+namespace ompnames {
+
+struct ClangKind {
+  unsigned Major = 0;
+  /// In lower case. Empty for upstream's, and for a distribution's build of it.
+  std::string Vendor;
+
+  /// \p Version is __VERSION__ or the banner, as in "AMD clang version 19".
+  static ClangKind fromVersion(unsigned Major, std::string_view Version) {
+    ClangKind Kind{Major, ""};
+    for (unsigned char Byte : Version) {
+      if (!std::isalpha(Byte))
+        break;
+      Kind.Vendor += static_cast<char>(std::tolower(Byte));
+    }
+    for (const char *Plain :
+         {"clang", "debian", "ubuntu", "alpine", "homebrew"})
+      if (Kind.Vendor == Plain)
+        Kind.Vendor.clear();
+    return Kind;
+  }
+
+  std::string str() const {
+    return "Clang " + std::to_string(Major) +
+           (Vendor.empty() ? "" : " from '" + Vendor + "'");
+  }
+  std::string pluginName() const {
+    return "libompnames-" + std::to_string(Major) +
+           (Vendor.empty() ? "" : "-" + Vendor) + ".so";
+  }
+};
+
+} // namespace ompnames
+
+#endif

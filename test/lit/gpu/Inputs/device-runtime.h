@@ -1,0 +1,6 @@
+#ifdef __NVPTX__
+#pragma omp begin declare target
+__attribute__((weak)) int __kmpc_target_init(void *kernel, void *launch) { return -1; }
+__attribute__((weak)) void __kmpc_target_deinit(void) {}
+#pragma omp end declare target
+#endif

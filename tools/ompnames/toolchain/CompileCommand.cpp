@@ -1,0 +1,227 @@
+//===- CompileCommand.cpp - A compiler's command, with its launchers ------===//
+//
+// This is read before every compile, and asking Clang for its version costs as
+// much as compiling a small file. So the version is read off the file system
+// where that settles it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "toolchain/CompileCommand.h"
+#include "object/ClangAbi.h"
+#include "ompnames/Compat.h"
+#include "ompnames/Error.h"
+#include "toolchain/PluginFile.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+#include <set>
+
+using namespace llvm;
+
+namespace ompnames {
+
+namespace {
+
+struct Launcher {
+  StringLiteral Name;
+  /// Its options whose value is the next word.
+  StringLiteral ValueOptions;
+};
+
+constexpr Launcher Launchers[] = {{"ccache", ""},
+                                  {"sccache", ""},
+                                  {"distcc", ""},
+                                  {"icecc", ""},
+                                  {"env", "-u --unset -C --chdir"},
+                                  {"nice", "-n --adjustment"},
+                                  {"time", "-f --format -o --output"},
+                                  {"ompnames", "--others"}};
+
+} // namespace
+
+static const Launcher *launcherNamed(StringRef Word) {
+  const Launcher *Found = find_if(Launchers, [&](const Launcher &Each) {
+    return Each.Name == sys::path::filename(Word);
+  });
+  return Found == std::end(Launchers) ? nullptr : Found;
+}
+
+/// How many of \p Words belong to the launcher that they begin with.
+static size_t lengthOf(const Launcher &First, ArrayRef<std::string> Words) {
+  SmallVector<StringRef, 4> ValueOptions;
+  SplitString(First.ValueOptions, ValueOptions);
+  size_t Length = First.Name == "ompnames" ? 2 : 1;
+  for (; Length < Words.size(); ++Length) {
+    StringRef Word = Words[Length];
+    if (!hasPrefix(Word, "-") && !Word.split('/').first.contains('='))
+      break;
+    Length += is_contained(ValueOptions, Word);
+  }
+  return std::min(Length, Words.size());
+}
+
+Expected<CompileCommand> CompileCommand::parse(Command Words) {
+  // As a shell would take KEY=VALUE at the start.
+  if (!Words.empty() && StringRef(Words[0]).split('/').first.contains('='))
+    Words.insert(Words.begin(), "env");
+  CompileCommand Parsed;
+  ArrayRef<std::string> Rest = Words;
+  while (const Launcher *Next =
+             Rest.empty() ? nullptr : launcherNamed(Rest.front())) {
+    size_t Length = lengthOf(*Next, Rest);
+    if (Next->Name == "env")
+      append_range(Parsed.Environment, Rest.take_front(Length));
+    Rest = Rest.drop_front(Length);
+  }
+  if (Rest.empty())
+    return makeError("no compiler to run; write it after any launcher, as in "
+                     "`ccache clang ARG...`");
+  Parsed.Compiler = Words.size() - Rest.size();
+
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Arguments;
+  for (const std::string &Each : Rest.drop_front())
+    Arguments.push_back(Each.c_str());
+  // The compiler will complain of a file that can't be read.
+  cl::ExpandResponseFiles(Saver, cl::TokenizeGNUCommandLine, Arguments);
+  Parsed.Expanded.assign(Arguments.begin(), Arguments.end());
+  Parsed.Words = std::move(Words);
+  return Parsed;
+}
+
+Command CompileCommand::direct(ArrayRef<std::string> Arguments) const {
+  Command Direct = Environment;
+  Direct.push_back(compiler());
+  append_range(Direct, Arguments);
+  return Direct;
+}
+
+void CompileCommand::addQuietly(const std::string &Flag) {
+  Words.insert(
+      Words.begin() + Compiler + 1,
+      {"--start-no-unused-arguments", Flag, "--end-no-unused-arguments"});
+}
+
+/// The N of clang-N or clang++-N, or 0.
+static unsigned majorInName(StringRef Path) {
+  auto [Driver, Version] = sys::path::filename(Path).split('-');
+  unsigned Major = 0;
+  bool IsClang = Driver == "clang" || Driver == "clang++";
+  return IsClang && !Version.getAsInteger(10, Major) ? Major : 0;
+}
+
+/// PREFIX/bin/clang has its headers in PREFIX/lib/clang/VERSION. Gives 0 unless
+/// that settles it.
+static unsigned majorOfResources(StringRef RealPath) {
+  if (sys::path::filename(RealPath) != "clang")
+    return 0;
+  std::set<unsigned> Majors;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator
+           Entry(sys::path::parent_path(RealPath) + "/../lib/clang", Failure),
+       End;
+       !Failure && Entry != End; Entry.increment(Failure)) {
+    StringRef Version = sys::path::filename(Entry->path());
+    if (unsigned Major = 0; !Version.consumeInteger(10, Major))
+      Majors.insert(Major);
+  }
+  return Majors.size() == 1 ? *Majors.begin() : 0;
+}
+
+static unsigned majorInFileSystem(StringRef Name, StringRef Path) {
+  SmallString<128> Real;
+  if (!sys::fs::real_path(Path, Real))
+    for (unsigned Major :
+         {majorInName(Real), majorOfResources(Real), majorInName(Name)})
+      if (Major >= object::ClangAbi::OldestMajor)
+        return Major;
+  return 0;
+}
+
+Expected<std::optional<ClangKind>> CompileCommand::identify() const {
+  Command Probe;
+  // MPICH's wrappers take the compiler from these.
+  copy_if(arguments(), std::back_inserter(Probe), [](StringRef Each) {
+    return hasPrefix(Each, "-cc=") || hasPrefix(Each, "-cxx=") ||
+           hasPrefix(Each, "-config=");
+  });
+  append_range(Probe, Command{"-E", "-dM", "-x", "c", "/dev/null"});
+  Probe = direct(Probe);
+  if (Error Failure = findProgram(Probe.front()).moveInto(Probe.front()))
+    return Failure;
+  // If only upstream's plugin is there, it refuses a vendor's Clang itself.
+  if (unsigned Major = Environment.empty()
+                           ? majorInFileSystem(compiler(), Probe.front())
+                           : 0;
+      Major && !hasVendorPlugin(Major) &&
+      !errorToBool(findPlugin({Major, ""}).takeError()))
+    return ClangKind{Major, ""};
+
+  Expected<Outcome> Macros = execute(Probe);
+  if (!Macros)
+    return Macros.takeError();
+  auto ValueOf = [&](StringRef Start) {
+    return StringRef(Macros->Output).split(Start).second;
+  };
+  unsigned Major = 0;
+  if (ValueOf("#define __clang_major__ ").consumeInteger(10, Major) ||
+      Major < object::ClangAbi::OldestMajor)
+    return std::nullopt;
+  return ClangKind::fromVersion(Major, ValueOf("#define __VERSION__ \""));
+}
+
+Error CompileCommand::notClang() const {
+  return makeError("'" + compiler() + "' is not Clang " +
+                   Twine(object::ClangAbi::OldestMajor) +
+                   " or later, nor a launcher that ompnames knows");
+}
+
+bool CompileCommand::loadsPlugin() const {
+  StringRef Previous;
+  for (StringRef Each : Expanded) {
+    if (Each == "-Xclang")
+      continue;
+    Each.consume_front("-Xclang=");
+    if ((Each.consume_front("-fplugin=") || Previous == "-load") &&
+        hasPrefix(sys::path::filename(Each), "libompnames-"))
+      return true;
+    Previous = Each;
+  }
+  return false;
+}
+
+bool CompileCommand::offloads() const {
+  return any_of(Expanded, [](StringRef Each) {
+    return hasPrefix(Each, "-fopenmp-targets=") ||
+           hasPrefix(Each, "--offload-targets=") ||
+           hasPrefix(Each, "--offload-arch=");
+  });
+}
+
+bool CompileCommand::hasCSource() const {
+  return any_of(Expanded, [](StringRef Each) {
+    return is_contained(
+        std::array<StringRef, 6>{".c", ".C", ".cc", ".cpp", ".cxx", ".c++"},
+        sys::path::extension(Each));
+  });
+}
+
+bool CompileCommand::isCached() const {
+  auto IsCache = [](StringRef Word) {
+    StringRef Name = sys::path::filename(Word);
+    return Name == "ccache" || Name == "sccache";
+  };
+  if (std::any_of(Words.begin(), Words.begin() + Compiler, IsCache))
+    return true;
+  // ccache may also stand in for the compiler, behind a link of that name.
+  SmallString<128> Real;
+  Expected<std::string> Path = findProgram(compiler());
+  return !errorToBool(Path.takeError()) && !sys::fs::real_path(*Path, Real) &&
+         IsCache(Real);
+}
+
+} // namespace ompnames

@@ -1,0 +1,55 @@
+//===- CompileCommand.h - A compiler's command, with its launchers --------===//
+//
+//   env LC_ALL=C ccache mpicc -cc=clang-19 -c main.c
+//   `- launchers -----' `- compiler ------'
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_TOOL_TOOLCHAIN_COMPILECOMMAND_H
+#define OMPNAMES_TOOL_TOOLCHAIN_COMPILECOMMAND_H
+
+#include "ompnames/Vendor.h"
+#include "toolchain/Process.h"
+#include <optional>
+
+namespace ompnames {
+
+class CompileCommand {
+public:
+  /// Fails if there is no compiler after the launchers.
+  static llvm::Expected<CompileCommand> parse(Command Words);
+
+  const Command &words() const { return Words; }
+  const std::string &compiler() const { return Words[Compiler]; }
+
+  /// Nothing if the compiler is not Clang underneath.
+  llvm::Expected<std::optional<ClangKind>> identify() const;
+  /// The error for a compiler that identify() gave nothing for.
+  llvm::Error notClang() const;
+
+  bool loadsPlugin() const;
+  /// Whether it has one of Clang's own flags for offloading.
+  bool offloads() const;
+  bool hasCSource() const;
+  bool isCached() const;
+
+  /// The compiler and \p Arguments, in the environment that the launchers set.
+  Command direct(llvm::ArrayRef<std::string> Arguments) const;
+  llvm::ArrayRef<std::string> arguments() const {
+    return llvm::ArrayRef<std::string>(Words).drop_front(Compiler + 1);
+  }
+  /// Clang 14 to 16 would warn of \p Flag when they only assemble.
+  void addQuietly(const std::string &Flag);
+
+private:
+  Command Words;
+  size_t Compiler = 0;
+  /// The words of each `env` among the launchers.
+  Command Environment;
+  /// The arguments, with each @file expanded.
+  Command Expanded;
+};
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,84 @@
+//===- DeviceText.cpp - Hash what a compile's devices will see ------------===//
+
+#include "toolchain/DeviceText.h"
+#include "ompnames/Compat.h"
+#include "ompnames/Error.h"
+#include "ompnames/Hash.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace ompnames {
+
+/// Clang's job on one line of `-###`, turned into a run of its preprocessor; or
+/// nothing, if that job reads no source for a device.
+static Command preprocessorOf(StringRef Line) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Parts;
+  cl::TokenizeGNUCommandLine(Line, Saver, Parts);
+  Command Job;
+  bool IsForDevice = false;
+  bool NeedsLines = false;
+  for (size_t At = 0; At < Parts.size(); ++At) {
+    StringRef Word = Parts[At];
+    IsForDevice |= hasPrefix(Word, "-fopenmp-is-");
+    NeedsLines |= hasPrefix(Word, "-debug-info-kind=");
+    if (Word == "-x" && At + 1 < Parts.size() &&
+        StringRef(Parts[At + 1]) == "ir")
+      return {};
+    // Files that the real compile will write.
+    if (is_contained(std::array<StringRef, 5>{"-o", "-dependency-file",
+                                              "-fopenmp-host-ir-file-path",
+                                              "-header-include-file",
+                                              "-serialize-diagnostic-file"},
+                     Word))
+      ++At;
+    else if (Word != "-S" && !hasPrefix(Word, "-emit-"))
+      Job.push_back(Word.str());
+  }
+  if (!IsForDevice || Job.size() < 2 || Job[1] != "-cc1")
+    return {};
+  // Macros are part of a name. Paths would keep two checkouts from sharing.
+  append_range(Job, Command{"-E", "-dD", "-w"});
+  if (!NeedsLines)
+    Job.emplace_back("-P");
+  return Job;
+}
+
+static Expected<Outcome> mustSucceed(Command Words) {
+  if (Error Failure = findProgram(Words.front()).moveInto(Words.front()))
+    return Failure;
+  Expected<Outcome> Result = execute(Words);
+  if (Result && !Result->Failure.empty())
+    return makeError(Result->Failure);
+  return Result;
+}
+
+Expected<std::string> hashDeviceText(const CompileCommand &Compile) {
+  Command Query = Compile.direct(Compile.arguments());
+  // A ccache behind the compiler's name would reorder the arguments.
+  Query.insert(Query.begin(), {"env", "CCACHE_DISABLE=1"});
+  Query.emplace_back("-###");
+  Expected<Outcome> Plan = mustSucceed(Query);
+  if (!Plan)
+    return Plan.takeError();
+  SmallVector<StringRef> Lines;
+  SplitString(Plan->Errors, Lines, "\n");
+  std::string Hashes;
+  for (StringRef Line : Lines) {
+    Command Job = preprocessorOf(Line);
+    if (Job.empty())
+      continue;
+    Expected<Outcome> Text = mustSucceed(Job);
+    if (!Text)
+      return Text.takeError();
+    Hashes += hexDigits(hashBytes(Text->Output));
+  }
+  return Hashes;
+}
+
+} // namespace ompnames
