@@ -52,7 +52,10 @@ set(front_end_sources
   ast/code/Directives.cpp
   ast/code/Implied.cpp
   ast/code/Piece.cpp
-  ast/code/Types.cpp)
+  ast/code/Types.cpp
+  skip/DeviceSkipper.cpp
+  skip/HostSurvey.cpp
+  skip/Outline.cpp)
 set(ir_sources
   ir/Compat.cpp
   ir/DeviceNaming.cpp

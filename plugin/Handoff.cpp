@@ -1,8 +1,8 @@
 //===- Handoff.cpp - What the host compile tells the device compiles ------===//
 
 #include "Handoff.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Error.h"
-#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
 
@@ -12,7 +12,7 @@ namespace {
 /// The bytes at its ends keep it apart from any name or path.
 constexpr llvm::StringLiteral Marker = "\xff\x01ompnames handoff\x01\xfe";
 /// Guards against a host file kept from another release by -save-temps.
-constexpr llvm::StringLiteral Release = OMPNAMES_VERSION ", layout 2";
+constexpr llvm::StringLiteral Release = OMPNAMES_VERSION ", layout 3";
 
 class HandoffWriter {
 public:
@@ -41,8 +41,7 @@ private:
 
 class HandoffReader {
 public:
-  explicit HandoffReader(llvm::StringRef Bytes)
-      : Data(Bytes, /*IsLittleEndian=*/true, /*AddressSize=*/8) {}
+  explicit HandoffReader(llvm::StringRef Bytes) : Data(extractorOf(Bytes)) {}
 
   template <typename Number> void number(Number &Value) {
     Value = static_cast<Number>(Data.getULEB128(Position));
@@ -120,7 +119,21 @@ void codeLayouts(Coder &Io, Table &Types) {
     Io.hash(Each);
 }
 
+template <typename Coder, typename View> void codeView(Coder &Io, View &Seen) {
+  Io.number(Seen.IsKnown);
+  Io.text(Seen.Obstacle);
+  for (auto *Hashes : {&Seen.Decisive, &Seen.Others, &Seen.Defined}) {
+    Io.length(*Hashes);
+    for (auto &Each : *Hashes)
+      Io.hash(Each);
+  }
+  Io.length(Seen.DeviceNames);
+  for (auto &Each : Seen.DeviceNames)
+    Io.text(Each);
+}
+
 template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
+  codeView(Io, Host.Seen);
   codeLayouts(Io, Host.Types);
   Io.number(Host.UnitHash);
   Io.length(Host.Sites);

@@ -11,6 +11,7 @@
 
 #include "OffloadKey.h"
 #include "Site.h"
+#include "skip/HostView.h"
 
 namespace ompnames {
 
@@ -21,6 +22,7 @@ struct Handoff {
   /// A copy of the host's final !omp_offload.info.
   std::vector<OffloadKey> Keys;
   Layouts Types;
+  HostView Seen = {};
 };
 
 std::string encodeHandoff(const Handoff &Host);

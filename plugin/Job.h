@@ -32,6 +32,7 @@ struct HostJob : Job {
   std::vector<NameInputs> Inputs;
   std::vector<KernelDetails> Details;
   Layouts Types;
+  HostView Seen;
   /// Of the preprocessed source and the offload targets.
   uint64_t SourceHash = 0;
 };

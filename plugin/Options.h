@@ -19,6 +19,7 @@ struct Options {
   /// Without it, each kind of disagreement has its own severity.
   std::optional<MismatchLevel> Mismatch;
   bool ShortNames = false;
+  bool SkipEmpty = false;
   bool Remarks = false;
   bool Anchor = false;
   bool Manifest = true;

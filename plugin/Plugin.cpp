@@ -17,10 +17,12 @@
 #include "ir/HostNaming.h"
 #include "ir/PassHook.h"
 #include "ompnames/Error.h"
+#include "skip/Skip.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 
 namespace ompnames {
 namespace {
@@ -82,6 +84,14 @@ Paths pathsOf(const CompilerInstance &Compiler, StringRef MainFile) {
   llvm::SmallString<256> WorkingDirectory(".");
   Compiler.getFileManager().makeAbsolutePath(WorkingDirectory);
   return {std::move(Prefixes), MainFile, WorkingDirectory};
+}
+
+std::unique_ptr<ASTConsumer> inTurn(std::unique_ptr<ASTConsumer> First,
+                                    std::unique_ptr<ASTConsumer> Second) {
+  std::vector<std::unique_ptr<ASTConsumer>> Both;
+  Both.push_back(std::move(First));
+  Both.push_back(std::move(Second));
+  return std::make_unique<MultiplexConsumer>(std::move(Both));
 }
 
 class NamingAction : public PluginASTAction {
@@ -150,7 +160,10 @@ class NamingAction : public PluginASTAction {
     beforeFirstPass(Compiler.getCodeGenOpts(), [Host](llvm::Module &Code) {
       nameHostModule(Code, *Host);
     });
-    return createHostConsumer(Compiler, Host, Labelled);
+    auto Namer = createHostConsumer(Compiler, Host, Labelled);
+    if (!Settings.SkipEmpty)
+      return Namer;
+    return inTurn(std::move(Namer), createHostSurvey(Compiler, Host));
   }
 
   static Expected<std::unique_ptr<ASTConsumer>>
@@ -170,7 +183,10 @@ class NamingAction : public PluginASTAction {
     beforeFirstPass(Compiler.getCodeGenOpts(), [Device](llvm::Module &Code) {
       nameDeviceModule(Code, *Device);
     });
-    return createDeviceConsumer(Compiler, Device, std::move(*KeyFile));
+    auto Matcher = createDeviceConsumer(Compiler, Device, std::move(*KeyFile));
+    if (!Device->Settings.SkipEmpty)
+      return Matcher;
+    return inTurn(std::move(Matcher), createDeviceSkipper(Compiler, Device));
   }
 
   Options Settings;

@@ -79,8 +79,9 @@ public:
       addManifest(Code, Host, Names);
     if (Host.Settings.Anchor)
       addAnchor(Code, hashOf(Names.unitHash(), Host.SourceHash));
-    attachHandoff(Code, {Names.unitHash(), std::move(Host.Sites),
-                         std::move(Keys), std::move(Host.Types)});
+    attachHandoff(Code,
+                  {Names.unitHash(), std::move(Host.Sites), std::move(Keys),
+                   std::move(Host.Types), std::move(Host.Seen)});
   }
 
 private:
