@@ -71,6 +71,8 @@ install_ptxas() {
   fi
   echo "Installing CUDA 12's ptxas from conda-forge into $runtimes/cuda"
   micromamba create -qy -p "$runtimes/cuda" -c conda-forge --no-deps cuda-nvcc-tools=12.1
+  # Clang takes a folder for a CUDA installation only if it has these.
+  mkdir -p "$runtimes"/cuda/{include,lib}
 }
 
 install_toolchain() {

@@ -66,8 +66,8 @@ private:
     Added->setVisibility(GlobalValue::ProtectedVisibility);
   }
 
-  /// A KernelEnvironmentTy that asks for one thread. Without one, the runtimes
-  /// of 21 and 22 launch no thread at all.
+  /// A KernelEnvironmentTy that asks for one thread to a team. Without one, the
+  /// runtimes of 21 and 22 launch no thread at all.
   Constant *environment() {
     constexpr uint8_t SpmdMode = 2;
     Constant *No = Builder.getInt8(0), *One = Builder.getInt32(1);

@@ -88,7 +88,10 @@ def main() -> None:
 
     triple = "nvptx64-nvidia-cuda" if is_nvidia else "amdgcn-amd-amdhsa"
     flags = [*offload_flags(runtime, triple), "-Xopenmp-target", f"-march={args.arch}"]
-    flags += ["--cuda-path=/nonexistent", "--cuda-feature=+ptx78"] if is_nvidia else ["-nogpuinc"]
+    # The programs need none of the toolkit's headers.
+    flags += ["-nogpuinc", "-Wno-unknown-cuda-version"]
+    if is_nvidia and tools:
+        flags += [f"--cuda-path={tools.parent}", "--cuda-feature=+ptx78"]
     tests = sorted((ROOT / "test/lit/running").glob(f"*{args.filter}*.test"))
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(os.cpu_count()) as pool:
         folder = Path(temporary, f"ompnames-{args.arch}")

@@ -44,6 +44,28 @@ TEST(Containers, RefusesEveryTruncationAndALaterVersion) {
   EXPECT_EQ(Problem(Whole).find("an offload binary has version 9"), 0U);
 }
 
+TEST(Containers, ReadsEachEntryOfVersion2) {
+  constexpr uint64_t Entries = 32, Property = 152, Text = 176;
+  std::string Binary;
+  auto Add = [&](std::initializer_list<uint64_t> Words) {
+    for (uint64_t Word : Words)
+      Binary += bytesOf(llvm::support::ulittle64_t(Word));
+  };
+  constexpr uint64_t OpenMP = 1 << 16, WithoutImage = uint64_t(1) << 32;
+  Add({0x2'ad10ff10, Text + 16, Entries, 3});
+  Add({OpenMP, Property, 1, Text + 12, 2});
+  Add({OpenMP | WithoutImage, Property, 1, 0, 0});
+  Add({OpenMP, Property, 0, Text + 14, 2});
+  Add({Text, Text + 5, 5});
+  Binary += std::string("arch\0sm_80xxabcd", 16);
+  ReadGuard Guard(Binary.size());
+  std::vector<PackedCode> Found = unpackOffloadBinaries(Binary, Guard);
+  ASSERT_EQ(Found.size(), 2U);
+  EXPECT_EQ(Found[0].Device.Arch, "sm_80");
+  EXPECT_EQ(Found[0].Bytes, "ab");
+  EXPECT_EQ(Found[1].Bytes, "cd");
+}
+
 TEST(Containers, FindsTheBinaryAroundAnImage) {
   std::string File = std::string(16, 'x') + packed("an image");
   llvm::StringRef Image = llvm::StringRef(File).substr(File.find("an image"));

@@ -20,6 +20,14 @@ TEST(Target, ReadsEverySpelling) {
             "x86_64-pc-linux-gnu");
 }
 
+TEST(Target, AnAmdTripleMayNameItsProcessor) {
+  EXPECT_EQ(Target::parse("amdgpu9.0a-amd-amdhsa"), Target::parse("gfx90a"));
+  EXPECT_EQ(Target::parse("amdgpu11.00-amd-amdhsa").Arch, "gfx1100");
+  EXPECT_EQ(Target::parse("amdgpu10.3-amd-amdhsa").Arch, "gfx10-3-generic");
+  EXPECT_EQ(Target::parse("amdgpu9-amd-amdhsa").Arch, "gfx9-generic");
+  EXPECT_EQ(Target::parse("amdgpu-amd-amdhsa"), Target::parse("amdgcn"));
+}
+
 TEST(Target, OnlyTheMachineOfATripleCounts) {
   EXPECT_EQ(Target::parse("nvptx-none"), Target::parse("nvptx64-nvidia-cuda"));
   EXPECT_EQ(Target::parse("amd64"), Target::parse("x86_64-unknown-linux-gnu"));
