@@ -17,18 +17,23 @@ from pathlib import Path
 import compile_inputs
 
 ROOT = Path(__file__).resolve().parent.parent
-TABLES = ["usual", "extreme", "growth"]
+TABLES = ["usual", "extreme", "growth", "skipping"]
+ONE_DEVICE = ["-fopenmp-targets=x86_64-pc-linux-gnu"]
+THREE_GPUS = ["--offload-arch=gfx906,gfx90a,gfx942", "-nogpulib", "-nogpuinc"]
+SKIP = "-fplugin-arg-ompnames-skip-empty"
 
 
 class Compile:
     """One source's compile command, without the plugin and with it."""
 
-    def __init__(self, major: int, plugin: Path, flags: list[str], source: Path, text: str) -> None:
+    def __init__(
+        self, major: int, plugin: list[str], flags: list[str], source: Path, text: str
+    ) -> None:
         source.write_text(text)
-        self.stock = [f"clang-{major}", "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu", *flags]
+        self.stock = [f"clang-{major}", "-fopenmp", *flags]
         self.stock += ["-std=c++17"] * (source.suffix == ".cpp")
         self.stock += ["-c", str(source), "-o", str(source.with_suffix(".o"))]
-        self.plugin = [*self.stock, f"-fplugin={plugin}"]
+        self.plugin = [*self.stock, *plugin]
 
     def instructions(self) -> list[list[int]]:
         """The counts without the plugin and with it. They don't depend on the machine's load."""
@@ -97,12 +102,13 @@ def main() -> None:
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
     args = parser.parse_args()
     plugin = args.plugin or ROOT / f"build/{args.major}/lib/libompnames-{args.major}.so"
+    load = [f"-fplugin={plugin}"]
 
     with tempfile.TemporaryDirectory() as folder:
 
         def job(file: str, text: str, flags: str = "") -> Compile:
-            every_flag = f"{args.flags} {flags}".split()
-            return Compile(args.major, plugin, every_flag, Path(folder, file), text)
+            every_flag = ONE_DEVICE + f"{args.flags} {flags}".split()
+            return Compile(args.major, load, every_flag, Path(folder, file), text)
 
         if "usual" in args.tables:
             print("| plugin / stock | instructions | CPU time | peak memory |")
@@ -118,6 +124,13 @@ def main() -> None:
             for make in (compile_inputs.separate_lines, compile_inputs.one_line):
                 name = make.__name__.replace("_", " ")
                 report_growth(name, job("small.c", make(200)), job("large.c", make(2000)))
+        if "skipping" in args.tables:
+            print("\n| skip-empty / stock | CPU time | peak memory |")
+            for name, file, text in compile_inputs.skipping():
+                for title, devices in (("one device", ONE_DEVICE), ("three GPUs", THREE_GPUS)):
+                    options = devices + args.flags.split()
+                    unit = Compile(args.major, [*load, SKIP], options, Path(folder, file), text)
+                    print(f"| {name}, {title} | {paired_ratios(unit, args.pairs)} |", flush=True)
 
 
 if __name__ == "__main__":

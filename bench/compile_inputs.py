@@ -49,6 +49,33 @@ template <int... Orders> double run(std::integer_sequence<int, Orders...>) {
 double solve() { return run(std::make_integer_sequence<int, 50>()); }
 """
 
+HOST_ONLY = """\
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <map>
+#include <memory>
+#include <sstream>
+#include <string>
+#include <vector>
+
+std::string summarise(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  std::ostringstream text;
+  text << std::sqrt(values.back());
+  return text.str();
+}
+"""
+
+# The host can't know of this, so the device preprocesses and then compiles.
+DEVICE_ONLY = """\
+#ifdef __AMDGCN__
+#pragma omp declare target
+int lanes() { return 64; }
+#pragma omp end declare target
+#endif
+"""
+
 REGION = '#define REGION(n) _Pragma("omp target map(tofrom : x)") { x += n; }\n'
 
 
@@ -103,4 +130,14 @@ def extreme() -> list[tuple[str, str, str, str]]:
         ("20,000 variables, with coverage", "variables.c", device_variables(20000), coverage),
         ("16,000 indirect functions", "indirect.c", indirect_functions(16000), ""),
         ("4,000 lambdas with static locals", "lambdas.cpp", lambdas_with_statics(4000), ""),
+    ]
+
+
+def skipping() -> list[tuple[str, str, str]]:
+    """As usual(), for the option skip-empty."""
+    return [
+        ("C++ without device code", "host.cpp", HOST_ONLY),
+        ("the same with code for GPUs alone", "gpu.cpp", HOST_ONLY + DEVICE_ONLY),
+        ("C++, 50 regions", "heavy.cpp", TEMPLATES),
+        ("small C file", "small.c", SMALL),
     ]

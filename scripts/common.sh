@@ -78,7 +78,7 @@ install_ptxas() {
 install_toolchain() {
   local major=$1
   install_packages g++ cmake ninja-build ccache python3 zlib1g-dev libzstd-dev libxxhash-dev \
-    libelf1 libffi8 "clang-$major" "clang-tools-$major" "libclang-$major-dev" "llvm-$major-dev"
+    libelf-dev libffi8 "clang-$major" "clang-tools-$major" "libclang-$major-dev" "llvm-$major-dev"
   unpack_runtime "$major"
 }
 

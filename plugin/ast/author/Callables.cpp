@@ -4,6 +4,7 @@
 #include "ast/Identities.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 
 namespace ompnames {
 
@@ -14,6 +15,9 @@ using ClassList = SmallVector<const CXXRecordDecl *, 8>;
 static void appendClass(QualType Type, ClassList &Classes) {
   while (!Type->getPointeeType().isNull())
     Type = Type->getPointeeType();
+  // std::bind spells its callable as the result of a function type.
+  if (const auto *Signature = Type->getAs<FunctionType>())
+    return appendClass(Signature->getReturnType(), Classes);
   if (const auto *Class =
           Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())
     Classes.push_back(Class);
@@ -24,6 +28,8 @@ static void appendClasses(ArrayRef<TemplateArgument> Arguments,
   for (const TemplateArgument &Each : Arguments)
     if (Each.getKind() == TemplateArgument::Type)
       appendClass(Each.getAsType(), Classes);
+    else if (Each.getKind() == TemplateArgument::Declaration)
+      appendClass(Each.getAsDecl()->getType(), Classes);
     else if (Each.getKind() == TemplateArgument::Pack)
       appendClasses(Each.pack_elements(), Classes);
 }
@@ -115,6 +121,20 @@ bool Callables::wraps(const Candidate &Outer, const Candidate &Inner) {
          captures(*Outer.Class, *Inner.Class);
 }
 
+static bool isOneCall(const CXXRecordDecl &Closure) {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(
+      Closure.getLambdaCallOperator()->getBody());
+  if (!Body || Body->size() != 1)
+    return false;
+  const Stmt *Only = Body->body_front();
+  const auto *Return = dyn_cast<ReturnStmt>(Only);
+  const Expr *Value = Return ? Return->getRetValue() : dyn_cast<Expr>(Only);
+  const auto *Call =
+      Value ? dyn_cast<CallExpr>(Value->IgnoreImplicit()) : nullptr;
+  const auto *Operator = dyn_cast_or_null<CXXOperatorCallExpr>(Call);
+  return Call && (!Operator || Operator->getOperator() == OO_Call);
+}
+
 Callables::Candidate Callables::within(const CXXRecordDecl &Class,
                                        unsigned Depth) {
   // Clang's own default limit for nested instantiations.
@@ -124,8 +144,12 @@ Callables::Candidate Callables::within(const CXXRecordDecl &Class,
     return Slot->second;
   Candidate Own = asCandidate(Class);
   Candidate Inner = amongArguments(Class, Depth + 1);
-  return Known[&Class] =
-             Inner.Class && (!Own.Class || wraps(Own, Inner)) ? Inner : Own;
+  if (!Inner.Class || (Own.Class && !wraps(Own, Inner)))
+    return Known[&Class] = Own;
+  if (!Inner.User && Own.Is == Form::Lambda && Own.In == Inner.In &&
+      !isOneCall(Class))
+    Inner.User = &Class;
+  return Known[&Class] = Inner;
 }
 
 Callables::Candidate Callables::amongArguments(const Decl &Declaration,
@@ -142,12 +166,12 @@ Callables::Candidate Callables::amongArguments(const Decl &Declaration,
   return Best;
 }
 
-const CXXRecordDecl *Callables::behind(const FunctionDecl &Function) {
+Callables::Choices Callables::behind(const FunctionDecl &Function) {
   Candidate Best = amongArguments(Function, 0);
   // The user's own region may take an operator from a library.
-  return Best.Is == Form::Computation && Best.In > homeOf(Function)
-             ? nullptr
-             : Best.Class;
+  if (Best.Is == Form::Computation && Best.In > homeOf(Function))
+    return {};
+  return {Best.Class, Best.User};
 }
 
 } // namespace ompnames

@@ -30,8 +30,14 @@ class Callables {
 public:
   explicit Callables(const clang::SourceManager &Sources) : Sources(Sources) {}
 
-  /// The class of the body that the regions of \p Function run, or null.
-  const clang::CXXRecordDecl *behind(const clang::FunctionDecl &Function);
+  struct Choices {
+    /// The class of the body that the regions run, or null.
+    const clang::CXXRecordDecl *Innermost = nullptr;
+    /// A lambda that does more than call it, and may be the user's too.
+    const clang::CXXRecordDecl *User = nullptr;
+  };
+
+  Choices behind(const clang::FunctionDecl &Function);
 
 private:
   /// From the likeliest to be a kernel's body to the least.
@@ -43,6 +49,7 @@ private:
     const clang::CXXRecordDecl *Class = nullptr;
     Form Is = Form::None;
     Home In = Home::SystemHeader;
+    const clang::CXXRecordDecl *User = nullptr;
   };
 
   Home homeOf(const clang::Decl &Declaration) const;

@@ -87,7 +87,9 @@ static const StringLiteral *literalBehind(const Expr *Value) {
                        : llvm::count_if(Arguments, [](const Expr *Each) {
                            return !isa<CXXDefaultArgExpr>(Each);
                          });
-    if (Given == 1 && !Bare->getType()->isArithmeticType())
+    // What getenv("x") or strlen("x") returns is not that text.
+    if (Given == 1 &&
+        (Bare->getType()->isRecordType() || isa<InitListExpr>(Bare)))
       Bare = Arguments.front();
     if (Bare == Value)
       return nullptr;

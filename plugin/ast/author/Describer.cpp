@@ -6,6 +6,7 @@
 #include "ast/Statements.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -110,11 +111,54 @@ StringRef KernelDescriber::labelOf(const FunctionDecl &Function,
              : "";
 }
 
+/// In `solve(op)` that has `forall("predict", [=] { x = op(x); })`, the body is
+/// the lambda to which the user gave a name.
+const CXXRecordDecl *KernelDescriber::bodyOf(const FunctionDecl &Function) {
+  auto HasName = [&](const CXXRecordDecl &Class) {
+    const Expr *Call = Calls.find(Function, Class);
+    return !Statements.labelOf(Class).empty() ||
+           (Call && !(Statements.labelOf(*Call).empty() &&
+                      Calls.titleOf(*Call, Class).empty()));
+  };
+  auto [Innermost, User] = Bodies.behind(Function);
+  return User && !HasName(*Innermost) && HasName(*User) ? User : Innermost;
+}
+
+/// The hash of code numbers variables by their first use, so to it `a - b` is
+/// `b - a`. Only their names tell which are passed.
+static uint64_t capturedNames(const OMPExecutableDirective &Directive,
+                              const CXXRecordDecl *Callable) {
+  Hasher Names;
+  llvm::SmallSetVector<const CXXRecordDecl *, 4> Closures;
+  auto AddClosure = [&](const CXXRecordDecl *Class) {
+    if (Class && Class->isLambda())
+      Closures.insert(Class);
+  };
+  auto AddAll = [&](auto Captures, auto IsVariable) {
+    for (const auto &Each : Captures)
+      if (IsVariable(Each) && Each.getCapturedVar()->getIdentifier()) {
+        const ValueDecl *Variable = Each.getCapturedVar();
+        Names.add(Variable->getName());
+        AddClosure(
+            Variable->getType().getNonReferenceType()->getAsCXXRecordDecl());
+      }
+  };
+  AddClosure(Callable);
+  AddAll(Directive.getCapturedStmt(llvm::omp::OMPD_target)->captures(),
+         [](const CapturedStmt::Capture &Each) {
+           return Each.capturesVariable() || Each.capturesVariableByCopy();
+         });
+  for (size_t Index = 0; Index != Closures.size(); ++Index)
+    AddAll(Closures[Index]->captures(),
+           [](const LambdaCapture &Each) { return Each.capturesVariable(); });
+  return Names.finish();
+}
+
 KernelDetails KernelDescriber::describe(FunctionDecl &Function,
                                         const FoundRegion &Region,
                                         const CodeFacts &Named) {
   KernelDetails Kernel;
-  const CXXRecordDecl *Callable = Bodies.behind(Function);
+  const CXXRecordDecl *Callable = bodyOf(Function);
   const Expr *Call = Callable ? Calls.find(Function, *Callable) : nullptr;
   const NamedDecl *Author = &authorOf(Function);
   Stmt *Body = Region.Directive->getRawStmt();
@@ -140,9 +184,10 @@ KernelDetails KernelDescriber::describe(FunctionDecl &Function,
              Author->isExternallyVisible() ? "" : MainFile);
   Kernel.Ordinal = Ordinals[Kernel.Identity]++;
   // Without these the two hashes cover the same, so one will do.
-  Kernel.Code = Named.Reaches & (CodeFacts::FileName | CodeFacts::Definition)
-                    ? Code.ofRegion(*Region.Directive, Region.Origin).Hash
-                    : Named.Hash;
+  uint64_t Text = Named.Reaches & (CodeFacts::FileName | CodeFacts::Definition)
+                      ? Code.ofRegion(*Region.Directive, Region.Origin).Hash
+                      : Named.Hash;
+  Kernel.Code = hashOf(Text, capturedNames(*Region.Directive, Callable));
   return Kernel;
 }
 
@@ -152,7 +197,7 @@ std::string shortNameOf(const KernelDetails &Kernel) {
     return Kernel.Label;
   if (StringRef Title = StringRef(Kernel.Title).take_front(MaxTitle);
       llvm::any_of(Title, llvm::isAlnum))
-    return Title.str();
+    return ((llvm::isDigit(Title.front()) ? "_" : "") + Title).str();
   auto [Scope, Own] = StringRef(Kernel.Function).rsplit("::");
   if (Own == "operator()")
     std::tie(Scope, Own) = Scope.rsplit("::");

@@ -24,6 +24,7 @@ public:
                          const FoundRegion &Region, const CodeFacts &Named);
 
 private:
+  const clang::CXXRecordDecl *bodyOf(const clang::FunctionDecl &Function);
   llvm::StringRef labelOf(const clang::FunctionDecl &Function,
                           const FoundRegion &Region,
                           const clang::CXXRecordDecl *Callable,

@@ -54,23 +54,34 @@ void LabelledStatements::searchBody(Stmt *Body) {
   });
 }
 
-static bool mayCallTemplate(const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  return Call.isInstantiationDependent() ||
-         (Callee && Callee->getTemplatedKind() != FunctionDecl::TK_NonTemplate);
+/// Where a call or a construction ends, if it may be of a template. That place
+/// is the same in each instantiation.
+static SourceLocation endOfTemplateCall(const Stmt &Node) {
+  auto IsTemplate = [](const FunctionDecl *Callee) {
+    return Callee && Callee->getTemplatedKind() != FunctionDecl::TK_NonTemplate;
+  };
+  if (const auto *Call = dyn_cast<CallExpr>(&Node);
+      Call &&
+      (Call->isInstantiationDependent() || IsTemplate(Call->getDirectCallee())))
+    return Call->getRParenLoc();
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(&Node);
+      Made && IsTemplate(Made->getConstructor()))
+    return Made->getParenOrBraceRange().getEnd();
+  return isa<ParenListExpr, CXXUnresolvedConstructExpr>(Node)
+             ? Node.getEndLoc()
+             : SourceLocation();
 }
 
 /// Returns whether a kernel could come of it.
 bool LabelledStatements::cover(Stmt *Statement, StringRef Label) {
   bool Covers = false;
   forEachStatement(Statement, [&](Stmt &Node) {
-    const auto *Call = dyn_cast<CallExpr>(&Node);
     if (const auto *Lambda = dyn_cast<LambdaExpr>(&Node)) {
       Lambdas[Lambda->getLambdaClass()->getLocation()] = Label;
       cover(Lambda->getBody(), Label);
       Covers = true;
-    } else if (Call && mayCallTemplate(*Call)) {
-      Calls[Call->getRParenLoc()] = Label;
+    } else if (SourceLocation End = endOfTemplateCall(Node); End.isValid()) {
+      Calls[End] = Label;
       Covers = true;
     }
   });
@@ -82,8 +93,8 @@ StringRef LabelledStatements::labelOf(const CXXRecordDecl &Closure) const {
 }
 
 StringRef LabelledStatements::labelOf(const Expr &Call) const {
-  const auto *Written = dyn_cast<CallExpr>(&Call);
-  return Written ? Calls.lookup(Written->getRParenLoc()) : "";
+  SourceLocation End = endOfTemplateCall(Call);
+  return End.isValid() ? Calls.lookup(End) : "";
 }
 
 } // namespace ompnames

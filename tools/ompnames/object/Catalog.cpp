@@ -134,13 +134,34 @@ static void findParent(Item &Each) {
     Each.Parent = Each.Origins.front().Record->Parent;
 }
 
-/// Without details, all that can be known is the parent and the order.
-static std::string identityOf(const Item &Kernel, StringMap<unsigned> &Counts) {
-  const KernelDetails *Details = Kernel.details();
-  unsigned Ordinal = Details ? Details->Ordinal : Counts[Kernel.Parent]++;
-  return hexDigits(Details ? Details->Identity : hashBytes(Kernel.Parent)) +
-         (Ordinal ? "." + utostr(Ordinal) : "");
-}
+namespace {
+
+/// Gives each name in one file an identity of its own.
+class Identifier {
+public:
+  const std::string &of(const Item &Kernel) {
+    std::string &Known = ByName[Kernel.Host->Name];
+    const KernelDetails *Details = Kernel.details();
+    if (Details && !Known.empty())
+      return Known;
+    // Without details, all that can be known is the parent and the order.
+    Known = hexDigits(Details ? Details->Identity : hashBytes(Kernel.Parent));
+    unsigned Ordinal = Details ? Details->Ordinal : Counts[Known]++;
+    // Two units may have files and static functions of one name.
+    unsigned Twins = Counts[Known + '.' + utostr(Ordinal)]++;
+    if (Ordinal || Twins)
+      Known += '.' + utostr(Ordinal);
+    if (Twins)
+      Known += '.' + utostr(Twins);
+    return Known;
+  }
+
+private:
+  StringMap<std::string> ByName;
+  StringMap<unsigned> Counts;
+};
+
+} // namespace
 
 Catalog::Catalog(const HostFiles &Files) {
   for (const HostFile *Each : Files)
@@ -156,7 +177,7 @@ void Catalog::add(const HostFile &File) {
   NamerEvidence Evidence(File);
   size_t First = Items.size();
   size_t Kernels = 0;
-  StringMap<unsigned> KernelsByParent;
+  Identifier Identities;
   for (const Table &Owner : File.Tables) {
     DenseMap<StringRef, std::vector<unsigned>> Holders;
     for (const Entry &Host : Owner.Entries)
@@ -187,7 +208,7 @@ void Catalog::add(const HostFile &File) {
       findParent(Added);
       Added.Named = Evidence.of(Added);
       if (Added.Index)
-        Added.Identity = identityOf(Added, KernelsByParent);
+        Added.Identity = Identities.of(Added);
       Items.push_back(std::move(Added));
     }
   }

@@ -108,8 +108,10 @@ static Difference compare(const Kernel &Old, const Kernel &New) {
   bool IsCompared =
       !Old.Code.empty() && Compiler(Old.Code) == Compiler(New.Code);
   // A build without details knows only the site.
-  bool Stayed = Old.Name == New.Name && (Old.Code.empty() || New.Code.empty() ||
-                                         Old.Source.Line == New.Source.Line);
+  bool Stayed =
+      Old.Name == New.Name &&
+      (Old.Code.empty() || New.Code.empty() ||
+       (Old.Source.Line == New.Source.Line && Old.Title == New.Title));
   return {IsCompared && Old.Code != New.Code ? Change::Changed
           : Stayed                           ? Change::None
                                              : Change::Moved,
