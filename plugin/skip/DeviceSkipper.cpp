@@ -123,6 +123,8 @@ private:
       return "its preprocessor finds an error";
     if (!Text->Obstacle.empty())
       return Text->Obstacle;
+    if (Compiler.getSourceManager().loaded_sloc_entry_size())
+      return "it imports a module";
     Lexer.EnterToken(Next, /*IsReinject=*/true);
     return compare(Text->finish(), Host);
   }

@@ -1,5 +1,6 @@
 //===- HostSurvey.cpp - Find what the host's text has for a device --------===//
 
+#include "ast/Statements.h"
 #include "ast/TokenWatcher.h"
 #include "skip/Outline.h"
 #include "skip/Skip.h"
@@ -8,7 +9,9 @@
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace ompnames {
 
@@ -26,13 +29,39 @@ bool mayBeEmitted(const ValueDecl &Marked) {
   const auto *Function = dyn_cast<FunctionDecl>(&Marked);
   const FunctionDecl *Definition =
       Function ? Function->getDefinition() : nullptr;
-  if (!Definition)
+  if (!Definition || OMPDeclareTargetDeclAttr::getDeviceType(Definition) ==
+                         OMPDeclareTargetDeclAttr::DT_Host)
     return false;
   return Definition->hasAttr<UsedAttr>() ||
          Definition->hasAttr<ConstructorAttr>() ||
          Definition->hasAttr<DestructorAttr>() ||
          (!Definition->isTemplated() &&
           Marked.getASTContext().DeclMustBeEmitted(Definition));
+}
+
+bool isPolymorphic(QualType Type) {
+  while (!Type->getPointeeType().isNull())
+    Type = Type->getPointeeType();
+  const auto *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->isDynamicClass();
+}
+
+/// From Clang 22 that gives the device a virtual table, without any region.
+bool mapsPolymorphicObject(const FunctionDecl &Function) {
+  bool Found = false;
+  forEachStatementOf(Function, [&](Stmt &Node) {
+    const auto *Directive = dyn_cast<OMPExecutableDirective>(&Node);
+    if (!Directive ||
+        !isOpenMPTargetDataManagementDirective(Directive->getDirectiveKind()))
+      return;
+    for (OMPClause *Clause : Directive->clauses())
+      for (Stmt *Item : Clause->children())
+        forEachStatement(Item, [&](Stmt &Part) {
+          const auto *Value = dyn_cast<Expr>(&Part);
+          Found |= Value && isPolymorphic(Value->getType());
+        });
+  });
+  return Found;
 }
 
 class HostSurvey : public ASTConsumer, public ASTMutationListener {
@@ -58,6 +87,22 @@ private:
     return true;
   }
 
+  void CompletedTagDefinition(const TagDecl *Tag) override {
+    const auto *Record = dyn_cast<RecordDecl>(Tag);
+    if (!Record || !Record->isCapturedRecord())
+      return;
+    const DeclContext *Scope = Tag->getDeclContext();
+    while (Scope && !isa<FunctionDecl>(Scope))
+      Scope = Scope->getParent();
+    if (Scope && !Scope->isDependentContext())
+      WithDirectives.insert(cast<FunctionDecl>(Scope));
+  }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) override {
+    if (Variable->getTemplateSpecializationKind() ==
+        TSK_ExplicitInstantiationDefinition)
+      stop(*Variable, "is instantiated, so the device may declare it");
+  }
+
   void stop(const NamedDecl &Named, StringRef Why) {
     if (Seen.Obstacle.empty())
       Seen.Obstacle = "'" + Named.getNameAsString() + "' " + Why.str();
@@ -74,10 +119,13 @@ private:
       return;
     if (mayBeEmitted(*Named))
       stop(*Named, "is defined for the device");
-    // An operator's or a constructor's definition has to name its class.
+    // A member's definition names its class, or else an alias of that.
     const auto *Class = dyn_cast<RecordDecl>(Named->getDeclContext());
-    Seen.DeviceNames.push_back(Class                    ? Class->getName().str()
-                               : Named->getIdentifier() ? Named->getName().str()
+    if (Class)
+      Seen.DeviceNames.push_back(Class->getName().str());
+    if (!Class || !(Named->hasBody() ||
+                    isa<CXXConstructorDecl, CXXDestructorDecl>(Named)))
+      Seen.DeviceNames.push_back(Named->getIdentifier() ? Named->getName().str()
                                                         : "operator");
   }
 
@@ -107,11 +155,14 @@ private:
       return;
     Seen.IsKnown = true;
     Seen.Obstacle = Text.Obstacle;
-    if (Context.getExternalSource() ||
+    if (Context.getSourceManager().loaded_sloc_entry_size() ||
         !Context.getLangOpts().CurrentModule.empty())
       Seen.Obstacle = "it uses a precompiled header or a module";
     for (size_t I = 0; I < Candidates.size() && Seen.Obstacle.empty(); ++I)
       check(*Candidates[I]);
+    for (const FunctionDecl *Each : WithDirectives)
+      if (Seen.Obstacle.empty() && mapsPolymorphicObject(*Each))
+        stop(*Each, "maps a polymorphic object");
     if (Seen.Obstacle.empty())
       survey(*Context.getTranslationUnitDecl());
     for (const Outline::Inclusion &Each : Text.finish())
@@ -125,6 +176,7 @@ private:
   HostView &Seen;
   Outline &Text;
   std::vector<const Decl *> Candidates;
+  llvm::SetVector<const FunctionDecl *> WithDirectives;
 };
 
 } // namespace

@@ -36,7 +36,10 @@ void Outline::FileChanged(SourceLocation Start, FileChangeReason Reason,
     PresumedLoc Place = View.Sources.getPresumedLoc(Start);
     OpenFile &Entered = Open.emplace_back();
     Entered.Name = Place.isValid() ? Place.getFilename() : "";
-    Entered.IsClangs = hasPrefix(Entered.Name, ClangsHeaders);
+    // The runtime's header may be installed apart.
+    Entered.IsClangs =
+        hasPrefix(Entered.Name, ClangsHeaders) ||
+        (SrcMgr::isSystem(Kind) && hasSuffix(Entered.Name, "/omp.h"));
   }
   Open.back().IsSystem = SrcMgr::isSystem(Kind);
 }
@@ -101,6 +104,18 @@ void Outline::checkAttribute(const Token &Next, StringRef Word) {
     stop("it has the attribute `" + Attribute + "`", Next.getLocation());
 }
 
+/// Equal text may pick another specialisation on the device, whose members
+/// are then emitted although nothing uses them.
+void Outline::checkInstantiation(const Token &Next) {
+  if (MayBeInstantiation && Next.isNot(tok::less))
+    Instantiation = Next.getLocation();
+  MayBeInstantiation = Next.is(tok::kw_template) && !LastQualifies;
+  LastQualifies =
+      Next.isOneOf(tok::kw_extern, tok::coloncolon, tok::period, tok::arrow);
+  if (Instantiation.isValid() && HasDeviceBlock)
+    stop("it has declare target, and instantiates a template", Instantiation);
+}
+
 void Outline::checkDeviceBlock(const Token &Next, StringRef Word) {
   // Clang's wrappers for a GPU declare parts of the C library for it.
   if (Open.back().IsClangs) {
@@ -109,7 +124,7 @@ void Outline::checkDeviceBlock(const Token &Next, StringRef Word) {
       stop("a header of Clang's gives the device code", Next.getLocation());
     return;
   }
-  Open.back().HasOpenMP = true;
+  Open.back().HasOpenMP = HasDeviceBlock = true;
   // The host's parser passes over a variant for another device.
   if (VariantDepth)
     stop("a variant is declared for the device", Next.getLocation());
@@ -155,6 +170,7 @@ void Outline::add(const Token &Next) {
   } else if (TargetDepth) {
     checkDeviceBlock(Next, Word);
   }
+  checkInstantiation(Next);
   if (!Opener.empty())
     checkAttribute(Next, Word);
   Opener = Next.is(tok::l_paren) ? LastWord : "";

@@ -63,6 +63,7 @@ private:
   void close();
   void endDirective(clang::SourceLocation At);
   void checkAttribute(const clang::Token &Next, llvm::StringRef Word);
+  void checkInstantiation(const clang::Token &Next);
   void checkDeviceBlock(const clang::Token &Next, llvm::StringRef Word);
   void stop(const llvm::Twine &What, clang::SourceLocation At);
 
@@ -76,6 +77,11 @@ private:
   std::optional<llvm::SmallVector<llvm::StringRef, 4>> Directive;
   unsigned TargetDepth = 0;
   unsigned VariantDepth = 0;
+  bool HasDeviceBlock = false;
+  /// Of the previous token: it is a `template` that may begin a declaration; or
+  /// after it, `template` would not define anything.
+  bool MayBeInstantiation = false, LastQualifies = false;
+  clang::SourceLocation Instantiation;
   /// The previous token's word, and the word before a parenthesis just opened.
   llvm::StringRef LastWord, Opener;
 };
