@@ -22,7 +22,11 @@ function(_ompnames_define_empty_plugin)
   _ompnames_find_project_gcc(gcc)
   message(STATUS "ompnames: GCC needs no plugin, so ompnames::plugin adds nothing")
   add_library(ompnames::plugin INTERFACE IMPORTED GLOBAL)
-  set_target_properties(ompnames::plugin PROPERTIES OMPNAMES_GCC "${gcc}")
+  # A Clang that is enabled later must not compile without the plugin.
+  _ompnames_for_clang(stop "--look-for-ompnames-after-enabling-this-language")
+  set_target_properties(ompnames::plugin PROPERTIES
+    INTERFACE_COMPILE_OPTIONS "${stop}"
+    OMPNAMES_GCC "${gcc}")
 endfunction()
 
 # ompnames_enable(<target>...)

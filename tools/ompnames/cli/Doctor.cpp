@@ -2,7 +2,7 @@
 
 #include "cli/Subcommands.h"
 #include "toolchain/Clang.h"
-#include "toolchain/PluginFile.h"
+#include "toolchain/CompileCommand.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -107,9 +107,10 @@ bool examine(StringRef ClangName, const std::vector<std::string> &ClangArgs) {
                   makeError(toString(Compiler.takeError()) +
                             "; install Clang (Debian: apt install clang-19), "
                             "and name it with --clang"));
-  report("compiler", Compiler->Path + " is " + Compiler->Kind.str());
+  report("compiler",
+         Compiler->Path + " is Clang " + std::to_string(Compiler->Abi.Major));
 
-  Expected<std::string> Plugin = findPlugin(Compiler->Kind);
+  Expected<std::string> Plugin = findPluginFor({Compiler->Path});
   Expected<std::string> Runtime = Compiler->findRuntime();
   std::string PluginPath = Plugin ? *Plugin : "";
   std::string RuntimePath = Runtime ? *Runtime : "";

@@ -3,7 +3,6 @@
 #include "cli/Subcommands.h"
 #include "ompnames/Compat.h"
 #include "toolchain/CompileCommand.h"
-#include "toolchain/PluginFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -20,16 +19,6 @@ static Command wordsOf(const std::string &Text) {
   SmallVector<const char *> Words;
   cl::TokenizeGNUCommandLine(Text, Saver, Words);
   return {Words.begin(), Words.end()};
-}
-
-static Expected<std::string> pluginFor(Command Words) {
-  auto Compile = CompileCommand::parse(std::move(Words));
-  if (!Compile)
-    return Compile.takeError();
-  auto Kind = Compile->identify();
-  if (!Kind)
-    return Kind.takeError();
-  return *Kind ? findPlugin(**Kind) : Compile->notClang();
 }
 
 int runFlags(Arguments Args) {
@@ -58,7 +47,7 @@ int runFlags(Arguments Args) {
 
   Command Words = IsAfterDashes ? Command() : wordsOf(Program);
   Words.insert(Words.end(), Rest, Args.end());
-  Expected<std::string> Plugin = pluginFor(std::move(Words));
+  Expected<std::string> Plugin = findPluginFor(std::move(Words));
   if (!Plugin)
     return reportError(Plugin.takeError());
   outs() << joinForShell("-fplugin=" + *Plugin) << '\n';

@@ -24,7 +24,7 @@ static void keyCacheByDevices(CompileCommand &Compile) {
     setenv("SCCACHE_RECACHE", "1", /*overwrite=*/1);
   } else if (!Hash->empty()) {
     // Clang ignores this flag, and a cache hashes it.
-    Compile.addQuietly("--param=ompnames-devices=" + *Hash);
+    Compile.addQuietly("--param=ompnames-devices=" + *Hash, /*AtEnd=*/true);
   }
 }
 
@@ -33,10 +33,8 @@ static Error prepare(CompileCommand &Compile, Others Policy) {
     auto Kind = Compile.identify();
     if (!Kind)
       return Kind.takeError();
-    // Flags that only Clang takes: it must be behind an unknown launcher.
     if (!*Kind)
-      return Policy == Others::Pass &&
-                     !(Compile.offloads() && Compile.hasCSource())
+      return Policy == Others::Pass && !Compile.hidesClang()
                  ? Error::success()
                  : Compile.notClang();
     Expected<std::string> Plugin = findPlugin(**Kind);
@@ -44,7 +42,7 @@ static Error prepare(CompileCommand &Compile, Others Policy) {
       return Plugin.takeError();
     Compile.addQuietly("-fplugin=" + *Plugin);
   }
-  if (Compile.isCached())
+  if (Compile.mayBeCached())
     keyCacheByDevices(Compile);
   return Error::success();
 }

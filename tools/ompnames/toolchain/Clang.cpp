@@ -30,7 +30,6 @@ Expected<Clang> Clang::find(StringRef Name,
   if (Found.Abi.Major < object::ClangAbi::OldestMajor)
     return makeError("'" + Name + "' is not Clang " +
                      Twine(object::ClangAbi::OldestMajor) + " or later");
-  Found.Kind = ClangKind::fromVersion(Found.Abi.Major, *Banner);
   Found.Triple = valueAfter(*Banner, "Target: ").str();
 
   // Up to Clang 18 this is the folder of the link, such as /usr/bin.

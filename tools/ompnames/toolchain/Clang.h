@@ -4,14 +4,12 @@
 #define OMPNAMES_TOOL_TOOLCHAIN_CLANG_H
 
 #include "object/ClangAbi.h"
-#include "ompnames/Vendor.h"
 #include "toolchain/Driver.h"
 
 namespace ompnames {
 
 struct Clang : Driver {
   object::ClangAbi Abi;
-  ClangKind Kind;
   /// The target that it compiles for by default, or under ExtraArgs.
   std::string Triple;
   /// The folder of the real compiler, behind any link or script.

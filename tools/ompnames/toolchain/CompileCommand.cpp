@@ -13,6 +13,7 @@
 #include "toolchain/PluginFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -58,7 +59,12 @@ static size_t lengthOf(const Launcher &First, ArrayRef<std::string> Words) {
     StringRef Word = Words[Length];
     if (!hasPrefix(Word, "-") && !Word.split('/').first.contains('='))
       break;
-    Length += is_contained(ValueOptions, Word);
+    // In a cluster such as -iu, a value follows only the last letter.
+    if (hasPrefix(Word, "-") && !hasPrefix(Word, "--"))
+      Word = Word.drop_front().drop_until([&](char Letter) {
+        return is_contained(ValueOptions, std::string{'-', Letter});
+      });
+    Length += Word.size() == 1 || is_contained(ValueOptions, Word);
   }
   return std::min(Length, Words.size());
 }
@@ -93,16 +99,16 @@ Expected<CompileCommand> CompileCommand::parse(Command Words) {
   return Parsed;
 }
 
-Command CompileCommand::direct(ArrayRef<std::string> Arguments) const {
-  Command Direct = Environment;
-  Direct.push_back(compiler());
-  append_range(Direct, Arguments);
-  return Direct;
+Command CompileCommand::inEnvironment(ArrayRef<std::string> Program) const {
+  Command Whole = Environment;
+  append_range(Whole, Program);
+  return Whole;
 }
 
-void CompileCommand::addQuietly(const std::string &Flag) {
+void CompileCommand::addQuietly(const std::string &Flag, bool AtEnd) {
+  auto First = Words.begin() + Compiler + 1;
   Words.insert(
-      Words.begin() + Compiler + 1,
+      AtEnd ? std::find(First, Words.end(), "--") : First,
       {"--start-no-unused-arguments", Flag, "--end-no-unused-arguments"});
 }
 
@@ -143,14 +149,14 @@ static unsigned majorInFileSystem(StringRef Name, StringRef Path) {
 }
 
 Expected<std::optional<ClangKind>> CompileCommand::identify() const {
-  Command Probe;
+  Command Probe = {compiler()};
   // MPICH's wrappers take the compiler from these.
   copy_if(arguments(), std::back_inserter(Probe), [](StringRef Each) {
     return hasPrefix(Each, "-cc=") || hasPrefix(Each, "-cxx=") ||
            hasPrefix(Each, "-config=");
   });
   append_range(Probe, Command{"-E", "-dM", "-x", "c", "/dev/null"});
-  Probe = direct(Probe);
+  Probe = inEnvironment(Probe);
   if (Error Failure = findProgram(Probe.front()).moveInto(Probe.front()))
     return Failure;
   // If only upstream's plugin is there, it refuses a vendor's Clang itself.
@@ -194,34 +200,57 @@ bool CompileCommand::loadsPlugin() const {
   return false;
 }
 
-bool CompileCommand::offloads() const {
-  return any_of(Expanded, [](StringRef Each) {
-    return hasPrefix(Each, "-fopenmp-targets=") ||
-           hasPrefix(Each, "--offload-targets=") ||
-           hasPrefix(Each, "--offload-arch=");
-  });
+static bool isNamedClang(StringRef Path) {
+  StringRef Name = sys::path::filename(Path);
+  return Name == "clang" || Name == "clang++" || majorInName(Name);
 }
 
-bool CompileCommand::hasCSource() const {
-  return any_of(Expanded, [](StringRef Each) {
-    return is_contained(
-        std::array<StringRef, 6>{".c", ".C", ".cc", ".cpp", ".cxx", ".c++"},
-        sys::path::extension(Each));
-  });
+bool CompileCommand::hidesClang() const {
+  bool Offloads = false, HasSource = false;
+  StringRef Previous;
+  for (StringRef Each : Expanded) {
+    if (isNamedClang(Each) && !hasPrefix(Previous, "-") &&
+        !errorToBool(findProgram(Each).takeError()))
+      return true;
+    Offloads |= hasPrefix(Each, "-fopenmp-targets=") ||
+                hasPrefix(Each, "--offload-targets=") ||
+                hasPrefix(Each, "--offload-arch=");
+    // Flang takes those flags too.
+    HasSource |= hasPrefix(sys::path::extension(Each).lower(), ".c") ||
+                 (Previous == "-x" && hasPrefix(Each, "c"));
+    Previous = Each;
+  }
+  return Offloads && HasSource;
 }
 
-bool CompileCommand::isCached() const {
+bool CompileCommand::mayBeCached() const {
   auto IsCache = [](StringRef Word) {
     StringRef Name = sys::path::filename(Word);
     return Name == "ccache" || Name == "sccache";
   };
-  if (std::any_of(Words.begin(), Words.begin() + Compiler, IsCache))
+  if (any_of(Words, IsCache))
     return true;
-  // ccache may also stand in for the compiler, behind a link of that name.
   SmallString<128> Real;
   Expected<std::string> Path = findProgram(compiler());
-  return !errorToBool(Path.takeError()) && !sys::fs::real_path(*Path, Real) &&
-         IsCache(Real);
+  if (errorToBool(Path.takeError()) || sys::fs::real_path(*Path, Real))
+    return true;
+  // A link may lead to ccache; a script, mpicc or another PATH to anything.
+  file_magic Kind = file_magic::unknown;
+  bool IsClangItself = Environment.empty() && isNamedClang(Real) &&
+                       !identify_magic(Real, Kind) &&
+                       Kind != file_magic::unknown;
+  return IsCache(Real) ||
+         (!IsClangItself && !errorToBool(findProgram("ccache").takeError()));
+}
+
+Expected<std::string> findPluginFor(Command Words) {
+  auto Compile = CompileCommand::parse(std::move(Words));
+  if (!Compile)
+    return Compile.takeError();
+  auto Kind = Compile->identify();
+  if (!Kind)
+    return Kind.takeError();
+  return *Kind ? findPlugin(**Kind) : Compile->notClang();
 }
 
 } // namespace ompnames

@@ -28,18 +28,19 @@ public:
   llvm::Error notClang() const;
 
   bool loadsPlugin() const;
-  /// Whether it has one of Clang's own flags for offloading.
-  bool offloads() const;
-  bool hasCSource() const;
-  bool isCached() const;
+  /// For a compiler that is not Clang: whether it is a launcher in front of
+  /// one.
+  bool hidesClang() const;
+  bool mayBeCached() const;
 
-  /// The compiler and \p Arguments, in the environment that the launchers set.
-  Command direct(llvm::ArrayRef<std::string> Arguments) const;
+  /// \p Program, in the environment and the folder that the launchers set.
+  Command inEnvironment(llvm::ArrayRef<std::string> Program) const;
   llvm::ArrayRef<std::string> arguments() const {
     return llvm::ArrayRef<std::string>(Words).drop_front(Compiler + 1);
   }
   /// Clang 14 to 16 would warn of \p Flag when they only assemble.
-  void addQuietly(const std::string &Flag);
+  /// At the end it also passes a launcher that ompnames doesn't know.
+  void addQuietly(const std::string &Flag, bool AtEnd = false);
 
 private:
   Command Words;
@@ -49,6 +50,9 @@ private:
   /// The arguments, with each @file expanded.
   Command Expanded;
 };
+
+/// The plugin for the Clang that \p Words run.
+llvm::Expected<std::string> findPluginFor(Command Words);
 
 } // namespace ompnames
 

@@ -22,11 +22,9 @@ static Command preprocessorOf(StringRef Line) {
   cl::TokenizeGNUCommandLine(Line, Saver, Parts);
   Command Job;
   bool IsForDevice = false;
-  bool NeedsLines = false;
   for (size_t At = 0; At < Parts.size(); ++At) {
     StringRef Word = Parts[At];
     IsForDevice |= hasPrefix(Word, "-fopenmp-is-");
-    NeedsLines |= hasPrefix(Word, "-debug-info-kind=");
     if (Word == "-x" && At + 1 < Parts.size() &&
         StringRef(Parts[At + 1]) == "ir")
       return {};
@@ -42,11 +40,25 @@ static Command preprocessorOf(StringRef Line) {
   }
   if (!IsForDevice || Job.size() < 2 || Job[1] != "-cc1")
     return {};
-  // Macros are part of a name. Paths would keep two checkouts from sharing.
+  // Macros are part of a name.
   append_range(Job, Command{"-E", "-dD", "-w"});
-  if (!NeedsLines)
-    Job.emplace_back("-P");
   return Job;
+}
+
+/// The paths in `# 12 "path"` would keep two checkouts from sharing.
+static std::string withoutFolders(StringRef Text) {
+  std::string Kept;
+  Kept.reserve(Text.size());
+  while (!Text.empty()) {
+    auto [Line, Rest] = Text.split('\n');
+    if (hasPrefix(Line, "# ")) {
+      Kept += Line.split('"').first;
+      Line = Line.substr(std::max(Line.find('"') + 1, Line.rfind('/') + 1));
+    }
+    (Kept += Line) += '\n';
+    Text = Rest;
+  }
+  return Kept;
 }
 
 static Expected<Outcome> mustSucceed(Command Words) {
@@ -59,11 +71,11 @@ static Expected<Outcome> mustSucceed(Command Words) {
 }
 
 Expected<std::string> hashDeviceText(const CompileCommand &Compile) {
-  Command Query = Compile.direct(Compile.arguments());
   // A ccache behind the compiler's name would reorder the arguments.
-  Query.insert(Query.begin(), {"env", "CCACHE_DISABLE=1"});
-  Query.emplace_back("-###");
-  Expected<Outcome> Plan = mustSucceed(Query);
+  Command Query = {"env", "CCACHE_DISABLE=1", Compile.compiler()};
+  append_range(Query, Compile.arguments());
+  Query.insert(find(Query, "--"), "-###");
+  Expected<Outcome> Plan = mustSucceed(Compile.inEnvironment(Query));
   if (!Plan)
     return Plan.takeError();
   SmallVector<StringRef> Lines;
@@ -73,10 +85,10 @@ Expected<std::string> hashDeviceText(const CompileCommand &Compile) {
     Command Job = preprocessorOf(Line);
     if (Job.empty())
       continue;
-    Expected<Outcome> Text = mustSucceed(Job);
+    Expected<Outcome> Text = mustSucceed(Compile.inEnvironment(Job));
     if (!Text)
       return Text.takeError();
-    Hashes += hexDigits(hashBytes(Text->Output));
+    Hashes += hexDigits(hashBytes(withoutFolders(Text->Output)));
   }
   return Hashes;
 }

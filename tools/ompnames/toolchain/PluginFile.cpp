@@ -32,6 +32,8 @@ static std::vector<std::string> pluginFolders() {
     for (StringRef Relative : {OMPNAMES_BIN_TO_PLUGINS, "../lib"}) {
       SmallString<128> Folder(sys::path::parent_path(Program));
       sys::path::append(Folder, Relative);
+      // The view's bin/ may be a link itself.
+      sys::path::remove_dots(Folder, /*remove_dot_dot=*/true);
       Folders.push_back(Folder.str().str());
     }
   return Folders;
