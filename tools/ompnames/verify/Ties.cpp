@@ -107,8 +107,8 @@ bool Ties::dropLookAlikes(HostFiles &Units) {
   erase_if(Units, [&](const HostFile *Object) {
     hash_code Host(0);
     for (const Function &Each : functionsOf(*Object))
-      Host = hash_combine(
-          Host, hash_combine_range(Each.Runs.begin(), Each.Runs.end()));
+      for (const auto &Run : Each.Runs)
+        Host = hash_combine(Host, Run);
     auto [Slot, IsNew] = DeviceCode.emplace(Host, Object->Images.front().Bytes);
     Agree &= Slot->second == Object->Images.front().Bytes;
     return !IsNew;
