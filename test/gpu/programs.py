@@ -92,7 +92,7 @@ def main() -> None:
     flags += ["-nogpuinc", "-Wno-unknown-cuda-version"]
     if is_nvidia and tools:
         flags += [f"--cuda-path={tools.parent}", "--cuda-feature=+ptx78"]
-    tests = sorted((ROOT / "test/lit/running").glob(f"*{args.filter}*.test"))
+    tests = sorted(t for t in (ROOT / "test/lit/running").glob("*.test") if args.filter in t.stem)
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(os.cpu_count()) as pool:
         folder = Path(temporary, f"ompnames-{args.arch}")
         jobs = []
