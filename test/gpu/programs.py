@@ -22,8 +22,10 @@ FOR_THE_DRIVER = ["libdl.so.2", "libpthread.so.0", "librt.so.1"]
 
 
 def build_commands(test: Path, major: int) -> str | None:
-    """The test's commands up to its run, if they need only a compiler."""
+    """The test's commands up to its run, if they need only a compiler and suit a GPU."""
     text = test.read_text()
+    if "NOT-FOR-GPUS:" in text:
+        return None
     oldest = re.search(r"REQUIRES: clang-(\d+)\+", text)
     commands, check, _ = "\n".join(re.findall(r"RUN: (.*)", text)).partition(CHECK)
     commands = commands.removeprefix("%split\n")
