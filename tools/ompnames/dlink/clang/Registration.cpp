@@ -69,18 +69,20 @@ static void releaseTable() {
 
 // On Clang 14, and under --whole-archive, the device's linker may have put this
 // code into a CPU's image, which the runtime loads under the lock that
-// registering takes.
+// registering takes. It loads a temporary file, whose name changed in Clang 23.
 constexpr StringLiteral ImageCheck = R"cpp(
 struct Place { const char *File; void *Rest[3]; };
 extern "C" {
 __attribute__((weak)) int dladdr(const void *, Place *);
-int strncmp(const char *, const char *, unsigned long);
+int fnmatch(const char *, const char *, int);
 int dprintf(int, const char *, ...);
 void _Exit(int);
 }
 static void refuseToRunInImage() {
   Place Own;
-  if (!dladdr || !dladdr(Images, &Own) || strncmp(Own.File, "/tmp/tmpfile_", 13))
+  if (!dladdr || !dladdr(Images, &Own) ||
+      (fnmatch("/tmp/tmpfile_??????", Own.File, 0) &&
+       fnmatch("*/tmpfile-??????.tmp", Own.File, 0)))
     return;
   dprintf(2, "error: a device image has taken in a library from ompnames dlink; "
              "give one dlink that library and the program's offloading objects\n");
