@@ -23,19 +23,22 @@ static StringRef tripleOf(unsigned ElfMachine) {
 }
 
 static std::string amdProcessorOf(const ElfFile &File) {
-  // From code object version 4 on, the metadata has the name.
-  constexpr StringLiteral Prefix = "-amd-amdhsa--";
+  // From code object version 4 on, the metadata has the name. It follows the
+  // environment, which is empty up to Clang 22.
   if (const ElfFile::Section *Notes = File.findSection(ELF::SHT_NOTE))
-    if (StringRef Rest = Notes->Contents.split(Prefix).second; !Rest.empty())
+    if (StringRef Rest =
+            Notes->Contents.split("-amd-amdhsa-").second.split('-').second;
+        !Rest.empty())
       return Rest.take_while([](char C) { return isAlnum(C) || C == '-'; })
           .str();
   // By number. The LLVM that we are built with may know fewer.
   constexpr StringLiteral Processors =
       "600 601 700 701 702 703 704 ? 801 802 803 810 900 902 904 906 908 909 "
       "90c 1010 1011 1012 1030 1031 1032 1033 602 705 805 1035 1034 90a 940 "
-      "1100 1013 1150 1103 1036 1101 1102 1200 1250 1151 941 942 ? 1201 950 ? "
-      "9-generic 10-1-generic 10-3-generic 11-generic 1152 ? ? 1153 12-generic "
-      "1251 ? ? ? ? 9-4-generic";
+      "1100 1013 1150 1103 1036 1101 1102 1200 1250 1151 941 942 ? 1201 950 "
+      "1310 9-generic 10-1-generic 10-3-generic 11-generic 1152 ? 1154 1153 "
+      "12-generic 1251 12-5-generic 1172 1170 1171 9-4-generic ? ? "
+      "11-7-generic 13-generic";
   unsigned Number = ELF::EF_AMDGPU_MACH_AMDGCN_FIRST;
   for (StringRef Name : split(Processors, ' '))
     if (Number++ == (File.header().e_flags & ELF::EF_AMDGPU_MACH) &&

@@ -91,6 +91,14 @@ static Linkage linkageOf(const ElfFile::Format::Sym &Record, bool IsInGroup) {
   return Record.getBinding() == ELF::STB_WEAK ? Linkage::Weak : Linkage::Strong;
 }
 
+/// mold names a symbol's slots in the GOT and the PLT after it, as in `f$got`.
+static bool isSlotOfLinker(const ElfFile::Format::Sym &Record, StringRef Name) {
+  if (Record.getBinding() != ELF::STB_LOCAL || Record.st_size != 0)
+    return false;
+  StringRef Kind = Name.rsplit('$').second;
+  return Kind == "got" || Kind == "plt" || Kind == "pltgot";
+}
+
 std::vector<Symbol> ElfFile::readSymbols(ReadGuard &Guard) const {
   const Section *Table = findSection(ELF::SHT_SYMTAB);
   return readSymbols(Table ? Table : findSection(ELF::SHT_DYNSYM), Guard);
@@ -122,8 +130,9 @@ std::vector<Symbol> ElfFile::readSymbols(const Section *Table,
     }
     const Section &Home = Sections[Index];
     bool IsSection = Record.getType() == ELF::STT_SECTION;
+    StringRef Name = IsSection ? "" : Guard.string(Names, Record.st_name);
     Symbols.push_back(
-        {IsSection ? "" : Guard.string(Names, Record.st_name),
+        {isSlotOfLinker(Record, Name) ? "" : Name,
          Record.st_value + (hasMadeUpAddresses() ? Home.Address : 0),
          Record.st_size, Index,
          linkageOf(Record, Home.Header->sh_flags & ELF::SHF_GROUP),
