@@ -51,6 +51,9 @@ inline constexpr unsigned ImplicitKernelArguments = LLVM_VERSION_MAJOR >= 18;
 /// 18 moved a GPU kernel's launch bounds into a global beside it.
 inline constexpr bool KernelsHaveEnvironment = LLVM_VERSION_MAJOR >= 18;
 
+/// 23 dropped one of that environment's two sizes for reductions.
+inline constexpr unsigned ReductionSizes = LLVM_VERSION_MAJOR >= 23 ? 1 : 2;
+
 /// 17 renamed OpenMPIsDevice.
 bool isDeviceCompile(const clang::LangOptions &Language);
 

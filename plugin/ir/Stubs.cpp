@@ -71,12 +71,13 @@ private:
   Constant *environment() {
     constexpr uint8_t SpmdMode = 2;
     Constant *No = Builder.getInt8(0), *One = Builder.getInt32(1);
-    Constant *Zero = Builder.getInt32(0);
-    Constant *Null = Constant::getNullValue(wordType());
-    // Two flags and the mode; the least and most threads and teams; two sizes
+    // Two flags and the mode; the least and most threads and teams; the sizes
     // for reductions; and two pointers that only a kernel reads.
-    return ConstantStruct::getAnon({No, No, Builder.getInt8(SpmdMode), One, One,
-                                    One, One, Zero, Zero, Null, Null});
+    SmallVector<Constant *> Fields{No, No, Builder.getInt8(SpmdMode)};
+    Fields.append(4, One);
+    Fields.append(compat::ReductionSizes, Builder.getInt32(0));
+    Fields.append(2, Constant::getNullValue(wordType()));
+    return ConstantStruct::getAnon(Fields);
   }
 
   Type *wordType() {

@@ -16,14 +16,15 @@ serve_by(cuMemFree MemFree_v2 MemFreeHost MemFreeAsync)
 serve_by(cuMemcpyHtoD MemcpyHtoDAsync MemcpyDtoH MemcpyDtoHAsync MemcpyDtoDAsync)
 serve_by(cuModuleGetGlobal ModuleGetGlobal_v2)
 serve_by(cuStreamCreate EventCreate DevicePrimaryCtxRetain)
-serve_by(cuDeviceGet CtxGetDevice DeviceCanAccessPeer DriverGetVersion)
+serve_by(cuDeviceGet CtxGetDevice DeviceCanAccessPeer)
 # These have nothing to do.
 serve_by(cuInit CtxSetCurrent CtxSetLimit DeviceGetUuid DevicePrimaryCtxRelease
   DevicePrimaryCtxRelease_v2 DevicePrimaryCtxSetFlags DevicePrimaryCtxSetFlags_v2 EventDestroy
   EventQuery EventRecord EventSynchronize FuncSetAttribute StreamDestroy StreamQuery
   StreamSynchronize StreamWaitEvent)
 serve_by(refuse CtxEnablePeerAccess DeviceGetName DeviceTotalMem DeviceTotalMem_v2
-  MemAddressFree MemAddressReserve MemCreate MemGetAllocationGranularity MemGetInfo MemGetInfo_v2
+  MemAddressFree MemAddressReserve MemCreate MemGetInfo MemGetInfo_v2
   MemMap MemRelease MemSetAccess MemUnmap MemcpyPeerAsync MemsetD8Async MemsetD16Async
   MemsetD32Async MemsetD2D8Async MemsetD2D16Async MemsetD2D32Async
-  OccupancyMaxPotentialBlockSize StreamAddCallback)
+  OccupancyMaxPotentialBlockSize StreamAddCallback EventElapsedTime MemPrefetchAsync
+  OccupancyMaxActiveBlocksPerMultiprocessor PointerGetAttribute)

@@ -168,6 +168,13 @@ API cuLaunchKernel(Symbol *Kernel, unsigned GridX, unsigned GridY,
   return IsValid ? Success : InvalidValue;
 }
 
+/// Its configuration begins with the sizes of the grid and of a block.
+API cuLaunchKernelEx(const unsigned *Sizes, Symbol *Kernel, void **Arguments,
+                     void **Extra) {
+  return cuLaunchKernel(Kernel, Sizes[0], Sizes[1], Sizes[2], Sizes[3],
+                        Sizes[4], Sizes[5], 0, nullptr, Arguments, Extra);
+}
+
 API cuDeviceGetAttribute(int *Value, int Attribute) {
   // Threads and blocks; the warp; processors and their threads; the version.
   const std::map<int, int> Known = {{1, MaxThreads},
@@ -198,10 +205,14 @@ API cuLaunchHostFunc(void *, void (*Function)(void *), void *Data) {
   return Success;
 }
 API cuStreamCreate(char **Handle) { return give(Handle, &SomeHandle); }
+API cuDriverGetVersion(int *Version) { return give(Version, 12010); }
 API cuDeviceGetCount(int *Count) { return give(Count, 1); }
 API cuDeviceGet(int *Device) { return give(Device, 0); }
 API cuFuncGetAttribute(int *Threads) { return give(Threads, MaxThreads); }
 API cuCtxGetLimit(size_t *Limit) { return give<size_t>(Limit, 1024); }
+API cuMemGetAllocationGranularity(size_t *Bytes) {
+  return give<size_t>(Bytes, 2 << 20);
+}
 API cuDevicePrimaryCtxGetState(int, unsigned *Flags, int *IsActive) {
   *Flags = 0;
   return give(IsActive, 0);
