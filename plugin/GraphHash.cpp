@@ -53,8 +53,11 @@ static void foldCycle(llvm::ArrayRef<HashNode *> Members) {
   }
   assert(Order.size() == Members.size() && "a cycle reaches all its members");
   uint64_t Whole = Cycle.finish();
-  for (size_t I = 0; I < Order.size(); ++I)
-    *Order[I] = {hashOf(Whole, I), Flags, {}};
+  for (size_t I = 0; I < Order.size(); ++I) {
+    Order[I]->Hash = hashOf(Whole, I);
+    Order[I]->Flags = Flags;
+    Order[I]->Edges.clear();
+  }
 }
 
 static void foldComponent(llvm::ArrayRef<HashNode *> Members) {
