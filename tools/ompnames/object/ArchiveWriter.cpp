@@ -15,8 +15,8 @@ static uint64_t sizeOfMember(uint64_t Contents) {
 
 static void writeMember(raw_ostream &OS, StringRef Name, StringRef Contents) {
   // The name, the date, the owner, the group, the mode and the size.
-  OS << formatv("{0,-16}{1,-12}{1,-6}{1,-6}{2,-8}{3,-10}`\n", Name, 0, 644,
-                Contents.size())
+  OS << formatv("{0,-16}{1,-12}{1,-6}{1,-6}{2,-8}{3,-10}`\n", Name, "0", "644",
+                std::to_string(Contents.size()))
      << Contents << (Contents.size() % 2 ? "\n" : "");
 }
 

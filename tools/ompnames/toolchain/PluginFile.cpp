@@ -53,7 +53,8 @@ Expected<std::string> findPlugin(const ClangKind &Compiler) {
       "build/{0} -DClang_DIR={5} && cmake --build build/{0} --target "
       "ompnames-plugin && cmake --install build/{0} --component plugin "
       "--prefix {3}",
-      Compiler.Major, Name, Program, joinForShell(Prefix.str()), Compiler.str(),
+      utostr(Compiler.Major), Name, Program, joinForShell(Prefix.str()),
+      Compiler.str(),
       Compiler.Vendor.empty() ? "\"$(llvm-config-" + utostr(Compiler.Major) +
                                     " --cmakedir)/../clang\""
                               : "ITS-PREFIX/lib/cmake/clang"));
