@@ -62,8 +62,8 @@ def copy_runtime(runtime: Path, into: Path) -> None:
 
 
 def pack(folder: Path, archive: Path) -> None:
-    tar = ["tar", "-chf", archive, "-I", "xz -T0", "-C", folder.parent, folder.name]
-    subprocess.run(tar, check=True)
+    tar = ["tar", "-chf", str(archive), "-I", "xz -T0", folder.name]
+    subprocess.run(tar, cwd=folder.parent, check=True)
     size = archive.stat().st_size
     if size > MAX_ARCHIVE_BYTES:
         archive.unlink()
@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument("arch", help="such as sm_80 or gfx90a")
     parser.add_argument("--major", type=int, default=19)
     parser.add_argument("--plugin", type=Path, required=True)
-    parser.add_argument("--pack", type=Path, metavar="FILE", help="write a .tar.xz, and run nothing")
+    parser.add_argument("--pack", type=Path, metavar="FILE", help="write a .tar.xz; run nothing")
     parser.add_argument("--filter", default="", help="only the tests with this in their name")
     args = parser.parse_args()
     llvm_bin = Path(f"/usr/lib/llvm-{args.major}/bin")
@@ -98,9 +98,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(os.cpu_count()) as pool:
         folder = Path(temporary, f"ompnames-{args.arch}")
         jobs = []
-        for side, more in (("stock", []), ("plugin", [f"-fplugin={args.plugin.resolve()}"])):
+        sides = {"stock": flags, "plugin": [*flags, f"-fplugin={args.plugin.resolve()}"]}
+        for side, options in sides.items():
             compilers = {
-                word: shlex.join([driver, *flags, *more])
+                word: shlex.join([driver, *options])
                 for word, driver in (("%cc", "clang"), ("%cxx", "clang++"))
             }
             for test in tests:

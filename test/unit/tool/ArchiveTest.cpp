@@ -7,7 +7,9 @@
 namespace ompnames::object {
 
 static std::string archiveMember(const char *Name, const std::string &Bytes) {
-  return llvm::formatv("{0,-48}{1,-10}`\n", Name, Bytes.size()).str() + Bytes;
+  return llvm::formatv("{0,-48}{1,-10}`\n", Name, std::to_string(Bytes.size()))
+             .str() +
+         Bytes;
 }
 
 static std::string listParts(llvm::StringRef Bytes) {
