@@ -4,7 +4,6 @@
 #include "Compat.h"
 #include "Diagnostics.h"
 #include "Process.h"
-#include "ast/Labels.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"

@@ -20,6 +20,9 @@
 
 namespace ompnames {
 
+/// Lets a build without the plugin guard its labels.
+inline constexpr const char *PluginMacro = "__OMPNAMES__";
+
 /// Does nothing unless this process is such a job.
 void registerMainAction();
 

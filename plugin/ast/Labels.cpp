@@ -3,6 +3,7 @@
 #include "ast/Labels.h"
 #include "Compat.h"
 #include "Diagnostics.h"
+#include "MainAction.h"
 #include "ast/LexerCallbacks.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"

@@ -16,9 +16,6 @@ class Decl;
 
 namespace ompnames {
 
-/// Lets a build without the plugin guard the pragma.
-inline constexpr llvm::StringLiteral PluginMacro = "__OMPNAMES__";
-
 class Labels : public clang::PragmaHandler {
 public:
   /// Also defines PluginMacro. The preprocessor owns the result.
