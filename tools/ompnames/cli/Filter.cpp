@@ -75,11 +75,10 @@ static std::map<StringRef, std::string> textsOf(ArrayRef<Item> Items,
     Text += Known.empty() ? "" : " or ";
     if (Identity)
       Text += Each.Identity + (Short ? " " : "");
-    if (Short)
-      Text =
-          keepStart(Text + shortSite(Each), Identity ? SIZE_MAX : ShortWidth);
-    else if (!Identity)
-      Text += readableSite(Each);
+    if (Short || !Identity)
+      Text += Short ? shortSite(Each) : readableSite(Each);
+    if (Short && !Identity)
+      Text = keepStart(Text, ShortWidth);
     Known.push_back(Each.site());
   }
   return Texts;
