@@ -74,11 +74,11 @@ static std::map<StringRef, std::string> textsOf(ArrayRef<Item> Items,
     std::string &Text = Texts[Name];
     Text += Known.empty() ? "" : " or ";
     if (Identity)
-      Text += Each.Identity + (Short ? " " : "");
-    if (Short || !Identity)
-      Text += Short ? shortSite(Each) : readableSite(Each);
-    if (Short && !Identity)
-      Text = keepStart(Text, ShortWidth);
+      Text += Short ? Each.Identity + " " + shortSite(Each) : Each.Identity;
+    else if (Short)
+      Text = keepStart(Text += shortSite(Each), ShortWidth);
+    else
+      Text += readableSite(Each);
     Known.push_back(Each.site());
   }
   return Texts;

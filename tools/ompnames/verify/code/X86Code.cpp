@@ -56,7 +56,6 @@ bool writesMemoryOperand(const x86::Instruction &Op) {
 /// The same for integer operators that could take each other's place in the
 /// source. -ffast-math exchanges the others.
 unsigned kindOf(const x86::Instruction &Op) {
-
   if (isOneOf(Op, 1, "\xd4\xdb\xeb\xef\xfa\xfb\xfe"))
     return 0x1fe;
   return isArithmetic(Op) && Op.Opcode < 0x38 ? Op.Opcode & 7
