@@ -50,6 +50,7 @@ add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
   CheckRegistration.cpp
   CheckTarget.cpp
   CheckVariableCopies.cpp
+  CheckWeakSymbols.cpp
   Copies.cpp
   Findings.cpp
   Folder.cpp

@@ -2,7 +2,8 @@
 //
 // An inline or template variable of a header is one variable on the host, but
 // each library's image has a copy. Kernels see their own image's, and
-// `target update` reaches the one that was registered first.
+// `target update` reaches the one that was registered first. The static
+// variable of an inline function has no entry, and shows only in the images.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +17,27 @@
 using namespace llvm;
 
 namespace ompnames::verify {
+
+namespace {
+
+/// What the images of one table have of a variable.
+struct VariableCopy {
+  const HostFile *File;
+  const Table *Owner;
+  StringRef Name;
+  /// Null if it has no entry.
+  const Item *Listed;
+};
+
+/// In the order of registration: libraries before the files that need them.
+using VariableCopies = std::vector<VariableCopy>;
+
+} // namespace
+
+static constexpr StringLiteral CopiesGap = "variables that several images have";
+static constexpr StringLiteral CopiesRemedy =
+    "use it only in the kernels of one library, or link all that use it into "
+    "one image";
 
 /// The kernels that run from their own image. Of several that share an ID, the
 /// runtime takes the one at the lowest address: the program's, or else that of
@@ -78,26 +100,95 @@ static void checkJoinedLibraries(Context &Known, const Process &Loaded) {
   }
 }
 
-void checkVariableCopies(Context &Known, const Process &Loaded) {
-  checkJoinedLibraries(Known, Loaded);
-  // Libraries register before the files that need them.
-  MapVector<std::pair<const HostFile *, uint64_t>, std::vector<const Item *>>
-      ByAddress;
+static bool isRegisteredByClang(const Table &Owner) {
+  return Owner.IsRegistered && Owner.Producer == Compiler::Clang;
+}
+
+static bool isConstantOnHost(Context &Known, const HostFile &File,
+                             StringRef Name) {
+  return any_of(Known.definitions(File, Name), [&](const Symbol *Each) {
+    return Each->Section && !File.Elf.sections()[Each->Section].staysWritable();
+  });
+}
+
+static void addListedVariables(Context &Known, const Process &Loaded,
+                               std::vector<VariableCopies> &Into) {
+  MapVector<std::pair<const HostFile *, uint64_t>, VariableCopies> ByAddress;
   for (const HostFile *File : reverse(Loaded.Files))
     for (const Item &Each : Known.itemsOf(*File))
-      if (Each.Host->Kind == EntryKind::Variable && Each.Owner->IsRegistered &&
-          Each.Owner->Producer == Compiler::Clang &&
-          Each.Named == Namer::None &&
+      if (Each.Host->Kind == EntryKind::Variable &&
+          isRegisteredByClang(*Each.Owner) && Each.Named == Namer::None &&
           !hasSuffix(Each.Host->Name, ReferencePointerSuffix))
         if (auto Subject = Loaded.subjectOf(*File, *Each.Host); Subject.second)
-          ByAddress[Subject].push_back(&Each);
-  ByAddress.remove_if([](const auto &Each) {
-    return Each.second.front()->Owner == Each.second.back()->Owner;
-  });
+          ByAddress[Subject].push_back(
+              {File, Each.Owner, Each.Host->Name, &Each});
+  for (VariableCopies &Each : make_second_range(ByAddress))
+    if (Each.front().Owner != Each.back().Owner)
+      Into.push_back(std::move(Each));
+}
+
+static void addLocalStatics(Context &Known, const Process &Loaded,
+                            std::vector<VariableCopies> &Into) {
+  constexpr StringLiteral LocalNamePrefix = "_ZZ";
+  MapVector<std::pair<const HostFile *, StringRef>, VariableCopies> ByHolder;
+  for (const HostFile *File : reverse(Loaded.Files))
+    for (const Table &Owner :
+         make_filter_range(File->Tables, isRegisteredByClang))
+      for (unsigned Index : Owner.Images)
+        for (const Symbol &Each : File->Images[Index].Symbols) {
+          StringRef Name = Each.Name;
+          if (Each.IsFunction || !hasPrefix(Name, LocalNamePrefix) ||
+              Known.find(*File, Name) || isConstantOnHost(Known, *File, Name))
+            continue;
+          VariableCopies &Own = ByHolder[{
+              File->Dynamic.Exports.count(Name) ? Loaded.exporter(Name) : File,
+              Name}];
+          if (Own.empty() || Own.back().Owner != &Owner)
+            Own.push_back({File, &Owner, Name, nullptr});
+        }
+  ByHolder.remove_if([](const auto &Each) { return Each.second.size() < 2; });
+  Known.learnManglings(
+      to_vector(make_second_range(make_first_range(ByHolder))));
+  for (auto &[Holder, Own] : ByHolder)
+    if (!Known.hasInternalMangling(Holder.second))
+      Into.push_back(std::move(Own));
+}
+
+void checkVariableCopies(Context &Known, const Link &Objects) {
+  // All unlinked code goes into one image, for which null stands.
+  DenseMap<StringRef, const HostFile *> Registrars;
+  DenseSet<StringRef> Reported;
+  for (const HostFile *File : Objects.taken())
+    for (const DeviceImage &Image : File->Images)
+      for (const Symbol &Each : Image.Symbols) {
+        StringRef Name = Each.Name;
+        if (Each.IsFunction || Objects.linkageOf(Name) != Linkage::Shared ||
+            hasPrefix(Name, ".") || hasPrefix(Name, "DW.ref.") ||
+            isConstantOnHost(Known, *Objects.definer(Name), Name))
+          continue;
+        const HostFile *Own = Image.IsLinked ? File : nullptr;
+        if (Registrars.insert({Name, Own}).first->second != Own &&
+            Reported.insert(Name).second)
+          Known
+              .about (*File)(Severity::Note, "variable-copies",
+                             "variable " + Name +
+                                 " will have a device copy in each of two "
+                                 "images; the linked program shows whether "
+                                 "that matters",
+                             CopiesRemedy, Name)
+              .Gap = CopiesGap;
+      }
+}
+
+void checkVariableCopies(Context &Known, const Process &Loaded) {
+  checkJoinedLibraries(Known, Loaded);
+  std::vector<VariableCopies> Repeated;
+  addListedVariables(Known, Loaded, Repeated);
+  addLocalStatics(Known, Loaded, Repeated);
   DenseSet<const Table *> Tables;
-  for (const auto &Each : ByAddress)
-    for (const Item *Variable : Each.second)
-      Tables.insert(Variable->Owner);
+  for (const VariableCopies &Variables : Repeated)
+    for (const VariableCopy &Each : Variables)
+      Tables.insert(Each.Owner);
   if (Tables.empty())
     return;
 
@@ -111,48 +202,54 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
         Uses[{Kernel.Listed->Owner, Each.Name}] = Each.Most;
   }
 
-  for (const std::vector<const Item *> &Variables :
-       make_second_range(ByAddress)) {
-    const Item &First = *Variables.front(), &Last = *Variables.back();
+  for (const VariableCopies &Variables : Repeated) {
+    const VariableCopy &First = Variables.front(), &Last = Variables.back();
     size_t Users = 0;
-    bool IsWritten = false, IsUnread = false;
-    for (const Item *Each : Variables) {
-      auto Use = Uses.find({Each->Owner, Each->Host->Name.str()});
-      Users += Use != Uses.end();
-      IsWritten |= Use != Uses.end() && Use->second == Access::Written;
-      IsUnread |= Unread.count(Each->Owner);
+    Access Most = Access::Read;
+    bool IsUnread = false;
+    for (const VariableCopy &Each : Variables) {
+      if (auto Use = Uses.find({Each.Owner, Each.Name.str()});
+          Use != Uses.end()) {
+        ++Users;
+        Most = std::max(Most, Use->second);
+      }
+      IsUnread |= Unread.count(Each.Owner);
     }
-    StringRef Name = First.Host->Name;
+    StringRef Name = First.Name;
     bool IsUpdated = any_of(Loaded.Files, [&](const HostFile *File) {
       return File->UpdatesDevices &&
              (Known.find(*File, Name) || File->Dynamic.Bound.count(Name) ||
               File->Dynamic.Exports.count(Name));
     });
-    bool UsesLaterCopy = Users > Uses.count({First.Owner, Name.str()});
+    bool UsesLaterCopy =
+        Last.Listed && Users > Uses.count({First.Owner, Name.str()});
     auto Report = [&](Severity Level, const Twine &Consequence) -> Finding & {
       return Known.about(*Last.File)(
           Level, "variable-copies",
-          describe(Last) + " has another device copy, in " +
+          (Last.Listed ? describe(*Last.Listed) : "variable " + Name.str()) +
+              " has another device copy, in " +
               (First.File == Last.File ? "a device-linked library's image"
                                        : First.File->Name) +
               "; " + Consequence,
-          "use it only in the kernels of one library, or link all that use it "
-          "into one image",
-          Last.Host->Name);
+          CopiesRemedy, Last.Name);
     };
-    if (Users > 1 && IsWritten)
+    if (Users > 1 && Most == Access::Written)
       Report(
           Severity::Fault,
           "kernels of both use it, and neither will see what the other writes");
     else if (IsUpdated && UsesLaterCopy)
       Report(Severity::Unknown, "if a `target update` names it, that misses "
                                 "the copy that a kernel uses");
+    else if (Users > 1 && Most == Access::Escapes)
+      Report(Severity::Note, "kernels of both take its address, and neither "
+                             "will see what the other writes there")
+          .Gap = CopiesGap;
     else if (IsUnread || UsesLaterCopy)
       Report(Severity::Note,
              IsUnread ? "which kernels use it can be read only for x86-64"
                       : "if a `map(always)` names it, that misses the copy "
                         "that a kernel uses")
-          .Gap = "variables that several images have";
+          .Gap = CopiesGap;
   }
 }
 

@@ -37,6 +37,10 @@ void checkCollisions(Context &Known, const HostFiles &Files, const Link *Order);
 void checkDeviceSymbols(Context &Known, const Link &Objects);
 /// Whether the link keeps the copies of inline functions that launch.
 void checkLaunchers(Context &Known, const Link &Objects);
+/// Whether a weak device symbol and its override end in one image.
+void checkWeakSymbols(Context &Known, const Link &Objects);
+/// Whether a variable will have a copy in each of several images.
+void checkVariableCopies(Context &Known, const Link &Objects);
 /// Whether their targets and compilers go together.
 void checkMixing(Context &Known, const Link &Objects);
 /// Whether their `requires` directives do. This also suits a process.
@@ -46,6 +50,7 @@ void checkRequirements(Context &Known, const HostFiles &Files);
 
 void checkRepeatedKernels(Context &Known, const HostFile &File, Ties &Objects);
 void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects);
+void checkWeakSymbols(Context &Known, const HostFile &File);
 
 // Of a program or a library, with the libraries that it needs.
 

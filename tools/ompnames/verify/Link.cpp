@@ -13,9 +13,11 @@ Link::Link(const HostFiles &Files) {
         return Each->MemberName.empty() && Each->definesMain();
       }))
     leaveUnneededMembers(Files);
-  for (const HostFile *File : Files)
+  copy_if(Files, std::back_inserter(Taken),
+          [&](const HostFile *Each) { return takes(*Each); });
+  for (const HostFile *File : Taken)
     for (const Symbol &Each : File->Symbols)
-      if (Each.isExternal() && takes(*File))
+      if (Each.isExternal())
         if (Definition &Slot = Kept[Each.Name];
             !Slot.File ||
             (Each.Link == Linkage::Strong && Slot.Link != Linkage::Strong))
@@ -25,9 +27,9 @@ Link::Link(const HostFiles &Files) {
 void Link::leaveUnneededMembers(const HostFiles &Files) {
   DenseMap<StringRef, std::vector<size_t>> Offers;
   DenseSet<StringRef> Defined;
-  std::vector<size_t> Taken;
+  std::vector<size_t> Queue;
   auto Take = [&](size_t Index) {
-    Taken.push_back(Index);
+    Queue.push_back(Index);
     Left.erase(Files[Index]);
     for (const Symbol &Each : make_filter_range(
              Files[Index]->Symbols, std::mem_fn(&Symbol::isExternal)))
@@ -43,14 +45,14 @@ void Link::leaveUnneededMembers(const HostFiles &Files) {
              Files[Index]->Symbols, std::mem_fn(&Symbol::isExternal)))
       Offers[Each.Name].push_back(Index);
   }
-  for (size_t Next = 0; Next != Taken.size(); ++Next)
-    for (const Symbol &Each : Files[Taken[Next]]->Symbols) {
+  for (size_t Next = 0; Next != Queue.size(); ++Next)
+    for (const Symbol &Each : Files[Queue[Next]]->Symbols) {
       auto Found = Offers.find(Each.Name);
       if (Each.isDefined() || Each.IsOptional || Defined.count(Each.Name) ||
           Found == Offers.end())
         continue;
       // GNU ld looks only at later archives, and lld at earlier ones too.
-      auto Later = upper_bound(Found->second, Taken[Next]);
+      auto Later = upper_bound(Found->second, Queue[Next]);
       Take(Later == Found->second.end() ? Found->second.front() : *Later);
     }
 }

@@ -17,6 +17,7 @@ public:
 
   /// Those that offload, taken or not.
   const HostFiles &offloading() const { return Offloading; }
+  const HostFiles &taken() const { return Taken; }
   bool takes(const HostFile &File) const { return !Left.count(&File); }
 
   /// The file whose definition of \p Name the link keeps, or null.
@@ -35,7 +36,7 @@ private:
 
   void leaveUnneededMembers(const HostFiles &Files);
 
-  HostFiles Offloading;
+  HostFiles Offloading, Taken;
   llvm::DenseSet<const HostFile *> Left;
   llvm::DenseMap<llvm::StringRef, Definition> Kept;
 };

@@ -140,6 +140,8 @@ private:
     checkDeviceSymbols(Known, Whole);
     checkCollisions(Known, Whole.offloading(), &Whole);
     checkLaunchers(Known, Whole);
+    checkWeakSymbols(Known, Whole);
+    checkVariableCopies(Known, Whole);
     checkMixing(Known, Whole);
 
     std::vector<Report> Reports;
@@ -161,6 +163,7 @@ private:
       judgeFile(File);
       checkRepeatedKernels(Known, File, Objects);
       checkLaunchers(Known, File, Objects);
+      checkWeakSymbols(Known, File);
       Slot->second = takeFindings();
     }
     return Slot->second;

@@ -107,6 +107,7 @@ std::optional<Fingerprint> CodeGraph::fingerprint(uint64_t Root) {
       Whole.addFlow(Node.Flow);
     append_range(Whole.Operations, Node.Operations);
     append_range(Whole.Signs, Node.Signs);
+    append_range(Result.Reached, Node.Names);
     if (Node.Variable)
       Result.Variables.emplace_back(*Node.Variable).Most =
           std::max(Node.Variable->Most, mostDoneTo(Met[Next]));

@@ -32,6 +32,8 @@ struct CodeNode {
   std::vector<std::pair<uint64_t, Access>> Accesses;
   /// Set if it is a variable. One that starts as zero is there to be written.
   std::optional<VariableUse> Variable;
+  /// Only in a linked file: its own symbol, and those that it imports.
+  std::vector<llvm::StringRef> Names;
 
   template <typename... T> void add(const T &...Parts) {
     Hash = llvm::hash_combine(Hash, Parts...);

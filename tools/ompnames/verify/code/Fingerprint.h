@@ -47,6 +47,8 @@ struct Fingerprint {
   bool IsComplete = true;
   /// Those that are not constant.
   std::vector<VariableUse> Variables;
+  /// Only in a linked file: the symbols that it reaches, with its own.
+  std::vector<llvm::StringRef> Reached;
 };
 
 struct CodeRequest {
