@@ -14,9 +14,10 @@
 
 namespace ompnames::dlink {
 
-inline constexpr llvm::StringLiteral RegistrarPrefix = "__ompnames_library_";
 inline constexpr llvm::StringLiteral EntryPrefix = "__ompnames_entry_";
 
+/// In a member: a relocation against the registrar.
+inline constexpr llvm::StringLiteral TieSection = ".rodata.ompnames";
 /// In the member that GCC's objects became: those objects, as an archive.
 inline constexpr llvm::StringLiteral KeptObjectsSection = ".ompnames.objects";
 

@@ -41,11 +41,10 @@ inline constexpr llvm::StringLiteral TripwireProperty = "ompnames-tripwire";
 inline constexpr llvm::StringLiteral GuardPrefix =
     "__ompnames_give_one_dlink_all_libraries_that_hold_";
 
-/// In each member of such a library whose device code is in its images: a
-/// relocation against the function that registers them.
-inline constexpr llvm::StringLiteral TieSection = ".rodata.ompnames";
-/// In such a member, unless the library is closed: its unlinked device code, as
-/// offload binaries.
+/// With a library's ID, the function that registers its images. Each member
+/// that has code in them refers to it.
+inline constexpr llvm::StringLiteral RegistrarPrefix = "__ompnames_library_";
+/// In such a member, unless the library is closed: its unlinked device code.
 inline constexpr llvm::StringLiteral KeptCodeSection = ".ompnames.code";
 
 bool isOffloadBinary(llvm::StringRef Bytes);

@@ -27,6 +27,8 @@ struct VariableCopy {
   StringRef Name;
   /// Null if it has no entry.
   const Item *Listed;
+  /// Whether a write shows that the copies differ, and the host has just one.
+  bool IsSure = true;
 };
 
 /// In the order of registration: libraries before the files that need them.
@@ -34,6 +36,8 @@ using VariableCopies = std::vector<VariableCopy>;
 
 } // namespace
 
+static constexpr StringLiteral LocalNamePrefix = "_ZZ";
+static constexpr StringLiteral LocalGuardPrefix = "_ZGVZ";
 static constexpr StringLiteral CopiesGap = "variables that several images have";
 static constexpr StringLiteral CopiesRemedy =
     "use it only in the kernels of one library, or link all that use it into "
@@ -41,7 +45,7 @@ static constexpr StringLiteral CopiesRemedy =
 
 /// The kernels that run from their own image. Of several that share an ID, the
 /// runtime takes the one at the lowest address: the program's, or else that of
-/// the last library.
+/// the last library. Those of one ELF image come as one.
 static Copies findLaunchedKernels(Context &Known, const Process &Loaded,
                                   const DenseSet<const Table *> &Wanted) {
   MapVector<std::pair<const HostFile *, uint64_t>, const Item *> Serving;
@@ -63,9 +67,16 @@ static Copies findLaunchedKernels(Context &Known, const Process &Loaded,
         Slot = &Each;
     }
   }
-  Copies Kernels;
+  Copies Apart, Kernels;
   for (const Item *Each : make_second_range(Serving))
-    addDeviceCopies(Known, *Each, Kernels);
+    addDeviceCopies(Known, *Each, Apart);
+  DenseMap<const DeviceImage *, size_t> Firsts;
+  for (const Copy &Each : Apart)
+    if (auto [First, IsNew] = Firsts.insert({Each.Image, Kernels.size()});
+        IsNew || Each.Image->Format != ImageFormat::Elf)
+      Kernels.push_back(Each);
+    else
+      Kernels[First->second].Code.Others.push_back(Each.Code.Name);
   std::vector<CodeRequest *> Requests;
   for (Copy &Each : Kernels)
     Requests.push_back(&Each.Code);
@@ -129,7 +140,6 @@ static void addListedVariables(Context &Known, const Process &Loaded,
 
 static void addLocalStatics(Context &Known, const Process &Loaded,
                             std::vector<VariableCopies> &Into) {
-  constexpr StringLiteral LocalNamePrefix = "_ZZ";
   MapVector<std::pair<const HostFile *, StringRef>, VariableCopies> ByHolder;
   for (const HostFile *File : reverse(Loaded.Files))
     for (const Table &Owner :
@@ -140,11 +150,20 @@ static void addLocalStatics(Context &Known, const Process &Loaded,
           if (Each.IsFunction || !hasPrefix(Name, LocalNamePrefix) ||
               Known.find(*File, Name) || isConstantOnHost(Known, *File, Name))
             continue;
+          // A static operator's mangling doesn't say that it is static.
+          size_t OnHost = Known.definitions(*File, Name).size();
+          if (OnHost > 1)
+            continue;
+          // An initialiser that runs writes even a constant.
+          bool IsGuarded = File->Images[Index].find(
+              (LocalGuardPrefix + Name.drop_front(LocalNamePrefix.size()))
+                  .str());
           VariableCopies &Own = ByHolder[{
               File->Dynamic.Exports.count(Name) ? Loaded.exporter(Name) : File,
               Name}];
           if (Own.empty() || Own.back().Owner != &Owner)
-            Own.push_back({File, &Owner, Name, nullptr});
+            Own.push_back(
+                {File, &Owner, Name, nullptr, OnHost == 1 && !IsGuarded});
         }
   ByHolder.remove_if([](const auto &Each) { return Each.second.size() < 2; });
   Known.learnManglings(
@@ -164,6 +183,7 @@ void checkVariableCopies(Context &Known, const Link &Objects) {
         StringRef Name = Each.Name;
         if (Each.IsFunction || Objects.linkageOf(Name) != Linkage::Shared ||
             hasPrefix(Name, ".") || hasPrefix(Name, "DW.ref.") ||
+            hasPrefix(Name, "__") || hasPrefix(Name, LocalGuardPrefix) ||
             isConstantOnHost(Known, *Objects.definer(Name), Name))
           continue;
         const HostFile *Own = Image.IsLinked ? File : nullptr;
@@ -192,14 +212,14 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
   if (Tables.empty())
     return;
 
-  std::map<std::pair<const Table *, std::string>, Access> Uses;
+  std::map<std::pair<const Table *, std::string>, VariableUse> Uses;
   DenseSet<const Table *> Unread;
   for (const Copy &Kernel : findLaunchedKernels(Known, Loaded, Tables)) {
     if (!Kernel.Code.Result)
       Unread.insert(Kernel.Listed->Owner);
     else
       for (const VariableUse &Each : Kernel.Code.Result->Variables)
-        Uses[{Kernel.Listed->Owner, Each.Name}] = Each.Most;
+        Uses[{Kernel.Listed->Owner, Each.Name}] = Each;
   }
 
   for (const VariableCopies &Variables : Repeated) {
@@ -211,7 +231,9 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
       if (auto Use = Uses.find({Each.Owner, Each.Name.str()});
           Use != Uses.end()) {
         ++Users;
-        Most = std::max(Most, Use->second);
+        Access Done = Each.Listed ? Use->second.Most : Use->second.Seen;
+        Most = std::max(Most,
+                        Each.IsSure ? Done : std::min(Done, Access::Escapes));
       }
       IsUnread |= Unread.count(Each.Owner);
     }
@@ -241,8 +263,9 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
       Report(Severity::Unknown, "if a `target update` names it, that misses "
                                 "the copy that a kernel uses");
     else if (Users > 1 && Most == Access::Escapes)
-      Report(Severity::Note, "kernels of both take its address, and neither "
-                             "will see what the other writes there")
+      Report(
+          Severity::Note,
+          "if kernels of both write it, neither will see what the other does")
           .Gap = CopiesGap;
     else if (IsUnread || UsesLaterCopy)
       Report(Severity::Note,

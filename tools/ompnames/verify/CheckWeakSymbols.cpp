@@ -6,9 +6,8 @@
 //   __attribute__((weak)) int limit(void) { return 1; }    // main.c
 //   int limit(void) { return 2; }                          // in the library
 //
-// The host gets 2, and the kernels of main.c get 1. From Clang 15 on, a linked
-// image no longer says which of its functions were weak. But if two images have
-// what the host defines once, one of them was.
+// The host gets 2, and the kernels of main.c get 1. Only the objects show that
+// for sure: from Clang 15 on, a device link makes both functions local.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,175 +31,153 @@ static Finding &reportOverride(Context &Known, const HostFile &File,
 
 namespace {
 
-/// What the device code of each object defines, or refers to weakly.
-class DeviceNames {
-public:
-  bool mayHave(const HostFile &File, StringRef Name) {
+/// What an object has for the device, and where that goes.
+struct DeviceSide {
+  /// The registrar of its device-linked library; empty for the link's own
+  /// image.
+  StringRef Library;
+  /// What its device code defines, or refers to weakly.
+  DenseSet<StringRef> Names;
+  /// A closed library's member has no names, and PTX is not read for functions.
+  bool MayHaveMore = false;
+
+  explicit DeviceSide(const HostFile &File) {
+    for (const Symbol &Each : File.Symbols)
+      if (hasPrefix(Each.Name, RegistrarPrefix))
+        Library = Each.Name;
+    for (const DeviceImage &Image : File.Images)
+      add(Image);
     const ElfFile::Section *Kept = File.Elf.findSection(KeptCodeSection);
-    // The member of a closed library doesn't say.
-    if (!Kept && File.Elf.findSection(TieSection))
-      return true;
-    auto [Slot, IsNew] = Names.try_emplace(&File);
-    if (IsNew) {
-      for (const DeviceImage &Image : File.Images)
-        add(Image, Slot->second);
-      ReadGuard Guard(File.Bytes.size());
-      if (Kept)
-        for (const PackedCode &Code :
-             unpackOffloadBinaries(Kept->Contents, Guard))
-          add(readDeviceImage(Code, Guard), Slot->second);
-    }
-    return Slot->second.count(Name);
+    MayHaveMore |= !Kept && !Library.empty();
+    // GCC's library, like an object from `clang -r`, registers itself.
+    if (Library.empty() &&
+        any_of(File.Tables, std::mem_fn(&Table::IsRegistered)))
+      Library = File.Name;
+    ReadGuard Guard(File.Bytes.size());
+    if (Kept)
+      for (const PackedCode &Code :
+           unpackOffloadBinaries(Kept->Contents, Guard))
+        add(readDeviceImage(Code, Guard));
+  }
+
+  bool mayHave(StringRef Name) const {
+    return MayHaveMore || Names.count(Name);
   }
 
 private:
-  static void add(const DeviceImage &Image, DenseSet<StringRef> &Into) {
-    Into.insert(Image.Optional.begin(), Image.Optional.end());
+  void add(const DeviceImage &Image) {
+    MayHaveMore |= Image.Format == ImageFormat::Ptx;
+    Names.insert(Image.Optional.begin(), Image.Optional.end());
     for (const Symbol &Each : Image.Symbols)
       if (Each.isExternal())
-        Into.insert(Each.Name);
+        Names.insert(Each.Name);
   }
-
-  std::map<const HostFile *, DenseSet<StringRef>> Names;
-};
-
-/// The linked images of one file, and what their kernels reach.
-class LinkedCode {
-public:
-  LinkedCode(Context &Known, const HostFile &File) : Known(Known), File(File) {}
-
-  /// Nothing if the code can't be read.
-  std::optional<bool> reaches(const DeviceImage &Image, StringRef Name) {
-    auto [Slot, IsNew] = Reached.try_emplace(&Image);
-    if (IsNew)
-      Slot->second = reachedIn(Image);
-    return Slot->second ? std::optional<bool>(Slot->second->count(Name))
-                        : std::nullopt;
-  }
-
-private:
-  std::optional<DenseSet<StringRef>> reachedIn(const DeviceImage &Image) {
-    std::vector<CodeRequest> Kernels;
-    for (const Item &Each : Known.itemsOf(File))
-      if (Each.Index && Each.isIn(Image))
-        Kernels.push_back({Image.Bytes, Each.Host->Name});
-    takeFingerprints(to_vector(make_pointer_range(Kernels)));
-    DenseSet<StringRef> Names;
-    for (const CodeRequest &Each : Kernels) {
-      if (!Each.Result || Each.Result->Reached.empty())
-        return std::nullopt;
-      Names.insert(Each.Result->Reached.begin(), Each.Result->Reached.end());
-    }
-    return Names;
-  }
-
-  Context &Known;
-  const HostFile &File;
-  std::map<const DeviceImage *, std::optional<DenseSet<StringRef>>> Reached;
-};
-
-/// A symbol's code in one image.
-struct Version {
-  const Table *Owner;
-  const DeviceImage *Image;
-  /// Undefined for a weak reference, and Local if the link has hidden it.
-  Linkage Link;
-  CodeRequest Code;
 };
 
 } // namespace
 
-/// The archive of a device-linked library's member, and otherwise nothing.
-static StringRef libraryOf(const HostFile &File) {
-  return File.Elf.findSection(TieSection) ? StringRef(File.Path) : "";
-}
+static constexpr StringLiteral WeakGap = "whether a kernel uses a weak symbol";
 
 void checkWeakSymbols(Context &Known, const Link &Objects) {
-  DeviceNames OnDevice;
+  std::map<const HostFile *, DeviceSide> Sides;
+  auto SideOf = [&](const HostFile *File) -> const DeviceSide & {
+    return Sides.try_emplace(File, *File).first->second;
+  };
+  std::vector<std::pair<const HostFile *, StringRef>> Overridden;
+  // A library that has joined another holds a copy of its member.
+  std::set<std::tuple<StringRef, StringRef, StringRef>> Held;
   for (const HostFile *File : Objects.taken())
-    for (const Symbol &Each : File->Symbols) {
-      StringRef Name = Each.Name;
-      if (!(Each.isDefined() ? Each.Link == Linkage::Weak : Each.IsOptional) ||
-          Objects.linkageOf(Name) != Linkage::Strong)
-        continue;
-      const HostFile &Definer = *Objects.definer(Name);
-      if (libraryOf(*File) != libraryOf(Definer) &&
-          OnDevice.mayHave(*File, Name) && OnDevice.mayHave(Definer, Name))
-        reportOverride(Known, *File, Severity::Unknown, Name,
-                       "its weak symbol " + Name + " is overridden by " +
-                           Definer.Name +
-                           ", whose device code is in another image; a kernel "
-                           "that uses the symbol will not get the override");
-    }
+    for (const Symbol &Each : File->Symbols)
+      if ((Each.isDefined() ? Each.Link == Linkage::Weak : Each.IsOptional) &&
+          Objects.linkageOf(Each.Name) == Linkage::Strong) {
+        Overridden.emplace_back(File, Each.Name);
+        if (!File->MemberName.empty())
+          Held.emplace(SideOf(File).Library, File->MemberName, Each.Name);
+      }
+
+  for (auto [File, Name] : Overridden) {
+    const HostFile *Definer = Objects.definer(Name);
+    const DeviceSide &Weak = SideOf(File), &Strong = SideOf(Definer);
+    if (Weak.Library == Strong.Library || !Weak.mayHave(Name) ||
+        !Strong.mayHave(Name) ||
+        Held.count({Strong.Library, File->MemberName, Name}))
+      continue;
+    bool IsSeen = !Weak.MayHaveMore && !Strong.MayHaveMore;
+    reportOverride(
+        Known, *File, IsSeen ? Severity::Unknown : Severity::Note, Name,
+        "its weak symbol " + Name + " is overridden by " + Definer->Name +
+            ", whose device code is in another image; a kernel "
+            "that uses the symbol will not get the override")
+        .Gap = IsSeen ? "" : WeakGap;
+  }
 }
 
-/// For each symbol that the host defines and no other code can override, what
-/// the images have of it.
-static MapVector<StringRef, std::vector<Version>>
-findVersions(Context &Known, const HostFile &File) {
-  MapVector<StringRef, std::vector<Version>> Versions;
+/// The linked images that have a symbol, and how. A weak reference is
+/// Undefined.
+using Versions = std::vector<std::pair<const DeviceImage *, Linkage>>;
+
+/// The host's strong symbols that the images of several tables have. Those with
+/// the same versions are judged together, so shared callees are read once.
+static auto groupByVersions(Context &Known, const HostFile &File) {
+  MapVector<StringRef, Versions> OfName;
+  DenseMap<const DeviceImage *, const Table *> Owners;
   for (const Table &Owner : File.Tables)
     for (unsigned Index : Owner.Images) {
       const DeviceImage &Image = File.Images[Index];
+      Owners[&Image] = &Owner;
       auto Add = [&](StringRef Name, Linkage Link) {
-        if (!hasPrefix(Name, "_") || hasPrefix(Name, "_Z"))
-          if (Known.linkageOf(File, Name) == Linkage::Strong &&
-              Known.definitions(File, Name).size() == 1)
-            Versions[Name].push_back(
-                {&Owner, &Image, Link, {Image.Bytes, Name}});
+        if (!hasPrefix(Name, "__") &&
+            Known.linkageOf(File, Name) == Linkage::Strong &&
+            Known.definitions(File, Name).size() == 1)
+          OfName[Name].emplace_back(&Image, Link);
       };
       for (StringRef Name : Image.Optional)
         Add(Name, Linkage::Undefined);
       for (const Symbol &Each : Image.Symbols)
-        Add(Each.Name, Each.Link);
+        if (Each.IsFunction || Each.isExternal())
+          Add(Each.Name, Each.Link);
     }
-  Versions.remove_if([](const auto &Each) {
-    return Each.second.front().Owner == Each.second.back().Owner ||
-           all_of(Each.second, [](const Version &One) {
-             return One.Link == Linkage::Undefined;
-           });
+  std::map<Versions, std::vector<StringRef>> Groups;
+  for (const auto &[Name, Own] : OfName)
+    if (Owners[Own.front().first] != Owners[Own.back().first])
+      Groups[Own].push_back(Name);
+  return Groups;
+}
+
+/// GCC makes inline functions and variables strong on the host, so an override
+/// is what one image has in another way than the rest.
+static bool mayBeOverride(const Versions &Own, ArrayRef<CodeRequest> Local) {
+  size_t Weak = count_if(make_second_range(Own), [](Linkage Link) {
+    return Link != Linkage::Strong && Link != Linkage::Local;
   });
-  return Versions;
+  std::set<uint64_t> Codes;
+  for (const CodeRequest &Each : Local)
+    if (Each.Result)
+      Codes.insert(Each.Result->Hash);
+  return (Weak != 0 && Weak != Own.size()) || Codes.size() > 1;
 }
 
 void checkWeakSymbols(Context &Known, const HostFile &File) {
   if (File.Tables.size() < 2)
     return;
-  auto Versions = findVersions(Known, File);
+  auto Groups = groupByVersions(Known, File);
+  std::map<StringRef, std::vector<CodeRequest>> Local;
   std::vector<CodeRequest *> Requests;
-  for (std::vector<Version> &Own : make_second_range(Versions))
-    for (Version &Each : Own)
-      Requests.push_back(&Each.Code);
-  takeFingerprints(Requests);
-
-  LinkedCode Code(Known, File);
-  for (const auto &[Name, Own] : Versions) {
-    std::set<uint64_t> Codes, UsedCodes;
-    bool UsesWeak = false, MayUseWeak = false, IsUnread = false;
-    for (const Version &Each : Own) {
-      std::optional<bool> IsUsed = Code.reaches(*Each.Image, Name);
-      IsUnread |= !IsUsed;
-      if (Each.Code.Result) {
-        Codes.insert(Each.Code.Result->Hash);
-        if (IsUsed == true)
-          UsedCodes.insert(Each.Code.Result->Hash);
-      }
-      // The loader gives a CPU's image what the host exports.
-      UsesWeak |= IsUsed == true && (Each.Link == Linkage::Weak ||
-                                     (Each.Link == Linkage::Undefined &&
-                                      !File.Dynamic.Exports.count(Name)));
-      MayUseWeak |= IsUsed != false && Each.Link != Linkage::Strong;
-    }
-    std::string Cause = Name.str() + " is weak in one of its images and "
-                                     "overridden in another, so ";
-    if (UsesWeak || UsedCodes.size() > 1)
-      reportOverride(Known, File, Severity::Fault, Name,
-                     Cause + "a kernel does not get what the host does");
-    else if (MayUseWeak && (IsUnread || Codes.size() > 1))
-      reportOverride(Known, File, Severity::Note, Name,
-                     Cause + "a kernel may not get what the host does")
-          .Gap = "whether a kernel uses a weak symbol";
+  for (const auto &[Own, Names] : Groups) {
+    for (auto [Image, Link] : Own)
+      if (Link == Linkage::Local)
+        Local[Names.front()].push_back({Image->Bytes, Names.front(), 0, Names});
+    append_range(Requests, make_pointer_range(Local[Names.front()]));
   }
+  takeFingerprints(Requests);
+  for (const auto &[Own, Names] : Groups)
+    if (mayBeOverride(Own, Local[Names.front()]))
+      reportOverride(Known, File, Severity::Note, Names.front(),
+                     "two of its images differ in " + Names.front() +
+                         (Names.size() > 1 ? " or another symbol" : "") +
+                         "; if it is weak in one, that image's kernels do not "
+                         "get the override, as the objects would show")
+          .Gap = WeakGap;
 }
 
 } // namespace ompnames::verify

@@ -92,10 +92,17 @@ static uint64_t hashAsSet(std::vector<uint64_t> &Hashes) {
       Hashes.begin(), std::unique(Hashes.begin(), Hashes.end()), uint64_t(0));
 }
 
-std::optional<Fingerprint> CodeGraph::fingerprint(uint64_t Root) {
+std::optional<Fingerprint> CodeGraph::fingerprint(ArrayRef<uint64_t> Roots) {
   // Numbering nodes as they are met makes the shape count, but no address.
-  std::unordered_map<uint64_t, size_t> Numbers = {{Root, 0}};
-  std::vector<uint64_t> Met = {Root};
+  std::unordered_map<uint64_t, size_t> Numbers;
+  std::vector<uint64_t> Met;
+  auto NumberOf = [&](uint64_t Key) {
+    auto [Number, IsUnmet] = Numbers.try_emplace(Key, Met.size());
+    if (IsUnmet)
+      Met.push_back(Key);
+    return Number->second;
+  };
+  for_each(Roots, NumberOf);
   CodeNode Whole;
   Fingerprint Result;
   for (size_t Next = 0; Next != Met.size(); ++Next) {
@@ -107,16 +114,13 @@ std::optional<Fingerprint> CodeGraph::fingerprint(uint64_t Root) {
       Whole.addFlow(Node.Flow);
     append_range(Whole.Operations, Node.Operations);
     append_range(Whole.Signs, Node.Signs);
-    append_range(Result.Reached, Node.Names);
-    if (Node.Variable)
-      Result.Variables.emplace_back(*Node.Variable).Most =
-          std::max(Node.Variable->Most, mostDoneTo(Met[Next]));
-    for (uint64_t Reference : Node.References) {
-      auto [Number, IsUnmet] = Numbers.try_emplace(Reference, Met.size());
-      if (IsUnmet)
-        Met.push_back(Reference);
-      Whole.add(Number->second);
+    if (Node.Variable) {
+      VariableUse &Use = Result.Variables.emplace_back(*Node.Variable);
+      Use.Seen = mostDoneTo(Met[Next]);
+      Use.Most = std::max(Use.Most, Use.Seen);
     }
+    for (uint64_t Reference : Node.References)
+      Whole.add(NumberOf(Reference));
   }
   Result.Hash = Whole.Hash;
   Result.Flow = Whole.Flow;
@@ -131,10 +135,14 @@ void fingerprintEach(CodeGraph &Graph, ArrayRef<Symbol> Symbols,
   for (const Symbol &Each : Symbols)
     if (Each.Section)
       Addresses[Each.Name] = Each.Address;
-  for (CodeRequest *Each : Requests)
-    if (uint64_t Root = Each->HostAddress ? Each->HostAddress
-                                          : Addresses.lookup(Each->Name))
-      Each->Result = Graph.fingerprint(Root);
+  for (CodeRequest *Each : Requests) {
+    SmallVector<uint64_t> Roots = {
+        Each->HostAddress ? Each->HostAddress : Addresses.lookup(Each->Name)};
+    for (StringRef Name : Each->Others)
+      Roots.push_back(Addresses.lookup(Name));
+    if (!is_contained(Roots, 0))
+      Each->Result = Graph.fingerprint(Roots);
+  }
 }
 
 } // namespace ompnames::verify

@@ -32,8 +32,6 @@ struct CodeNode {
   std::vector<std::pair<uint64_t, Access>> Accesses;
   /// Set if it is a variable. One that starts as zero is there to be written.
   std::optional<VariableUse> Variable;
-  /// Only in a linked file: its own symbol, and those that it imports.
-  std::vector<llvm::StringRef> Names;
 
   template <typename... T> void add(const T &...Parts) {
     Hash = llvm::hash_combine(Hash, Parts...);
@@ -63,7 +61,7 @@ public:
   explicit CodeGraph(ReadGuard &Guard) : Guard(Guard) {}
   virtual ~CodeGraph() = default;
 
-  std::optional<Fingerprint> fingerprint(uint64_t Root);
+  std::optional<Fingerprint> fingerprint(llvm::ArrayRef<uint64_t> Roots);
 
 protected:
   virtual CodeNode describe(uint64_t Key) = 0;

@@ -29,6 +29,8 @@ enum class Access : uint8_t { Read, Escapes, Written };
 struct VariableUse {
   std::string Name;
   Access Most;
+  /// The same, without the guess that one which starts as zero is written.
+  Access Seen = Access::Read;
 };
 
 /// Comparable only within one run of the tool.
@@ -47,8 +49,6 @@ struct Fingerprint {
   bool IsComplete = true;
   /// Those that are not constant.
   std::vector<VariableUse> Variables;
-  /// Only in a linked file: the symbols that it reaches, with its own.
-  std::vector<llvm::StringRef> Reached;
 };
 
 struct CodeRequest {
@@ -57,6 +57,8 @@ struct CodeRequest {
   llvm::StringRef Name;
   /// Set for a host's function, several of which may have the name.
   uint64_t HostAddress = 0;
+  /// In ELF, more functions to take in. What they share is then read once.
+  std::vector<llvm::StringRef> Others = {};
   /// Nothing where the code can't be read.
   std::optional<Fingerprint> Result = {};
 };

@@ -105,7 +105,6 @@ private:
         Node.addIfInstrumentation(Named->Name) ||
         !Guard.charge(std::min<uint64_t>(Named->Size, Home->Contents.size())))
       return Node;
-    Node.Names.push_back(Named->Name);
     StringRef Bytes = Elf.bytesAt(*Named).take_front(Named->Size);
     if (Named->IsFunction) {
       if (Named->Name.contains("_debug__"))
@@ -114,10 +113,7 @@ private:
         Node.addSign("for size");
       if (!addX86Function(Node, Start, Bytes,
                           [&](const x86::Instruction &Op, uint64_t Address) {
-                            auto Found = find(Op, Address, *Named, Node);
-                            if (Found && !Found->Name.empty())
-                              Node.Names.push_back(Found->Name);
-                            return Found;
+                            return find(Op, Address, *Named, Node);
                           }))
         Node.addSign(utostr(Start));
     } else if (!(Home->Header->sh_flags & ELF::SHF_WRITE)) {
