@@ -15,6 +15,8 @@ def add_substitutions(config: Any) -> None:
     config.substitutions = [
         ("%{sample}", "rm -rf %t && split-file %{inputs}/sample.txt %t && cd %t"),
         ("%status", "%{inputs}/status"),
+        # `%finds STATUS ID ARGUMENT...` runs verify, and prints the lines of that finding.
+        ("%finds", "%{inputs}/finds %ompnames"),
         ("%gcc_nvptx", f"{GCC} {NVPTX}"),
         ("%gcc_gcn", f"{GCC} -foffload=amdgcn-amdhsa"),
         *config.substitutions,

@@ -21,8 +21,7 @@ TargetSet Member::targets() const {
 std::vector<const Symbol *> Member::variables() const {
   DenseSet<StringRef> OnDevice;
   for (const Symbol &Each : DeviceSymbols)
-    if (Each.isDefined() && !Each.IsFunction && !hasPrefix(Each.Name, ".") &&
-        !hasPrefix(Each.Name, "DW.ref."))
+    if (Each.isDefined() && Each.isVariable())
       OnDevice.insert(Each.Name);
   std::vector<const Symbol *> Found;
   for (const Symbol &Each : File.Symbols)

@@ -41,6 +41,8 @@ inline constexpr llvm::StringLiteral TripwireProperty = "ompnames-tripwire";
 inline constexpr llvm::StringLiteral GuardPrefix =
     "__ompnames_give_one_dlink_all_libraries_that_hold_";
 
+// Stored libraries are recognised by these two, so their spellings stay.
+
 /// With a library's ID, the function that registers its images. Each member
 /// that has code in them refers to it.
 inline constexpr llvm::StringLiteral RegistrarPrefix = "__ompnames_library_";

@@ -94,6 +94,10 @@ struct HostFile : Part {
     return !Tables.empty() || !Launches.empty() || !Doubts.empty();
   }
 
+  bool registersTable() const {
+    return llvm::any_of(Tables, std::mem_fn(&Table::IsRegistered));
+  }
+
   bool isProgram() const;
   bool definesMain() const;
   /// Defined or not. This searches all its symbols.

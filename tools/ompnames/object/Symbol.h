@@ -3,6 +3,7 @@
 #ifndef OMPNAMES_TOOL_OBJECT_SYMBOL_H
 #define OMPNAMES_TOOL_OBJECT_SYMBOL_H
 
+#include "ompnames/Compat.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
 
@@ -34,6 +35,10 @@ struct Symbol {
 
   bool isDefined() const { return Link != Linkage::Undefined; }
   bool isExternal() const { return isDefined() && Link != Linkage::Local; }
+  /// Data, other than a compiler's labels and its pointers for unwinding.
+  bool isVariable() const {
+    return !IsFunction && !hasPrefix(Name, ".") && !hasPrefix(Name, "DW.ref.");
+  }
   bool contains(uint64_t Where) const {
     return Where == Address || (Where > Address && Where - Address < Size);
   }

@@ -125,7 +125,7 @@ void checkDeviceSymbols(Context &Known, const Link &Objects) {
     for (const DeviceImage &Image : File->Images)
       if (!Image.IsLinked)
         Unlinked.add(Image);
-    if (any_of(File->Tables, std::mem_fn(&Table::IsRegistered)))
+    if (File->registersTable())
       for (const ElfFile::Section &Each : File->Elf.sections())
         if (isClaimedEntrySection(Each.Name))
           Libraries[Each.Name] = File;

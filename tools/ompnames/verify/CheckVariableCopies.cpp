@@ -181,13 +181,12 @@ void checkVariableCopies(Context &Known, const Link &Objects) {
     for (const DeviceImage &Image : File->Images)
       for (const Symbol &Each : Image.Symbols) {
         StringRef Name = Each.Name;
-        if (Each.IsFunction || Objects.linkageOf(Name) != Linkage::Shared ||
-            hasPrefix(Name, ".") || hasPrefix(Name, "DW.ref.") ||
-            hasPrefix(Name, "__") || hasPrefix(Name, LocalGuardPrefix) ||
-            isConstantOnHost(Known, *Objects.definer(Name), Name))
+        if (!Each.isVariable() || Objects.linkageOf(Name) != Linkage::Shared ||
+            hasPrefix(Name, "__") || hasPrefix(Name, LocalGuardPrefix))
           continue;
         const HostFile *Own = Image.IsLinked ? File : nullptr;
         if (Registrars.insert({Name, Own}).first->second != Own &&
+            !isConstantOnHost(Known, *Objects.definer(Name), Name) &&
             Reported.insert(Name).second)
           Known
               .about (*File)(Severity::Note, "variable-copies",

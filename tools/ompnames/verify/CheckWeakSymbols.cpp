@@ -50,8 +50,7 @@ struct DeviceSide {
     const ElfFile::Section *Kept = File.Elf.findSection(KeptCodeSection);
     MayHaveMore |= !Kept && !Library.empty();
     // GCC's library, like an object from `clang -r`, registers itself.
-    if (Library.empty() &&
-        any_of(File.Tables, std::mem_fn(&Table::IsRegistered)))
+    if (Library.empty() && File.registersTable())
       Library = File.Name;
     ReadGuard Guard(File.Bytes.size());
     if (Kept)

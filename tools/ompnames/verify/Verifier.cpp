@@ -125,9 +125,7 @@ private:
         if (File.offloads())
           judgeFile(File);
         // `clang -r` has linked its device code already.
-        if (Ties None(Known);
-            !File.IsLinked &&
-            any_of(File.Tables, std::mem_fn(&Table::IsRegistered)))
+        if (Ties None(Known); !File.IsLinked && File.registersTable())
           checkRepeatedKernels(Known, File, None);
         if (File.IsLinkerScript)
           Known
