@@ -1,0 +1,1 @@
+"""Programs whose pieces are written in two equivalent ways, one for each side."""
