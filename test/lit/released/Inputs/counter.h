@@ -1,0 +1,4 @@
+#pragma omp declare target
+extern int count;
+int next(void);
+#pragma omp end declare target
