@@ -5,7 +5,7 @@ include(cmake/ompnamesFunctions.cmake)
 _ompnames_find_project_clang(project_clang project_clang_major project_plugin
   project_clang_problem)
 
-project(ompnames VERSION 0.2.0 LANGUAGES C CXX
+project(ompnames VERSION 0.3.0 LANGUAGES C CXX
   DESCRIPTION "Unique, stable kernel names for Clang's OpenMP offloading")
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

@@ -1,5 +1,6 @@
 # The parts with neither Clang's nor LLVM's IR headers, which unit tests link.
 add_library(ompnames-plugin-core STATIC
+  Flattening.cpp
   GraphHash.cpp
   Handoff.cpp
   LayoutCheck.cpp
@@ -8,7 +9,8 @@ add_library(ompnames-plugin-core STATIC
   Options.cpp
   Paths.cpp
   Scheme.cpp
-  Transient.cpp)
+  Transient.cpp
+  Warnings.cpp)
 target_include_directories(ompnames-plugin-core PUBLIC .)
 target_link_libraries(ompnames-plugin-core PUBLIC ompnames-core ${CMAKE_DL_LIBS})
 
@@ -21,6 +23,7 @@ set(front_end_sources
   Remarks.cpp
   ast/Captures.cpp
   ast/Compat.cpp
+  ast/Depths.cpp
   ast/DeviceConsumer.cpp
   ast/HostConsumer.cpp
   ast/Identities.cpp
@@ -48,6 +51,9 @@ set(front_end_sources
   ast/code/Body.cpp
   ast/code/CodeHash.cpp
   ast/code/Conditionals.cpp
+  ast/code/CorrectedDeclarations.cpp
+  ast/code/CorrectedStatements.cpp
+  ast/code/CorrectedTypes.cpp
   ast/code/Declarations.cpp
   ast/code/Directives.cpp
   ast/code/Implied.cpp

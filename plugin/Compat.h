@@ -9,6 +9,7 @@
 #define OMPNAMES_PLUGIN_COMPAT_H
 
 #include "ompnames/Compat.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Config/llvm-config.h"
@@ -22,6 +23,8 @@
 
 namespace clang {
 class CodeGenOptions;
+class Expr;
+class FieldDecl;
 class LangOptions;
 struct PrintingPolicy;
 class Stmt;
@@ -62,6 +65,13 @@ bool forcesSharedMemory(const clang::LangOptions &Language);
 
 /// 16 added aggregates that are initialised in parentheses.
 const clang::Stmt *fillerOfParenList(const clang::Stmt &Node);
+
+/// Up to 15 an attribute prints the addresses of its operands, and 16 crashes
+/// on one that is left out.
+bool printsOperandsOfAttributes(llvm::ArrayRef<const clang::Stmt *> Operands);
+
+/// 19 made the attribute `counted_by` part of a member's type.
+const clang::Expr *countOfArray(const clang::FieldDecl &Field);
 
 /// A policy that prints no path. 23 replaced AnonymousTagLocations.
 clang::PrintingPolicy policyWithoutPaths(const clang::LangOptions &Language);

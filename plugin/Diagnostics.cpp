@@ -11,48 +11,81 @@ namespace ompnames {
 
 using namespace clang;
 
-static unsigned diagnosticId(DiagnosticsEngine &Engine, Severity Level) {
-  switch (Level) {
-  case Severity::Note:
-    return Engine.getCustomDiagID(DiagnosticsEngine::Note, "%0");
-  case Severity::Remark:
-    return Engine.getCustomDiagID(DiagnosticsEngine::Remark, "%0 [ompnames]");
-  case Severity::Warning:
-    return Engine.getCustomDiagID(DiagnosticsEngine::Warning, "%0 [ompnames]");
-  case Severity::Error:
-    return Engine.getCustomDiagID(DiagnosticsEngine::Error, "%0 [ompnames]");
-  }
-  llvm_unreachable("unknown severity");
-}
-
-bool report(DiagnosticsEngine &Engine, Severity Level, SourceLocation At,
-            const llvm::Twine &Message) {
-  // Clang applies neither flag to a plugin's diagnostics.
-  if (Level == Severity::Warning && Engine.getIgnoreAllWarnings())
-    return false;
-  if (Level == Severity::Warning && Engine.getWarningsAsErrors())
-    Level = Severity::Error;
+static void show(DiagnosticsEngine &Engine, DiagnosticsEngine::Level Level,
+                 SourceLocation At, const llvm::Twine &Message) {
   std::string Text = Message.str();
   for (char &Byte : Text)
     if (static_cast<unsigned char>(Byte) < ' ' || Byte == '\x7f')
       Byte = '?';
-  Engine.Report(At, diagnosticId(Engine, Level)) << Text;
-  return true;
+  if (Level != DiagnosticsEngine::Note)
+    Text += " [ompnames]";
+  Engine.Report(At, Engine.getCustomDiagID(Level, "%0")) << Text;
 }
 
-bool Diagnostics::report(Severity Level, const SourceTrace &Trace,
-                         const llvm::Twine &Message) {
-  if (!ompnames::report(Engine, Level, locate(Trace.Site), Message))
-    return false;
+void report(DiagnosticsEngine &Engine, Severity Level, SourceLocation At,
+            const llvm::Twine &Message) {
+  show(Engine,
+       Level == Severity::Note     ? DiagnosticsEngine::Note
+       : Level == Severity::Remark ? DiagnosticsEngine::Remark
+                                   : DiagnosticsEngine::Error,
+       At, Message);
+}
+
+/// Clang applies neither -w nor -Werror to a plugin's diagnostics.
+static DiagnosticsEngine::Level levelOf(const DiagnosticsEngine &Engine,
+                                        const Options &Settings, Warning Kind) {
+  MismatchLevel Asked =
+      Kind & Mismatches ? Settings.Mismatch : MismatchLevel::Warn;
+  if (Kind & Settings.Allowed || Asked == MismatchLevel::Ignore)
+    return DiagnosticsEngine::Ignored;
+  if (Asked == MismatchLevel::Error)
+    return DiagnosticsEngine::Error;
+  if (Engine.getIgnoreAllWarnings())
+    return DiagnosticsEngine::Ignored;
+  return Engine.getWarningsAsErrors() && !Settings.Advisory
+             ? DiagnosticsEngine::Error
+             : DiagnosticsEngine::Warning;
+}
+
+bool warn(DiagnosticsEngine &Engine, const Options &Settings, Warning Kind,
+          SourceLocation At, const llvm::Twine &Message) {
+  DiagnosticsEngine::Level Level = levelOf(Engine, Settings, Kind);
+  if (Level != DiagnosticsEngine::Ignored)
+    show(Engine, Level, At, Message + " [" + nameOf(Kind) + "]");
+  return Level != DiagnosticsEngine::Ignored;
+}
+
+void Diagnostics::noteRoute(const SourceTrace &Trace) {
   for (const MacroExpansion &Macro : Trace.Macros)
     note(Macro.At, "expanded from macro '" + Macro.Name + "'");
   for (const SourcePoint &Include : Trace.Includes)
     note(Include, "included from here");
+}
+
+void Diagnostics::report(Severity Level, const SourceTrace &Trace,
+                         const llvm::Twine &Message) {
+  ompnames::report(Engine, Level, locate(Trace.Site), Message);
+  noteRoute(Trace);
+}
+
+bool Diagnostics::warn(Warning Kind, const SourceTrace &Trace,
+                       const llvm::Twine &Message) {
+  if (!ompnames::warn(Engine, Settings, Kind, locate(Trace.Site), Message))
+    return false;
+  noteRoute(Trace);
   return true;
 }
 
-void Diagnostics::report(Severity Level, const llvm::Twine &Message) {
-  ompnames::report(Engine, Level, SourceLocation(), Message);
+bool Diagnostics::warn(Warning Kind, const llvm::Twine &Message) {
+  return ompnames::warn(Engine, Settings, Kind, SourceLocation(), Message);
+}
+
+void Diagnostics::noteAlone(const SourcePoint &At, const llvm::Twine &Message) {
+  if (Engine.getIgnoreAllWarnings())
+    return;
+  // Clang drops a note if it dropped the message before.
+  Engine.setLastDiagnosticIgnored(false);
+  note(At, Message + " [ompnames]");
 }
 
 void Diagnostics::note(const SourcePoint &At, const llvm::Twine &Message) {

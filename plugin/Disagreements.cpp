@@ -9,13 +9,30 @@ namespace ompnames {
 using llvm::ArrayRef;
 using llvm::Twine;
 
-bool reportMismatch(DeviceJob &Device, Severity Usual, const SourceTrace &At,
-                    const Twine &Message) {
-  std::optional<MismatchLevel> Level = Device.Settings.Mismatch;
-  if (Level)
-    Usual = Level == MismatchLevel::Error ? Severity::Error : Severity::Warning;
-  return Level != MismatchLevel::Ignore &&
-         Device.Report.report(Usual, At, Message);
+bool warnAt(Diagnostics &Report, const Site &Host, Warning Kind,
+            const Twine &Message) {
+  return !(Host.Allowed & Kind) && Report.warn(Kind, Host.Trace, Message);
+}
+
+static void noteCall(Diagnostics &Report, const Site &Region,
+                     const char *Side) {
+  if (Region.Call.Line)
+    Report.note(Region.Call,
+                Twine("the ") + Side + " instantiates it for this call");
+}
+
+void warnOfDifferentSource(Diagnostics &Report, const Site &Host,
+                           const Site &OnDevice) {
+  if (!warnAt(Report, Host, DifferentSourceWarning,
+              "the host and the device make this target region from different "
+              "source, so its kernel may be other code than the host means; "
+              "keep the difference inside the region"))
+    return;
+  noteCall(Report, Host, "host");
+  Report.report(
+      Severity::Note, OnDevice.Trace,
+      "as with stock Clang, it will launch this region of the device");
+  noteCall(Report, OnDevice, "device");
 }
 
 /// A variable of \p These that \p Those lacks.
@@ -55,10 +72,9 @@ bool checkArguments(DeviceJob &Device, const Site &Host,
     return true;
 
   auto Fail = [&](const Twine &Difference, const Twine &Remedy) {
-    return reportMismatch(Device, Severity::Error, Host.Trace,
-                          "this target region captures " + Difference +
-                              ", so its kernel would misread its arguments; " +
-                              Remedy);
+    return warnAt(Device.Report, Host, CapturesWarning,
+                  "this target region captures " + Difference +
+                      ", so its kernel would misread its arguments; " + Remedy);
   };
   auto FailOnExtra = [&](const Capture &Extra, const Twine &Side,
                          const Twine &Other) {
@@ -107,25 +123,25 @@ HostOnlyReporter::HostOnlyReporter(DeviceJob &Device, ArrayRef<Site> DeviceOnly)
 void HostOnlyReporter::report(const Site &Host) {
   // Clang follows this with an error of its own, which has no location.
   if (!Host.Symbol.empty() && Expected.contains(Host.Symbol))
-    reportMismatch(Device, Severity::Warning, Host.Trace,
-                   "only the host sees the device variable '" +
-                       llvm::demangle(Host.Symbol) +
-                       "'; declare it on both sides, with the same name, scope "
-                       "and template arguments");
+    warnAt(Device.Report, Host, HostOnlyVariableWarning,
+           "only the host sees the device variable '" +
+               llvm::demangle(Host.Symbol) +
+               "'; declare it on both sides, with the same name, scope "
+               "and template arguments");
   if (Host.Name.empty())
     return;
   if (Host.Kind == SiteKind::IndirectFunction)
-    reportMismatch(
-        Device, Severity::Error, Host.Trace,
-        "only the host sees the indirect function '" + Host.Parent +
-            "', so a kernel could not call it; declare it on both sides");
+    warnAt(Device.Report, Host, HostOnlyFunctionWarning,
+           "only the host sees the indirect function '" + Host.Parent +
+               "', so a kernel could not call it; declare it on both sides");
   if (Host.Kind != SiteKind::Region ||
-      !reportMismatch(
-          Device, Severity::Warning, Host.Trace,
+      !warnAt(
+          Device.Report, Host, HostOnlyRegionWarning,
           "only the host sees this target region, so it has no kernel, and "
           "launching it stops the program; let the device compile see the same "
           "directive, or hide it from both"))
     return;
+  noteCall(Device.Report, Host, "host");
   auto Note = [&](std::deque<const Site *> &Others, const Twine &Text) {
     if (Others.empty())
       return false;

@@ -10,10 +10,13 @@
 
 namespace ompnames {
 
-/// As the mismatch option says, or else at the \p Usual severity. Returns
+/// Warns at the host's site, unless a pragma there allows \p Kind. Returns
 /// whether the message was shown.
-bool reportMismatch(DeviceJob &Device, Severity Usual, const SourceTrace &At,
-                    const llvm::Twine &Message);
+bool warnAt(Diagnostics &Report, const Site &Host, Warning Kind,
+            const llvm::Twine &Message);
+
+void warnOfDifferentSource(Diagnostics &Report, const Site &Host,
+                           const Site &OnDevice);
 
 /// Whether a kernel takes the variables that the host passes, in their order
 /// and in the same way. Reports it if not.

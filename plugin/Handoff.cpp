@@ -12,7 +12,7 @@ namespace {
 /// The bytes at its ends keep it apart from any name or path.
 constexpr llvm::StringLiteral Marker = "\xff\x01ompnames handoff\x01\xfe";
 /// Guards against a host file kept from another release by -save-temps.
-constexpr llvm::StringLiteral Release = OMPNAMES_VERSION ", layout 3";
+constexpr llvm::StringLiteral Release = OMPNAMES_VERSION ", layout 4";
 
 class HandoffWriter {
 public:
@@ -106,7 +106,8 @@ void codeLayouts(Coder &Io, Table &Types) {
       Io.number(Part.Shape);
       codeVariable(Io, Part.Variable);
       codePoint(Io, Part.At);
-      Io.number(Part.Base);
+      Io.number(Part.Is);
+      Io.number(Part.Alignment);
     }
   }
   Io.length(Types.CastTargets);
@@ -144,6 +145,10 @@ template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
     for (auto &Key : Each.Keys.Place)
       Io.hash(Key);
     Io.number(Each.Keys.Code);
+    Io.hash(Each.Keys.MacroNames);
+    Io.hash(Each.Keys.MacroUses);
+    codePoint(Io, Each.Call);
+    Io.number(Each.Allowed);
     Io.number(Each.Shape);
     codeTrace(Io, Each.Trace);
     Io.text(Each.Parent);

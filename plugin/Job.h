@@ -15,7 +15,8 @@ struct Job {
   Job(Options Settings, Paths Files, TransientNames Transient,
       clang::DiagnosticsEngine &Engine)
       : Settings(std::move(Settings)), Files(std::move(Files)),
-        Transient(std::move(Transient)), Report(Engine, this->Files) {}
+        Transient(std::move(Transient)),
+        Report(Engine, this->Settings, this->Files) {}
   Job(const Job &) = delete;
 
   Options Settings;
@@ -33,6 +34,8 @@ struct HostJob : Job {
   std::vector<KernelDetails> Details;
   Layouts Types;
   HostView Seen;
+  /// The architecture of each offload target, as in "nvptx64".
+  std::vector<std::string> Targets;
   /// Of the preprocessed source and the offload targets.
   uint64_t SourceHash = 0;
 };
@@ -59,6 +62,9 @@ struct DeviceJob : Job {
   std::vector<HostVariableUse> HostVariables;
   /// The symbols of the constants that the plugin had emitted.
   std::vector<std::string> SuppliedConstants;
+  /// The symbols of the functions that the device gets only if something refers
+  /// to them, as such a constant may.
+  std::vector<std::string> ImplicitFunctions;
 };
 
 /// On the device, a site that has no name from the host stands in on this line.

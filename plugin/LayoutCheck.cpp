@@ -2,8 +2,8 @@
 
 #include "LayoutCheck.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include <deque>
-#include <map>
 
 namespace ompnames {
 
@@ -11,8 +11,7 @@ using Difference = std::optional<LayoutDifference>;
 
 class LayoutCheck::Walk {
 public:
-  /// Without \p Used, everything counts.
-  Walk(LayoutCheck &Check, const Reliance *Used) : Check(Check), Used(Used) {}
+  Walk(LayoutCheck &Check, const Reliance &Used) : Check(Check), Used(Used) {}
 
   Difference run(ShapePair Root, bool NeedsSize) {
     if (!agree(Root, NeedsSize))
@@ -29,8 +28,6 @@ public:
     return std::nullopt;
   }
 
-  llvm::DenseSet<ShapePair> Seen;
-
 private:
   const Shape &onHost(ShapePair Pair) { return Check.Host.Shapes[Pair.first]; }
   const Shape &onDevice(ShapePair Pair) {
@@ -41,24 +38,62 @@ private:
     bool IsBytes = From.Is == Shape::Opaque ||
                    (From.Is == Shape::Integer && From.Size == 1);
     const void *Handle = IsBytes ? nullptr : From.Handle;
-    if (!Used || !CastFrom.insert(Handle).second)
+    if (!CastFrom.insert(Handle).second)
       return;
-    if (auto Targets = Used->Casts.find(Handle); Targets != Used->Casts.end())
+    if (auto Targets = Used.Casts.find(Handle); Targets != Used.Casts.end())
       for (ShapePair Target : Targets->second)
         if (!agree(Target, false))
           BadCast = Target;
   }
 
+  /// If a record is no more than its one member, as std::array is, that.
+  static unsigned unwrapped(const Layouts &Side, unsigned Index) {
+    for (const Shape *Type = &Side.Shapes[Index];
+         Type->Is == Shape::Record && Type->Members.size() == 1 &&
+         !Type->Members[0].BitWidth &&
+         Side.Shapes[Type->Members[0].Shape].Size == Type->Size;
+         Type = &Side.Shapes[Index])
+      Index = Type->Members[0].Shape;
+    return Index;
+  }
+
+  /// For two spellings of an object whose members can't be paired.
+  bool haveSameLeaves(ShapePair Pair) {
+    auto IsAggregate = [](const Shape &Type) {
+      return Type.Is == Shape::Record || Type.Is == Shape::Array;
+    };
+    if (onHost(Pair).Size != onDevice(Pair).Size ||
+        !(IsAggregate(onHost(Pair)) || IsAggregate(onDevice(Pair))))
+      return false;
+    // A leaf may point back to the object.
+    if (auto [Earlier, IsNew] = SameLeaves.try_emplace(Pair, true); !IsNew)
+      return Earlier->second;
+    auto Host = leavesOf(Check.Host, Pair.first);
+    auto Device = leavesOf(Check.Device, Pair.second);
+    bool AreSame =
+        Host && Device &&
+        std::equal(Host->begin(), Host->end(), Device->begin(), Device->end(),
+                   [&](const Leaf &One, const Leaf &Other) {
+                     return One.BitOffset == Other.BitOffset &&
+                            One.BitWidth == Other.BitWidth &&
+                            agree({One.Shape, Other.Shape}, false);
+                   });
+    return SameLeaves[Pair] = AreSame;
+  }
+
   /// Follows pointers and arrays to their end, and queues a record there.
-  bool agree(ShapePair Pair, bool NeedsSize, bool IsMember = false) {
-    for (bool HasAddress = false;; IsMember = false) {
+  bool agree(ShapePair Pair, bool NeedsSize) {
+    for (bool HasAddress = false;; HasAddress = true) {
+      if (onHost(Pair).Is != onDevice(Pair).Is)
+        Pair = {unwrapped(Check.Host, Pair.first),
+                unwrapped(Check.Device, Pair.second)};
       const Shape &Host = onHost(Pair), &Device = onDevice(Pair);
       if (HasAddress || Device.Size > 1 || Device.Is == Shape::Record)
         followCasts(Device);
       if (Host.Is == Shape::Opaque || Device.Is == Shape::Opaque)
         return true;
       if (Host.Is != Device.Is)
-        return false;
+        return haveSameLeaves(Pair);
       if (Host.Is == Shape::Record || Host.Is == Shape::Function) {
         queue(Pair, NeedsSize);
         return true;
@@ -66,21 +101,17 @@ private:
       if (Host.Is == Shape::Array) {
         const Shape &One = Check.Host.Shapes[Host.Element];
         const Shape &Other = Check.Device.Shapes[Device.Element];
-        // The device may know only the start of a member.
+        // The lengths, multiplied alike.
         uint64_t OnHost = Host.Size * Other.Size,
                  OnDevice = Device.Size * One.Size;
-        if (OnHost && OnDevice &&
-            (IsMember && Used ? OnHost < OnDevice : OnHost != OnDevice))
+        if (OnHost && OnDevice && OnHost != OnDevice)
           return false;
         NeedsSize |= Device.Size != Other.Size;
-        // Bytes in a record are nearly always text.
-        HasAddress = !IsMember;
       } else if (Host.Size != Device.Size || (Host.Detail && Device.Detail &&
                                               Host.Detail != Device.Detail)) {
         return false;
       } else if (Host.Is == Shape::Pointer) {
         NeedsSize = false;
-        HasAddress = true;
       } else {
         return true;
       }
@@ -89,31 +120,37 @@ private:
   }
 
   void queue(ShapePair Records, bool NeedsSize) {
-    if (!Used && Check.Equal.contains(Records))
-      return;
-    if (NeedsSize || !Used || Used->Sizes.contains(onDevice(Records).Handle))
+    if (NeedsSize || Used.Sizes.contains(onDevice(Records).Handle))
       Sized.push_back(Records);
     if (Seen.insert(Records).second)
       Waiting.push_back(Records);
   }
 
+  /// As with std::complex and a struct of two numbers. Two closures that
+  /// capture other variables are not.
+  static bool areUnrelated(const Pairing &Members) {
+    for (auto [Part, Partner] : llvm::zip(Members.OnDevice, Members.Partners))
+      if (Part.Variable.InScope || (Partner && Partner->Name == Part.Name))
+        return false;
+    return true;
+  }
+
   Difference compareMembers(ShapePair Records) {
     const Shape &Device = onDevice(Records);
-    bool IsWhole = !Used || Device.Is == Shape::Function ||
-                   Used->Wholes.contains(Device.Handle) ||
+    const Pairing &Members = Check.membersOf(Records);
+    if (areUnrelated(Members) && haveSameLeaves(Records))
+      return std::nullopt;
+    bool IsWhole = Device.Is == Shape::Function ||
+                   Used.Wholes.contains(Device.Handle) ||
                    InWhole.contains(Records);
-    for (auto [Part, Partner] :
-         llvm::zip(Device.Members, Check.partnersIn(Records))) {
-      if (!IsWhole && !Used->Members.contains(Part.Handle))
+    for (auto [Part, Partner] : llvm::zip(Members.OnDevice, Members.Partners)) {
+      if (!IsWhole && !Used.Members.contains(Part.Handle))
         continue;
-      if (!Partner)
-        return {{LayoutDifference::DeviceOnlyMember, Records, nullptr, &Part}};
-      ShapePair Types = {Partner->Shape, Part.Shape};
-      if (IsWhole && Used && Device.Is == Shape::Record)
-        takeWhole(Types);
-      if (Partner->BitOffset != Part.BitOffset ||
+      if (Partner && IsWhole && Device.Is == Shape::Record)
+        takeWhole({Partner->Shape, Part.Shape});
+      if (!Partner || Partner->BitOffset != Part.BitOffset ||
           Partner->BitWidth != Part.BitWidth ||
-          !agree(Types, false, /*IsMember=*/true))
+          !agree({Partner->Shape, Part.Shape}, false))
         return {{LayoutDifference::Placement, Records, Partner, &Part}};
     }
     return std::nullopt;
@@ -129,22 +166,24 @@ private:
   }
 
   LayoutDifference differenceInSize(ShapePair Records) {
-    const auto &Found = Check.partnersIn(Records);
+    const Pairing &Members = Check.membersOf(Records);
     llvm::DenseSet<const Member *> Paired;
-    for (auto [Part, Partner] : llvm::zip(onDevice(Records).Members, Found)) {
+    for (auto [Part, Partner] : llvm::zip(Members.OnDevice, Members.Partners)) {
       if (!Partner || Partner->BitOffset != Part.BitOffset ||
           onHost({Partner->Shape, 0}).Size != onDevice({0, Part.Shape}).Size)
         return {LayoutDifference::RecordSize, Records, Partner, &Part};
       Paired.insert(Partner);
     }
-    for (const Member &Part : onHost(Records).Members)
+    for (const Member &Part : Members.OnHost)
       if (!Paired.contains(&Part))
         return {LayoutDifference::RecordSize, Records, &Part};
     return {LayoutDifference::RecordSize, Records};
   }
 
   LayoutCheck &Check;
-  const Reliance *Used;
+  const Reliance &Used;
+  llvm::DenseSet<ShapePair> Seen;
+  llvm::DenseMap<ShapePair, bool> SameLeaves;
   std::deque<ShapePair> Waiting;
   std::vector<ShapePair> Sized;
   std::optional<ShapePair> BadCast;
@@ -156,19 +195,71 @@ LayoutCheck::LayoutCheck(const Layouts &Host, const Layouts &Device)
     : Host(Host), Device(Device), HostVariables(Host.VariablesInScope.begin(),
                                                 Host.VariablesInScope.end()) {}
 
+static bool areAlike(const Member &Host, const Member &Device) {
+  return Host.Is == Device.Is && Host.Name == Device.Name &&
+         Host.BitOffset == Device.BitOffset &&
+         Host.BitWidth == Device.BitWidth &&
+         Host.Variable.Origin == Device.Variable.Origin;
+}
+
 bool LayoutCheck::mayDiffer(ShapePair Root) {
   if (Unequal.contains(Root))
     return true;
-  Walk Everything(*this, nullptr);
-  if (Everything.run(Root, /*NeedsSize=*/true))
-    return Unequal.insert(Root).second;
-  Equal.insert(Everything.Seen.begin(), Everything.Seen.end());
+  llvm::SmallSetVector<ShapePair, 8> Reached;
+  auto Reach = [&](ShapePair Pair) {
+    if (!Equal.contains(Pair))
+      Reached.insert(Pair);
+  };
+  Reach(Root);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const Shape &One = Host.Shapes[Reached[I].first];
+    const Shape &Other = Device.Shapes[Reached[I].second];
+    if (One.Is == Shape::Opaque || Other.Is == Shape::Opaque)
+      continue;
+    if (One.Is != Other.Is || One.Size != Other.Size ||
+        One.Detail != Other.Detail ||
+        !std::equal(One.Members.begin(), One.Members.end(),
+                    Other.Members.begin(), Other.Members.end(), areAlike))
+      return Unequal.insert(Root).second;
+    Reach({One.Element, Other.Element});
+    for (auto [Partner, Part] : llvm::zip(One.Members, Other.Members))
+      Reach({Partner.Shape, Part.Shape});
+  }
+  Equal.insert(Reached.begin(), Reached.end());
   return false;
+}
+
+/// Looks at the members in turn, up to the first that has another place or
+/// size.
+void LayoutCheck::findAlignedMember(LayoutDifference &Found) {
+  const Pairing &Members = membersOf(Found.Where);
+  for (auto [Part, Partner] : llvm::zip(Members.OnDevice, Members.Partners)) {
+    if (!Partner) {
+      Found.Aligned = {};
+      return;
+    }
+    const Shape &Type = Device.Shapes[Part.Shape];
+    bool HasOneSize = Host.Shapes[Partner->Shape].Size == Type.Size;
+    if (Partner->Alignment != Part.Alignment &&
+        (HasOneSize || Type.Is == Shape::Record))
+      Found.Aligned = {Partner, &Part};
+    else if (!HasOneSize || Partner->BitOffset != Part.BitOffset)
+      Found.Aligned = {};
+    if (!HasOneSize || Partner->BitOffset != Part.BitOffset)
+      return;
+  }
+  // No member has moved, so only padding at the end can be alignment's work.
+  if (Found.Is != LayoutDifference::RecordSize ||
+      Members.OnHost.size() != Members.OnDevice.size())
+    Found.Aligned = {};
 }
 
 Difference LayoutCheck::find(ShapePair Root, const Reliance &Used,
                              bool NeedsSize) {
-  return Walk(*this, &Used).run(Root, NeedsSize);
+  Difference Found = Walk(*this, Used).run(Root, NeedsSize);
+  if (Found && (Found->OnDevice || Found->Is == LayoutDifference::RecordSize))
+    findAlignedMember(*Found);
+  return Found;
 }
 
 bool LayoutCheck::isRenamed(const VariableId &OnHost,
@@ -184,20 +275,21 @@ bool LayoutCheck::isRenamed(const VariableId &OnHost,
 
 /// By the text that declares them, then by base and name, by name, and by
 /// offset.
-const std::vector<const Member *> &LayoutCheck::partnersIn(ShapePair Records) {
-  auto [Known, IsNew] = Partners.try_emplace(Records);
-  std::vector<const Member *> &Found = Known->second;
+const LayoutCheck::Pairing &LayoutCheck::membersOf(ShapePair Records) {
+  auto [Slot, IsNew] = Pairings.try_emplace(Records);
+  Pairing &Members = Slot->second;
   if (!IsNew)
-    return Found;
-  const std::vector<Member> &Parts = Device.Shapes[Records.second].Members;
-  Found.resize(Parts.size());
+    return Members;
+  Members.OnHost = flatMembersOf(Host, Records.first);
+  Members.OnDevice = flatMembersOf(Device, Records.second);
+  Members.Partners.resize(Members.OnDevice.size());
   llvm::DenseSet<const Member *> Taken;
   auto PairBy = [&](auto KeyOf, auto Accept) {
-    std::multimap<decltype(KeyOf(Member())), const Member *> Free;
-    for (const Member &Part : Host.Shapes[Records.first].Members)
+    std::multimap<decltype(KeyOf(FlatMember())), const Member *> Free;
+    for (const FlatMember &Part : Members.OnHost)
       if (!Taken.contains(&Part))
         Free.emplace(KeyOf(Part), &Part);
-    for (auto [Part, Partner] : llvm::zip(Parts, Found)) {
+    for (auto [Part, Partner] : llvm::zip(Members.OnDevice, Members.Partners)) {
       auto Next = Free.lower_bound(KeyOf(Part));
       if (Partner || Next == Free.end() || Next->first != KeyOf(Part) ||
           !Accept(*Next->second, Part))
@@ -211,7 +303,7 @@ const std::vector<const Member *> &LayoutCheck::partnersIn(ShapePair Records) {
            return Part.Variable.Origin != 0;
          });
   PairBy(
-      [](const Member &Part) {
+      [](const FlatMember &Part) {
         return std::pair(Part.Base, llvm::StringRef(Part.Name));
       },
       [](const Member &, const Member &) { return true; });
@@ -221,7 +313,7 @@ const std::vector<const Member *> &LayoutCheck::partnersIn(ShapePair Records) {
          [&](const Member &OnHost, const Member &OnDevice) {
            return isRenamed(OnHost.Variable, OnDevice.Variable);
          });
-  return Found;
+  return Members;
 }
 
 } // namespace ompnames

@@ -18,9 +18,10 @@
 #ifndef OMPNAMES_PLUGIN_LAYOUTCHECK_H
 #define OMPNAMES_PLUGIN_LAYOUTCHECK_H
 
-#include "Shapes.h"
+#include "Flattening.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include <map>
 #include <optional>
 #include <unordered_set>
 
@@ -42,10 +43,9 @@ struct Reliance {
 
 struct LayoutDifference {
   enum Kind {
-    /// In the type or the offset of a member, or else in the type of the root.
+    /// In the type or the offset of a member, which the host may lack, or else
+    /// in the type of the root.
     Placement,
-    /// The device uses a member that the host lacks.
-    DeviceOnlyMember,
     /// In the size of the record. The members are the first that differ.
     RecordSize,
   };
@@ -54,6 +54,8 @@ struct LayoutDifference {
   ShapePair Where;
   const Member *OnHost = nullptr;
   const Member *OnDevice = nullptr;
+  /// The member whose alignment is the cause, if one is, on each side.
+  std::pair<const Member *, const Member *> Aligned = {};
 };
 
 class LayoutCheck {
@@ -75,8 +77,15 @@ public:
 private:
   class Walk;
 
-  /// For each of the device's members, the host's or null.
-  const std::vector<const Member *> &partnersIn(ShapePair Records);
+  /// The members of two records.
+  struct Pairing {
+    std::vector<FlatMember> OnHost, OnDevice;
+    /// For each of the device's, the host's or null.
+    std::vector<const Member *> Partners;
+  };
+
+  const Pairing &membersOf(ShapePair Records);
+  void findAlignedMember(LayoutDifference &Found);
 
   const Layouts &Host;
   const Layouts &Device;
@@ -85,7 +94,7 @@ private:
   size_t DeviceVariablesRead = 0;
   llvm::DenseSet<ShapePair> Equal;
   llvm::DenseSet<ShapePair> Unequal;
-  llvm::DenseMap<ShapePair, std::vector<const Member *>> Partners;
+  std::map<ShapePair, Pairing> Pairings;
 };
 
 } // namespace ompnames

@@ -45,6 +45,26 @@ static std::string onEachSide(const std::string &Host,
   return Host + " on the host and " + Device + " on the device";
 }
 
+std::vector<Wording::Note> noteDeclarations(const SourcePoint &HostAt,
+                                            const std::string &HostName,
+                                            const SourcePoint &DeviceAt,
+                                            const std::string &DeviceName) {
+  std::vector<Wording::Note> Notes;
+  auto Add = [&](const SourcePoint &At, const char *Who,
+                 const std::string &Name) {
+    if (At.Line)
+      Notes.emplace_back(At, Who + (" '" + Name + "' here"));
+  };
+  if (HostAt.File == DeviceAt.File && HostAt.Line == DeviceAt.Line &&
+      HostName == DeviceName) {
+    Add(DeviceAt, "both sides declare", DeviceName);
+  } else {
+    Add(HostAt, "the host declares", HostName);
+    Add(DeviceAt, "the device declares", DeviceName);
+  }
+  return Notes;
+}
+
 Wording describe(const LayoutDifference &Found, llvm::StringRef Root,
                  const Layouts &Host, const Layouts &Device) {
   const Shape &OnHost = Host.Shapes[Found.Where.first];
@@ -73,15 +93,19 @@ Wording describe(const LayoutDifference &Found, llvm::StringRef Root,
         onEachSide(describeMember(Host, OnHost, Found.OnHost),
                    describeMember(Device, OnDevice, Found.OnDevice));
 
-  auto Note = [&](const char *Side, const Shape &Record, const Member *Own) {
-    const SourcePoint &At = Own ? Own->At : Record.At;
-    if (At.Line)
-      Result.Notes.emplace_back(At, std::string("the ") + Side + " declares '" +
-                                        (Own ? Own->Name : Record.Name) +
-                                        "' here");
+  auto Declaration = [](const Shape &Record, const Member *Own) {
+    return Own ? std::pair(Own->At, Own->Name)
+               : std::pair(Record.At, Record.Name);
   };
-  Note("host", OnHost, Found.OnHost);
-  Note("device", OnDevice, Found.OnDevice);
+  auto [HostAt, HostName] = Declaration(OnHost, Found.OnHost);
+  auto [DeviceAt, DeviceName] = Declaration(OnDevice, Found.OnDevice);
+  Result.Notes = noteDeclarations(HostAt, HostName, DeviceAt, DeviceName);
+  if (auto [One, Other] = Found.Aligned; Other)
+    Result.Notes.emplace_back(
+        Other->At,
+        "the cause is that '" + Other->Name + "' has an alignment of " +
+            onEachSide(bytes(One->Alignment), bytes(Other->Alignment)) +
+            "; a flag that only one side gets, such as -mavx2, can do that");
   return Result;
 }
 

@@ -17,29 +17,30 @@ struct MatchKeys {
   enum FunctionKey {
     /// All about it, and the includes that lead to it.
     Declaration,
-    /// Without those includes, or inline namespaces.
+    /// Without those includes, inline namespaces, or the macros around a
+    /// lambda.
     Signature,
-    /// As that, but each side may have its own macro around a lambda.
-    Lambdas,
     /// Where it is defined, and its template arguments.
     Definition,
-    /// Its template arguments, with a lambda known only by its position.
-    Instance,
     /// Not even its template arguments.
     Template,
+    /// The parent's symbol, less the numbers of its lambdas.
+    Symbol,
     FunctionKeys
   };
 
-  /// For a region within its function. Each holds the position.
+  /// For a region within its function.
   enum PlaceKey {
-    /// The same characters of the same macros lead to the directive.
+    /// The position, and the same characters of the same macros lead there.
     Text,
-    /// Macros of the same names, with the same arguments, do.
+    /// The position, and macros of the same names and arguments do.
     Macros,
-    /// The same holds for the statement, or the user wrote it out.
-    Statement,
-    /// Nothing more.
+    /// The directive's line and column, and the includes within the function.
     Position,
+    /// The pragma or the use of a macro, and the call that passed the lambda.
+    Use,
+    /// The file and the line.
+    Line,
     PlaceKeys
   };
 
@@ -47,6 +48,11 @@ struct MatchKeys {
   std::array<uint64_t, PlaceKeys> Place = {};
   /// A hash of a region's code; 0 if no other region can share its position.
   uint64_t Code = 0;
+  /// Of the macros that lead to the directive and to that call: their names,
+  /// and those with their arguments.
+  uint64_t MacroNames = 0, MacroUses = 0;
+  /// False for a region that the host turned out not to emit.
+  bool IsLaunched = true;
 };
 
 } // namespace ompnames

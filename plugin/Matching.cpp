@@ -12,10 +12,9 @@ static constexpr Evidence Everything = {Key::Declaration, Key::Text, true};
 
 std::string Evidence::str() const {
   constexpr std::array<const char *, Key::FunctionKeys> Functions = {
-      "declaration", "signature", "lambdas",
-      "definition",  "instance",  "template"};
+      "declaration", "signature", "definition", "template", "symbol"};
   constexpr std::array<const char *, Key::PlaceKeys> Places = {
-      "text", "macros", "statement", "position"};
+      "text", "macros", "position", "use", "line"};
   return std::string(Functions[Function]) + (Code ? ", " : " and ") +
          Places[Place] + (Code ? " and code" : "");
 }
@@ -26,94 +25,138 @@ static uint64_t keyOf(const MatchKeys &Keys, Evidence By) {
 }
 
 Matcher::Matcher(std::vector<MatchKeys> HostKeys)
-    : Host(std::move(HostKeys)), Matched(Host.size()), Unmatched(Host.size()),
-      Exact(indexHost(Everything)) {}
+    : Host(std::move(HostKeys)), HostMatched(Host.size()),
+      Unmatched(Host.size()), Exact(indexOf(Host, Everything)) {}
 
-Matcher::Index Matcher::indexHost(Evidence By) const {
-  Index Sites(Host.size());
-  for (size_t I = 0; I < Host.size(); ++I)
-    Sites[keyOf(Host[I], By)].Sites.push_back(I);
-  return Sites;
+Matcher::Index Matcher::indexOf(llvm::ArrayRef<MatchKeys> Side, Evidence By) {
+  Index Groups(Side.size());
+  for (size_t I = 0; I < Side.size(); ++I)
+    Groups[keyOf(Side[I], By)].Sites.push_back(I);
+  return Groups;
 }
 
-Partner Matcher::take(size_t HostIndex, Evidence Reason) {
-  assert(!Matched[HostIndex] && "a site has one partner");
-  Matched[HostIndex] = true;
-  --Unmatched;
-  Reason.Code &= Host[HostIndex].Code != 0;
-  return {HostIndex, Reason};
-}
-
-std::optional<Partner> Matcher::takeFirst(Index &Sites, const MatchKeys &Device,
-                                          Evidence By) {
-  auto Found = Sites.find(keyOf(Device, By));
-  if (Found == Sites.end())
+std::optional<size_t> Matcher::firstFree(Index &OnHost, const MatchKeys &Keys,
+                                         Evidence By) {
+  auto Found = OnHost.find(keyOf(Keys, By));
+  if (Found == OnHost.end())
     return std::nullopt;
   for (Group &Equal = Found->second; Equal.Next < Equal.Sites.size();)
-    if (size_t Site = Equal.Sites[Equal.Next++]; !Matched[Site])
-      return take(Site, By);
+    if (size_t Site = Equal.Sites[Equal.Next++]; !HostMatched[Site])
+      return Site;
   return std::nullopt;
 }
 
-std::optional<Partner> Matcher::matchExactly(const MatchKeys &Device) {
-  return takeFirst(Exact, Device, Everything);
+void Matcher::take(size_t HostIndex) {
+  assert(!HostMatched[HostIndex] && "a site has one partner");
+  HostMatched[HostIndex] = true;
+  --Unmatched;
 }
 
-std::optional<Partner> Matcher::matchGlobal(const MatchKeys &Device) {
-  std::optional<Partner> Found = matchExactly(Device);
+void Matcher::pair(size_t HostIndex, size_t DeviceIndex, Evidence Reason) {
+  take(HostIndex);
+  DeviceMatched[DeviceIndex] = true;
+  Reason.Code &= Host[HostIndex].Code != 0;
+  Pairs.push_back({HostIndex, DeviceIndex, Reason});
+}
+
+void Matcher::pairWithFirst(Index &OnHost, size_t DeviceIndex, Evidence By) {
+  if (DeviceMatched[DeviceIndex])
+    return;
+  if (auto Site = firstFree(OnHost, Device[DeviceIndex], By))
+    pair(*Site, DeviceIndex, By);
+}
+
+void Matcher::addRegion(const MatchKeys &Keys, bool AtOnce) {
+  Device.push_back(Keys);
+  DeviceMatched.push_back(false);
+  if (AtOnce)
+    pairWithFirst(Exact, Device.size() - 1, Everything);
+}
+
+std::optional<size_t> Matcher::matchGlobal(const MatchKeys &Keys) {
+  std::optional<size_t> Site = firstFree(Exact, Keys, Everything);
   for (Key::FunctionKey Function : {Key::Signature, Key::Definition}) {
-    if (Found)
+    if (Site)
       break;
     Evidence By = {Function, Key::Macros, false};
     if (Loose[Function].empty())
-      Loose[Function] = indexHost(By);
-    Found = takeFirst(Loose[Function], Device, By);
+      Loose[Function] = indexOf(Host, By);
+    Site = firstFree(Loose[Function], Keys, By);
   }
-  return Found;
+  if (Site)
+    take(*Site);
+  return Site;
 }
 
-/// Sites that are already paired still count, so that what is left of two lists
-/// of rows is not taken for one region.
-void Matcher::matchByText(
-    Evidence By, llvm::ArrayRef<MatchKeys> Device,
-    llvm::MutableArrayRef<std::optional<Partner>> Partners) {
-  // One text stands for several regions only where a pack or `#line` repeats
-  // it.
-  bool MayRepeat = By.Place == Key::Text && By.Function <= Key::Signature;
-  Index OnHost = indexHost(By), OnDevice;
+/// A group includes the sites that are already paired, so that what is left of
+/// two lists of rows is not taken for one region.
+void Matcher::forEachGroup(Evidence By,
+                           llvm::function_ref<void(Sites, Sites)> Visit) {
+  if (allMatched())
+    return;
+  Index OnHost = indexOf(Host, By);
+  for (const auto &[Shared, Regions] : indexOf(Device, By))
+    Visit(OnHost[Shared].Sites, Regions.Sites);
+}
+
+void Matcher::matchByCode() {
+  Evidence By = {Key::Template, Key::Position, true};
+  Index OnHost = allMatched() ? Index() : indexOf(Host, By);
   for (size_t I = 0; I < Device.size(); ++I)
-    OnDevice[keyOf(Device[I], By)].Sites.push_back(I);
-  for (const auto &[Shared, Regions] : OnDevice) {
-    llvm::ArrayRef<size_t> Others = OnHost[Shared].Sites;
-    if (Others.size() != Regions.Sites.size() ||
-        (Others.size() > 1 && !MayRepeat))
-      continue;
-    for (auto [Region, Other] : llvm::zip(Regions.Sites, Others))
-      if (!Partners[Region] && !Matched[Other])
-        Partners[Region] = take(Other, By);
-  }
+    if (Device[I].Code)
+      pairWithFirst(OnHost, I, By);
 }
 
-void Matcher::matchRest(
-    llvm::ArrayRef<MatchKeys> Device,
-    llvm::MutableArrayRef<std::optional<Partner>> Partners) {
-  auto MatchByCode = [&](Key::FunctionKey Function) {
-    Evidence By = {Function, Key::Position, true};
-    Index OnHost = allMatched() ? Index() : indexHost(By);
-    for (size_t I = 0; I < Device.size(); ++I)
-      if (!Partners[I] && Device[I].Code)
-        Partners[I] = takeFirst(OnHost, Device[I], By);
+void Matcher::matchByText(Evidence By) {
+  // One use of a macro may make several regions. But if the same macros lead to
+  // two of them with other arguments, those are other rows of a list.
+  auto MayBeOneOfMany = [&](size_t Site, size_t Region) {
+    return By.Place == Key::Use &&
+           (Host[Site].MacroNames != Device[Region].MacroNames ||
+            Host[Site].MacroUses == Device[Region].MacroUses);
   };
+  forEachGroup(By, [&](Sites OnHost, Sites OnDevice) {
+    if (OnHost.size() != OnDevice.size())
+      return;
+    for (auto [Site, Region] : llvm::zip(OnHost, OnDevice))
+      if (!HostMatched[Site] && !DeviceMatched[Region] &&
+          (OnHost.size() == 1 || MayBeOneOfMany(Site, Region)))
+        pair(Site, Region, By);
+  });
+}
+
+/// Clang counts the regions of a line, and the lambdas of a function, in order.
+void Matcher::matchAsClangWould() {
+  Evidence By = {Key::Symbol, Key::Line, false};
+  forEachGroup(By, [&](Sites AllOnHost, Sites OnDevice) {
+    auto OnHost = llvm::to_vector<2>(AllOnHost);
+    if (OnHost.size() > OnDevice.size())
+      llvm::erase_if(OnHost,
+                     [&](size_t Site) { return !Host[Site].IsLaunched; });
+    // A region that is another site's partner may serve this one too, unless
+    // the count shows that the device lacks one.
+    for (auto [Site, Region] : llvm::zip(OnHost, OnDevice))
+      if (!HostMatched[Site] &&
+          (!DeviceMatched[Region] || OnHost.size() <= OnDevice.size()))
+        pair(Site, Region, By);
+  });
+}
+
+void Matcher::matchRest() {
+  size_t Earlier = Pairs.size();
   for (size_t I = 0; I < Device.size(); ++I)
-    if (!Partners[I])
-      Partners[I] = matchExactly(Device[I]);
-  MatchByCode(Key::Instance);
-  for (Key::FunctionKey Function :
-       {Key::Declaration, Key::Signature, Key::Lambdas, Key::Definition})
-    for (Key::PlaceKey Place : {Key::Text, Key::Macros, Key::Statement})
-      if (!allMatched())
-        matchByText({Function, Place, false}, Device, Partners);
-  MatchByCode(Key::Template);
+    pairWithFirst(Exact, I, Everything);
+  matchByText({Key::Signature, Key::Text, false});
+  matchByText({Key::Definition, Key::Macros, false});
+  matchByCode();
+  matchByText({Key::Definition, Key::Use, false});
+  matchByText({Key::Symbol, Key::Use, false});
+  matchAsClangWould();
+  std::sort(Pairs.begin() + Earlier, Pairs.end(),
+            [](const Pair &Left, const Pair &Right) {
+              return std::tie(Left.DeviceIndex, Left.HostIndex) <
+                     std::tie(Right.DeviceIndex, Right.HostIndex);
+            });
 }
 
 } // namespace ompnames

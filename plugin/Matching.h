@@ -9,10 +9,9 @@
 //   #define ROWS(X) X(1) X(2)      // only X(2) has a partner
 //   #endif
 //
-// So a pair needs evidence: equal code in one place, or the same source text.
-// Order decides only among sites that agree in that. A site left over is
-// reported, where a guess could run the wrong kernel. docs/sides.md has the
-// rounds as a table.
+// So evidence comes first: equal code in one place, or the same source text.
+// Where that runs out, a region gets the partner that stock Clang would give
+// it. docs/sides.md has the rounds as a table.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,6 +20,7 @@
 
 #include "MatchKeys.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -37,48 +37,65 @@ struct Evidence {
   std::string str() const;
 };
 
-struct Partner {
+struct Pair {
   size_t HostIndex;
+  /// Among the regions that the matcher was given.
+  size_t DeviceIndex;
   Evidence Reason;
+
+  /// Whether nothing but Clang's own key speaks for it.
+  bool isByLineAlone() const { return Reason.Place == MatchKeys::Line; }
 };
 
 class Matcher {
 public:
   explicit Matcher(std::vector<MatchKeys> HostKeys);
 
-  /// Pairs a region that agrees in everything, which needs no knowledge of the
-  /// regions still to be parsed.
-  std::optional<Partner> matchExactly(const MatchKeys &Device);
+  /// Takes the device's next region. With \p AtOnce, pairs it if a site agrees
+  /// in everything, which needs no knowledge of the regions still to be parsed.
+  void addRegion(const MatchKeys &Keys, bool AtOnce);
 
-  /// A variable or function can't wait: Clang names it at once.
-  std::optional<Partner> matchGlobal(const MatchKeys &Device);
+  /// A variable or function can't wait: Clang names it at once. Returns the
+  /// index of the host's site.
+  std::optional<size_t> matchGlobal(const MatchKeys &Keys);
 
-  /// Takes all of the device's regions, and fills in the missing \p Partners.
-  void matchRest(llvm::ArrayRef<MatchKeys> Device,
-                 llvm::MutableArrayRef<std::optional<Partner>> Partners);
+  /// For when all regions have been added.
+  void matchRest();
 
-  bool isMatched(size_t HostIndex) const { return Matched[HostIndex]; }
+  /// A host's site has one partner at most, but a device's region may have two.
+  llvm::ArrayRef<Pair> pairs() const { return Pairs; }
+  const MatchKeys &keysOfRegion(size_t Index) const { return Device[Index]; }
+  bool isRegionMatched(size_t Index) const { return DeviceMatched[Index]; }
+  bool isMatched(size_t HostIndex) const { return HostMatched[HostIndex]; }
   bool allMatched() const { return Unmatched == 0; }
 
 private:
-  /// The host's sites that have one key.
+  /// The sites of one side that have one key.
   struct Group {
     llvm::SmallVector<size_t, 1> Sites;
     /// Those before this one are matched.
     size_t Next = 0;
   };
   using Index = std::unordered_map<uint64_t, Group>;
+  using Sites = llvm::ArrayRef<size_t>;
 
-  Index indexHost(Evidence By) const;
-  Partner take(size_t HostIndex, Evidence Reason);
-  std::optional<Partner> takeFirst(Index &Sites, const MatchKeys &Device,
-                                   Evidence By);
-  void matchByText(Evidence By, llvm::ArrayRef<MatchKeys> Device,
-                   llvm::MutableArrayRef<std::optional<Partner>> Partners);
+  static Index indexOf(llvm::ArrayRef<MatchKeys> Side, Evidence By);
+  std::optional<size_t> firstFree(Index &OnHost, const MatchKeys &Keys,
+                                  Evidence By);
+  void take(size_t HostIndex);
+  void pair(size_t HostIndex, size_t DeviceIndex, Evidence Reason);
+  void pairWithFirst(Index &OnHost, size_t DeviceIndex, Evidence By);
+  void
+  forEachGroup(Evidence By,
+               llvm::function_ref<void(Sites OnHost, Sites OnDevice)> Visit);
+  void matchByCode();
+  void matchByText(Evidence By);
+  void matchAsClangWould();
 
-  std::vector<MatchKeys> Host;
-  std::vector<bool> Matched;
+  std::vector<MatchKeys> Host, Device;
+  std::vector<bool> HostMatched, DeviceMatched;
   size_t Unmatched;
+  std::vector<Pair> Pairs;
   Index Exact;
   /// Made when a global first needs them.
   std::array<Index, MatchKeys::FunctionKeys> Loose;

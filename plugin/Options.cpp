@@ -15,7 +15,8 @@ struct OptionSpec {
   /// With the form of its value after '=', if it takes one.
   llvm::StringLiteral Usage;
   llvm::StringLiteral Summary;
-  /// Returns false for a value that the option does not take.
+  /// Returns false for a value that the option does not take. Null for
+  /// `allow`, which has a message of its own.
   bool (*Apply)(Options &, StringRef Value);
 };
 
@@ -31,8 +32,9 @@ bool setUnitId(Options &Parsed, StringRef Value) {
 }
 
 bool setScheme(Options &Parsed, StringRef Value) {
-  Parsed.SchemeVersion = Value == "1" ? 1 : 2;
-  return Value == "1" || Value == "2";
+  return !Value.getAsInteger(10, Parsed.SchemeVersion) &&
+         Parsed.SchemeVersion >= 1 &&
+         Parsed.SchemeVersion <= NamingSchemeVersion;
 }
 
 bool setMismatch(Options &Parsed, StringRef Value) {
@@ -45,9 +47,12 @@ bool setMismatch(Options &Parsed, StringRef Value) {
 constexpr OptionSpec Specs[] = {
     {"unit-id=TEXT", "tell this unit from the others in a link by TEXT",
      setUnitId},
-    {"scheme=1|2", "derive names by this version of the scheme", setScheme},
+    {"scheme=1|2|3", "derive names by this version of the scheme", setScheme},
     {"mismatch=warn|error|ignore", "report where host and device disagree",
      setMismatch},
+    {"allow=NAME", "silence the warning of that name", nullptr},
+    {"advisory", "keep warnings from becoming errors under -Werror",
+     setFlag<&Options::Advisory, true>},
     {"short-names", "put a title or a plain name into each kernel's symbol",
      setFlag<&Options::ShortNames, true>},
     {"skip-empty", "parse nothing for a device that would get no code",
@@ -76,9 +81,16 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments) {
       return makeError("unknown option '" + Argument + "'; the options are " +
                        llvm::join(Usages, ", "));
     }
+    StringRef Value = Argument.split('=').second;
     if (Spec->Usage.contains('=') != Argument.contains('=') ||
-        !Spec->Apply(Parsed, Argument.split('=').second))
+        (Spec->Apply && !Spec->Apply(Parsed, Value)))
       return makeError("bad option '" + Argument + "'; write " + Spec->Usage);
+    if (Spec->Apply)
+      continue;
+    llvm::Expected<WarningSet> Allowed = parseWarnings(Value);
+    if (!Allowed)
+      return Allowed.takeError();
+    Parsed.Allowed |= *Allowed;
   }
   return Parsed;
 }

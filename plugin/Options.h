@@ -3,10 +3,10 @@
 #ifndef OMPNAMES_PLUGIN_OPTIONS_H
 #define OMPNAMES_PLUGIN_OPTIONS_H
 
+#include "Warnings.h"
 #include "ompnames/KernelName.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include <optional>
 #include <string>
 
 namespace ompnames {
@@ -16,8 +16,10 @@ enum class MismatchLevel { Ignore, Warn, Error };
 struct Options {
   std::string UnitId;
   unsigned SchemeVersion = NamingSchemeVersion;
-  /// Without it, each kind of disagreement has its own severity.
-  std::optional<MismatchLevel> Mismatch;
+  MismatchLevel Mismatch = MismatchLevel::Warn;
+  WarningSet Allowed = 0;
+  /// Whether warnings stay warnings under -Werror.
+  bool Advisory = false;
   bool ShortNames = false;
   bool SkipEmpty = false;
   bool Remarks = false;

@@ -13,6 +13,7 @@
 #include "ast/Labels.h"
 #include "ast/ModuleInterfaces.h"
 #include "ir/DeviceNaming.h"
+#include "ir/DeviceVariables.h"
 #include "ir/HostBitcode.h"
 #include "ir/HostNaming.h"
 #include "ir/PassHook.h"
@@ -116,6 +117,7 @@ class NamingAction : public PluginASTAction {
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef MainFile) override {
+    CrashNote Running;
     auto Consumer = setUp(Compiler, MainFile);
     if (Consumer)
       return std::move(*Consumer);
@@ -127,12 +129,12 @@ class NamingAction : public PluginASTAction {
   Expected<std::unique_ptr<ASTConsumer>> setUp(CompilerInstance &Compiler,
                                                StringRef MainFile) {
     // The pragma is known, and checked, even where it has no effect.
-    Labels &Labelled = Labels::install(Compiler.getPreprocessor());
+    Labels &Labelled = Labels::install(Compiler.getPreprocessor(), Settings);
 
     Paths Files = pathsOf(Compiler, MainFile);
     if (generatesCode(Compiler)) {
       restoreHostFile(Compiler);
-      if (auto Warner = warnOfMissingKernels(Compiler, Files))
+      if (auto Warner = warnOfMissingKernels(Compiler, Settings, Files))
         return Warner;
     }
 
@@ -157,7 +159,8 @@ class NamingAction : public PluginASTAction {
                                        Compiler.getDiagnostics()));
     auto Host = std::make_shared<HostJob>(
         Settings, std::move(Files), *Transient, Compiler.getDiagnostics());
-    beforeFirstPass(Compiler.getCodeGenOpts(), [Host](llvm::Module &Code) {
+    hookIntoPasses(Compiler.getCodeGenOpts(), [Host](llvm::Module &Code) {
+      CrashNote Running;
       nameHostModule(Code, *Host);
     });
     auto Namer = createHostConsumer(Compiler, Host, Labelled);
@@ -180,9 +183,16 @@ class NamingAction : public PluginASTAction {
     auto KeyFile = writeTransientKeys(*Device);
     if (!KeyFile)
       return KeyFile.takeError();
-    beforeFirstPass(Compiler.getCodeGenOpts(), [Device](llvm::Module &Code) {
-      nameDeviceModule(Code, *Device);
-    });
+    hookIntoPasses(
+        Compiler.getCodeGenOpts(),
+        [Device](llvm::Module &Code) {
+          CrashNote Running;
+          nameDeviceModule(Code, *Device);
+        },
+        [Device](llvm::Module &Code) {
+          CrashNote Running;
+          warnOfMissingVariables(Code, *Device);
+        });
     auto Matcher = createDeviceConsumer(Compiler, Device, std::move(*KeyFile));
     if (!Device->Settings.SkipEmpty)
       return Matcher;

@@ -52,7 +52,7 @@ void remarkOnName(HostJob &Host, size_t SiteIndex, const KernelName &Name,
 }
 
 void remarkOnPairing(DeviceJob &Device, const SourceTrace &Region,
-                     const std::optional<Partner> &Found) {
+                     const Pair *Found) {
   std::string Outcome = "has no partner on the host, and is left out";
   if (Found) {
     const Site &Host = Device.Host.Sites[Found->HostIndex];

@@ -13,7 +13,7 @@ void remarkOnName(HostJob &Host, size_t SiteIndex, const KernelName &Name,
                   const Scheme &Names, llvm::StringRef StrongUser);
 
 void remarkOnPairing(DeviceJob &Device, const SourceTrace &Region,
-                     const std::optional<Partner> &Found);
+                     const Pair *Found);
 
 } // namespace ompnames
 

@@ -32,24 +32,50 @@ static uint64_t hashOfUnit(unsigned Version, const UnitId &Unit,
   return Hash.finish();
 }
 
-Scheme::Scheme(unsigned Version, UnitId Unit, llvm::ArrayRef<NameInputs> Sites)
-    : Version(Version), Unit(std::move(Unit)),
-      UnitHash(hashOfUnit(Version, this->Unit, Sites)) {}
-
-bool Scheme::isOnePerProcess(const NameInputs &Site) const {
-  bool IsInHeaders = !(Site.Code.Reaches & CodeFacts::MainFile);
-  return !usesUnitState(Site) &&
-         !(Site.Code.Reaches & CodeFacts::LibraryState) &&
-         Site.Code.Reaches &
-             (CodeFacts::SharedState | CodeFacts::SharedFunction) &&
-         (Site.Share == Sharing::Shared || (Version > 1 && IsInHeaders));
+/// Whether each unit or library has its own of a variable that the site names.
+static bool usesOwnState(const NameInputs &Site) {
+  return Site.Code.Reaches & (CodeFacts::UnitState | CodeFacts::LibraryState);
 }
 
-std::optional<uint64_t>
-Scheme::identityInProcess(StringRef Parent, const NameInputs &Site) const {
-  if (!isOnePerProcess(Site) || !(Site.Code.Reaches & CodeFacts::SharedState))
-    return std::nullopt;
-  return hashOf(Parent, Site.SiteKey, Site.Ordinal, Site.Header);
+bool NameInputs::sharesLaunch() const {
+  return IsInline && !usesOwnState(*this) &&
+         Code.Reaches & (CodeFacts::SharedState | CodeFacts::SharedUser);
+}
+
+bool NameInputs::isKnownByHeader() const {
+  return Share == Sharing::UnitLocal && !usesOwnState(*this) &&
+         !(Code.Reaches & CodeFacts::MainFile) &&
+         Code.Reaches & (CodeFacts::SharedState | CodeFacts::SharedFunction);
+}
+
+Scheme::Scheme(unsigned Version, UnitId Unit, llvm::ArrayRef<NameInputs> Sites)
+    : Version(Version), Hashed(std::min(Version, 2U)), Unit(std::move(Unit)),
+      UnitHash(hashOfUnit(Hashed, this->Unit, Sites)) {}
+
+bool Scheme::exportsId(const NameInputs &Site) const {
+  if (Site.Share != Sharing::Shared)
+    return Version == 2 && Site.isKnownByHeader();
+  return Site.sharesLaunch() ||
+         !(usesOwnState(Site) || Site.Code.Reaches & CodeFacts::LibraryUser);
+}
+
+std::vector<uint64_t>
+Scheme::identitiesInProcess(StringRef Parent, const NameInputs &Site,
+                            llvm::ArrayRef<std::string> Targets) const {
+  if (!Site.sharesLaunch())
+    return {};
+  std::vector<uint64_t> Identities;
+  // These must agree with the libraries of release 0.2.
+  if (Version < 3) {
+    if (Site.Share == Sharing::Shared &&
+        Site.Code.Reaches & CodeFacts::SharedState)
+      Identities.push_back(hashOf(Parent, Site.SiteKey, Site.Ordinal, 0));
+    return Identities;
+  }
+  for (StringRef Target : Targets)
+    Identities.push_back(hashOf(Parent, Site.SiteKey, Site.Ordinal, Site.Header,
+                                Site.Arguments, Target));
+  return Identities;
 }
 
 bool Scheme::hashesCode(const NameInputs &Site) const {
@@ -61,8 +87,8 @@ bool Scheme::isSalted(const NameInputs &Site) const {
   if (Version == 1 && Site.Share == Sharing::Unique)
     return false;
   // Two units' local functions may differ in text that only the device sees.
-  return usesUnitState(Site) ||
-         (Site.Share == Sharing::UnitLocal && !isOnePerProcess(Site));
+  return usesUnitState(Site) || (Site.Share == Sharing::UnitLocal &&
+                                 !(Version == 2 && Site.isKnownByHeader()));
 }
 
 bool Scheme::isSaltedByUser(const NameInputs &Site) const {
@@ -83,18 +109,18 @@ bool Scheme::isOnePerLink(const NameInputs &Site) const {
 
 uint64_t Scheme::saltOf(const NameInputs &Site, StringRef StrongUser) const {
   if (isSaltedByUser(Site) && !StrongUser.empty())
-    return hashOf(Version, Unit.From, StrongUser);
+    return hashOf(Hashed, Unit.From, StrongUser);
   if (usesUnitState(Site))
     return UnitHash;
   if (isSaltedByPath(Site))
-    return hashOf(Version, Unit.From, Unit.Text, Unit.GivenPath);
-  return hashOf(Version, Unit.From, Unit.Text);
+    return hashOf(Hashed, Unit.From, Unit.Text, Unit.GivenPath);
+  return hashOf(Hashed, Unit.From, Unit.Text);
 }
 
 uint64_t Scheme::nextHash(StringRef Parent, const NameInputs &Site,
                           StringRef StrongUser) {
   Hasher Hash;
-  Hash.add(Version, Parent, Site.Symbol, Site.SiteKey);
+  Hash.add(Hashed, Parent, Site.Symbol, Site.SiteKey);
   if (Version == 1)
     Hash.add(Site.Ordinal);
   if (isSalted(Site))

@@ -10,6 +10,10 @@
 //     ++calls;
 //   }
 //
+// Scheme 3 is scheme 2 with corrections: every static function's region has a
+// salt, and ast/code/Corrections.h has those to the hash of the code. Any other
+// name is the same in both.
+//
 // Any change here changes users' names: see "The stability promise" in
 // docs/naming.md.
 //
@@ -20,9 +24,9 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
-#include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 namespace ompnames {
 
@@ -43,7 +47,7 @@ struct CodeFacts {
     UnitState = 1,
     /// A device variable that a program and its libraries have in common.
     SharedState = 2,
-    /// A function of another unit, which may use such a variable.
+    /// An exported function of another unit, even one of the C library.
     SharedFunction = 4,
     /// Code that is written in the main file, not in a header.
     MainFile = 8,
@@ -53,6 +57,15 @@ struct CodeFacts {
     LibraryState = 32,
     /// A definition that this unit has, and the hash leaves out.
     Definition = 64,
+    /// A function of another unit that may use a device variable, and that a
+    /// program and its libraries have in common.
+    SharedUser = 128,
+    /// As that, but each shared library has its own.
+    LibraryUser = 256,
+    /// A conversion behind which another type may hide.
+    Cast = 512,
+    /// Something that schemes 2 and 3 hash differently.
+    Correction = 1024,
   };
   uint64_t Hash = 0;
   unsigned Reaches = 0;
@@ -69,12 +82,23 @@ struct NameInputs {
   /// How many earlier sites of the parent have that key.
   unsigned Ordinal = 0;
   CodeFacts Code;
-  /// A hash of the header that holds a unit-local region.
+  /// A hash of the text of the file that holds a region, where Scheme asks.
   uint64_t Header = 0;
   /// Of a variable or an indirect function.
   std::string Symbol;
   /// Replaces the parent in the name's text, and is not hashed.
   std::string Shown;
+  /// Whether other files may have the region's function too: it is an inline
+  /// function, even one of C, or a template.
+  bool IsInline = false;
+  /// A hash of the types that the region captures, if it shares its launch.
+  uint64_t Arguments = 0;
+
+  /// Whether a program and its libraries must launch one kernel for the region,
+  /// because each image has a copy of a variable that it may use.
+  bool sharesLaunch() const;
+  /// Whether scheme 2 hashes the region's header in place of a salt.
+  bool isKnownByHeader() const;
 };
 
 /// What tells this unit from the others in a link.
@@ -103,13 +127,14 @@ public:
   bool isSaltedByUser(const NameInputs &Site) const;
   bool isSaltedByPath(const NameInputs &Site) const;
 
-  /// Whether a program and its libraries must launch one copy of the kernel,
-  /// because each image has a copy of a variable that it may use.
-  bool isOnePerProcess(const NameInputs &Site) const;
-  /// For a region that is sure to use such a variable, what it is known by
-  /// whatever its code.
-  std::optional<uint64_t> identityInProcess(llvm::StringRef Parent,
-                                            const NameInputs &Site) const;
+  /// Whether a file's region ID may stand for another file's kernel of the same
+  /// name, as all do with stock Clang.
+  bool exportsId(const NameInputs &Site) const;
+  /// If the region shares its launch, what it is known by whatever its code, on
+  /// each of the \p Targets.
+  std::vector<uint64_t>
+  identitiesInProcess(llvm::StringRef Parent, const NameInputs &Site,
+                      llvm::ArrayRef<std::string> Targets) const;
   /// Whether a second definition of the name must fail the link, because
   /// nothing else would stop two units from having one salt.
   bool isOnePerLink(const NameInputs &Site) const;
@@ -123,6 +148,8 @@ private:
   uint64_t saltOf(const NameInputs &Site, llvm::StringRef StrongUser) const;
 
   unsigned Version;
+  /// The version as the hashes have it.
+  unsigned Hashed;
   UnitId Unit;
   uint64_t UnitHash;
   std::unordered_map<uint64_t, unsigned> Repeats;

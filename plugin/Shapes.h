@@ -17,9 +17,17 @@ struct VariableId {
   uint64_t InScope = 0;
 };
 
-/// A field, or a lambda's capture. Those of bases and of anonymous structs
-/// count as the record's own.
 struct Member {
+  enum Role {
+    /// Or a lambda's capture.
+    Field,
+    /// A base or an anonymous struct, whose members count as the record's own.
+    Part,
+    /// A part whose offset holds only if the record is a whole object.
+    VirtualBase,
+  };
+
+  Role Is = Field;
   std::string Name;
   uint64_t BitOffset = 0;
   /// 0 unless it is a bit-field.
@@ -27,15 +35,15 @@ struct Member {
   unsigned Shape = 0;
   VariableId Variable;
   SourcePoint At;
-  /// A hash of the names of the bases that lead to it.
-  uint64_t Base = 0;
+  /// In bytes.
+  uint64_t Alignment = 0;
   /// Clang's declaration. It stays on its own side.
   const void *Handle = nullptr;
 };
 
 struct Shape {
   enum Kind {
-    /// Void or incomplete, so it agrees with anything.
+    /// Void, incomplete or nested too deeply, so it agrees with anything.
     Opaque,
     Integer,
     Floating,

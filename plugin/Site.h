@@ -11,6 +11,7 @@
 
 #include "MatchKeys.h"
 #include "Shapes.h"
+#include "Warnings.h"
 
 namespace ompnames {
 
@@ -39,6 +40,10 @@ struct Site {
   /// Of a variable or an indirect function.
   unsigned Shape = 0;
   MatchKeys Keys;
+  /// The call that gave a region's template its lambda; line 0 if none did.
+  SourcePoint Call;
+  /// By `#pragma ompnames allow`.
+  WarningSet Allowed = 0;
 
   /// The final name; empty where the host emitted no offload entry.
   std::string Name;

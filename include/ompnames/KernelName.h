@@ -16,8 +16,8 @@
 
 namespace ompnames {
 
-/// Goes into every hash. Raise it when the same source would get other names.
-inline constexpr unsigned NamingSchemeVersion = 2;
+/// Raise it when the same source would get other names.
+inline constexpr unsigned NamingSchemeVersion = 3;
 
 /// With the `anchor` option a host object calls this symbol, followed by 16 hex
 /// digits, and `ompnames dlink` defines it.

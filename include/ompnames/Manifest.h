@@ -68,6 +68,10 @@ struct KernelDetails {
   uint64_t Code = 0;
 };
 
+/// The only bits of KernelDetails::Code in which naming schemes 2 and 3 may
+/// differ for the same code.
+inline constexpr uint64_t CorrectedCodeBits = 0xffffff;
+
 struct ManifestRecord {
   EntryKind Kind = EntryKind::Kernel;
   /// As in the offload entry.

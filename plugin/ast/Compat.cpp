@@ -31,6 +31,22 @@ const clang::Stmt *fillerOfParenList([[maybe_unused]] const clang::Stmt &Node) {
   return nullptr;
 }
 
+bool printsOperandsOfAttributes(llvm::ArrayRef<const clang::Stmt *> Operands) {
+  if (LLVM_VERSION_MAJOR <= 15)
+    return Operands.empty();
+  return LLVM_VERSION_MAJOR > 16 || !llvm::is_contained(Operands, nullptr);
+}
+
+const clang::Expr *
+countOfArray([[maybe_unused]] const clang::FieldDecl &Field) {
+#if LLVM_VERSION_MAJOR >= 19
+  if (const auto *Counted =
+          Field.getType()->getAs<clang::CountAttributedType>())
+    return Counted->getCountExpr();
+#endif
+  return nullptr;
+}
+
 clang::PrintingPolicy policyWithoutPaths(const clang::LangOptions &Language) {
   clang::PrintingPolicy Policy(Language);
 #if LLVM_VERSION_MAJOR >= 23

@@ -42,7 +42,7 @@ namespace {
 std::vector<MatchKeys> keysOf(ArrayRef<Site> Sites) {
   std::vector<MatchKeys> Keys;
   for (const Site &Each : Sites)
-    Keys.push_back(Each.Keys);
+    Keys.emplace_back(Each.Keys).IsLaunched = !Each.Name.empty();
   return Keys;
 }
 
@@ -79,7 +79,7 @@ public:
         KeyFile(std::move(File)),
         HostBitcode(Compiler.getLangOpts().OMPHostIRFile),
         Mover(View.Sources, Compiler.getCodeGenOpts()),
-        Pairs(keysOf(Device->Host.Sites)), Keys(View) {
+        Pairing(keysOf(Device->Host.Sites)), Keys(View, Calls) {
     setHostBitcode(Compiler, KeyFile.TmpName);
   }
 
@@ -87,7 +87,8 @@ public:
 
 private:
   /// Code generation has read the keys by now.
-  void InitializeSema(Sema &) override {
+  void InitializeSema(Sema &Started) override {
+    SiteFinder::InitializeSema(Started);
     setHostBitcode(Compiler, HostBitcode);
     consumeError(KeyFile.discard());
   }
@@ -101,16 +102,15 @@ private:
   }
 
   void foundGlobal(DeclaratorDecl &Global) override {
-    auto Found = Pairs.matchGlobal(Keys.ofGlobal(Global));
-    Mover.move(Global, Found ? Device->StandInLines[Found->HostIndex]
-                             : CommonStandInLine);
+    auto Found = Pairing.matchGlobal(Keys.ofGlobal(Global));
+    Mover.move(Global,
+               Found ? Device->StandInLines[*Found] : CommonStandInLine);
     if (!Found)
       return;
-    Globals.insert({&Global, Found->HostIndex});
+    Globals.insert({&Global, *Found});
     // Clang would skip a static function that only a pointer reaches, and then
     // crash on its entry.
-    if (isa<FunctionDecl>(Global) &&
-        !Device->Host.Sites[Found->HostIndex].Name.empty())
+    if (isa<FunctionDecl>(Global) && !Device->Host.Sites[*Found].Name.empty())
       for (Decl *Each : Global.redecls())
         Each->addAttr(UsedAttr::CreateImplicit(View.Context));
   }
@@ -120,122 +120,145 @@ private:
     if (Emitting || Compiler.getDiagnostics().hasErrorOccurred())
       return;
     for (; Tried < Functions.size(); ++Tried) {
+      CrashNote Running;
       const FoundFunction &Found = Functions[Tried];
       if (!isSettled(*Found.Function) || Keys.anyNeedsCode(Found)) {
         Postponed.push_back(&Found);
         continue;
       }
-      for (size_t I = addRegions(Found); I < Regions.size(); ++I) {
-        Partners[I] = Pairs.matchExactly(RegionsKeys[I]);
-        emit(I);
-      }
+      addRegions(Found, /*AtOnce=*/true);
+      emitNewPairs();
     }
   }
 
-  /// Returns the index of the first.
-  size_t addRegions(const FoundFunction &Found) {
-    size_t First = Regions.size();
-    llvm::append_range(RegionsKeys, Keys.of(Found));
-    llvm::append_range(Regions, Found.Regions);
-    Partners.resize(Regions.size());
-    return First;
+  void addRegions(const FoundFunction &Found, bool AtOnce) {
+    for (const auto &[Region, Key] : llvm::zip(Found.Regions, Keys.of(Found))) {
+      Regions.emplace_back(Region, Found.Function);
+      Pairing.addRegion(Key, AtOnce);
+    }
   }
 
-  /// The host's site, if the region has one with a kernel to launch.
-  const Site *hostSiteOf(size_t Index) const {
-    const std::optional<Partner> &Found = Partners[Index];
-    const Site *Host = Found ? &Device->Host.Sites[Found->HostIndex] : nullptr;
-    return Host && !Host->Name.empty() ? Host : nullptr;
+  const Site &hostOf(const Pair &Paired) const {
+    return Device->Host.Sites[Paired.HostIndex];
+  }
+  const FoundRegion &regionOf(const Pair &Paired) const {
+    return Regions[Paired.DeviceIndex].first;
   }
 
-  void emit(size_t Index) {
-    const Site *Host = hostSiteOf(Index);
-    if (!Host || Host->Kind == SiteKind::ReverseRegion)
-      return;
-    size_t HostIndex = Host - Device->Host.Sites.data();
-    const FoundRegion &Region = Regions[Index];
+  void emitNewPairs() {
     llvm::SaveAndRestore<bool> Guard(Emitting, true);
-    Device->WasRequested[HostIndex] = true;
-    Region.Directive->setLocStart(
-        Mover.forRegion(Region.Origin, CommonStandInLine));
-    emitUnderHolder(Compiler, *Region.Directive, holderName(HostIndex));
+    for (const Pair &Paired : Pairing.pairs().drop_front(PairsEmitted)) {
+      if (hostOf(Paired).Name.empty())
+        continue;
+      Launched.push_back(Paired);
+      if (hostOf(Paired).Kind == SiteKind::ReverseRegion)
+        continue;
+      const FoundRegion &Region = regionOf(Paired);
+      Device->WasRequested[Paired.HostIndex] = true;
+      Region.Directive->setLocStart(
+          Mover.forRegion(Region.Origin, CommonStandInLine));
+      emitUnderHolder(Compiler, *Region.Directive,
+                      holderName(Paired.HostIndex));
+    }
+    PairsEmitted = Pairing.pairs().size();
   }
 
   void pairTheRest() {
     for (const FoundFunction *Found : Postponed)
-      addRegions(*Found);
+      addRegions(*Found, /*AtOnce=*/false);
     for (; Tried < Functions.size(); ++Tried)
-      addRegions(Functions[Tried]);
-    std::vector<size_t> Waiting;
+      addRegions(Functions[Tried], /*AtOnce=*/false);
+    Pairing.matchRest();
+    emitNewPairs();
+  }
+
+  /// As much of a site as a message needs.
+  Site describeRegion(size_t Index) {
+    const auto &[Region, Function] = Regions[Index];
+    Site Described;
+    Described.Keys = Pairing.keysOfRegion(Index);
+    Described.Trace = SourceRoute(View, Region.Origin).trace();
+    Described.Call =
+        View.pointAt(View.Sources.getFileLoc(Keys.callBehind(*Function)));
+    return Described;
+  }
+
+  void remarkOnPairs() {
+    for (const Pair &Paired : Pairing.pairs())
+      remarkOnPairing(*Device, describeRegion(Paired.DeviceIndex).Trace,
+                      &Paired);
     for (size_t I = 0; I < Regions.size(); ++I)
-      if (!Partners[I])
-        Waiting.push_back(I);
-    Pairs.matchRest(RegionsKeys, Partners);
-    for (size_t Index : Waiting)
-      emit(Index);
+      if (!Pairing.isRegionMatched(I))
+        remarkOnPairing(*Device, describeRegion(I).Trace, nullptr);
   }
 
   void reportPairing() {
+    if (Device->Settings.Remarks)
+      remarkOnPairs();
+    for (const Pair &Paired : Launched)
+      if (Paired.isByLineAlone())
+        warnOfDifferentSource(Device->Report, hostOf(Paired),
+                              describeRegion(Paired.DeviceIndex));
+    if (Pairing.allMatched())
+      return;
     std::vector<Site> DeviceOnly;
-    for (size_t I = 0; I < Regions.size(); ++I) {
-      auto Trace = [&] { return SourceRoute(View, Regions[I].Origin).trace(); };
-      if (Device->Settings.Remarks)
-        remarkOnPairing(*Device, Trace(), Partners[I]);
-      if (!Partners[I] && !Pairs.allMatched()) {
-        DeviceOnly.emplace_back().Keys = RegionsKeys[I];
-        DeviceOnly.back().Trace = Trace();
-      }
-    }
+    for (size_t I = 0; I < Regions.size(); ++I)
+      if (!Pairing.isRegionMatched(I))
+        DeviceOnly.push_back(describeRegion(I));
     HostOnlyReporter Reporter(*Device, DeviceOnly);
     for (size_t I = 0; I < Device->Host.Sites.size(); ++I)
-      if (!Pairs.isMatched(I))
+      if (!Pairing.isMatched(I))
         Reporter.report(Device->Host.Sites[I]);
   }
 
   void checkCode() {
     UseFinder Finder(View.Context,
                      Compiler.getCodeGenOpts().OptimizationLevel > 0);
-    std::vector<const Uses *> Roots;
-    for (size_t I = 0; I < Regions.size(); ++I)
-      if (hostSiteOf(I))
-        Roots.push_back(&Finder.ofRegion(*Regions[I].Directive));
+    std::vector<const Uses *> Roots, Watched;
+    for (const Pair &Paired : Launched) {
+      Roots.push_back(&Finder.ofRegion(*regionOf(Paired).Directive));
+      if (!(hostOf(Paired).Allowed & MissingVariableWarning))
+        Watched.push_back(Roots.back());
+    }
     for (size_t I = 0; I < DeviceCode.size(); ++I)
       if (isAlwaysEmitted(*DeviceCode[I]))
-        Roots.push_back(&Finder.of(*DeviceCode[I]));
+        Watched.push_back(Roots.emplace_back(&Finder.of(*DeviceCode[I])));
     std::vector<const Uses *> Code = Finder.reachedFrom(Roots);
 
     LayoutReporter Layouts(*Device, View, Finder, Globals, Code);
-    auto Root = Roots.begin();
-    for (size_t I = 0; I < Regions.size(); ++I)
-      if (const Site *Host = hostSiteOf(I))
-        Layouts.checkRegion(*Host, *Regions[I].Directive, **Root++);
+    for (const auto &[Paired, Own] : llvm::zip(Launched, Roots))
+      Layouts.checkRegion(hostOf(Paired), *regionOf(Paired).Directive, *Own);
     Layouts.checkGlobals();
-    supplyVariables(Compiler, View, Code, hasSharedMemory(), *Device);
+    VariableSupplier Supplier(Compiler, View, Finder, hasSharedMemory(),
+                              *Device);
+    Supplier.supply(Code);
+    Supplier.listMissing(Watched);
   }
 
   void finishUnit() override {
     Emitting = true;
     findImportedSites(nullptr);
     pairTheRest();
-    checkCode();
     reportPairing();
+    checkCode();
   }
 
   std::shared_ptr<DeviceJob> Device;
   llvm::sys::fs::TempFile KeyFile;
   std::string HostBitcode;
   StandIns Mover;
-  Matcher Pairs;
+  Matcher Pairing;
   RegionKeys Keys;
   /// Emitting a kernel can add to this, so its elements must stay in place.
   std::deque<FoundFunction> Functions;
   size_t Tried = 0;
   bool Emitting = false;
   std::vector<const FoundFunction *> Postponed;
-  /// These three have one element for each region that has its keys.
-  std::vector<FoundRegion> Regions;
-  std::vector<MatchKeys> RegionsKeys;
-  std::vector<std::optional<Partner>> Partners;
+  /// Each with its function, in the order in which the matcher got them.
+  std::vector<std::pair<FoundRegion, const FunctionDecl *>> Regions;
+  /// The pairs in which the host launches a kernel, once it is emitted.
+  std::vector<Pair> Launched;
+  size_t PairsEmitted = 0;
   PairedGlobals Globals;
   llvm::SetVector<const Decl *> DeviceCode;
 };

@@ -14,7 +14,6 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Sema/Sema.h"
 #include <deque>
 
 namespace ompnames {
@@ -34,20 +33,12 @@ public:
                Labels &Labelled)
       : SiteFinder(Compiler, Job->Files), Host(std::move(Job)),
         Labelled(Labelled), Mover(View.Sources, Compiler.getCodeGenOpts()),
-        Source(SourceHash::install(Compiler, View)), Keys(View), Shapes(View),
-        Calls(View) {
+        Source(SourceHash::install(Compiler, View)), Keys(View, Calls),
+        Shapes(View) {
     Labelled.watchTokens([this](const Token &Next) { Source.add(Next); });
   }
 
 private:
-  void InitializeSema(Sema &Started) override { Actions = &Started; }
-  void ForgetSema() override { Actions = nullptr; }
-
-  void DeclarationMarkedUsed(const Decl *Used) override {
-    if (Actions && Actions->CurContext)
-      Calls.noteFirstUse(*Used, *Actions->CurContext);
-  }
-
   /// Returns the line on which the new site stands in.
   unsigned addSite() {
     Host->Sites.emplace_back();
@@ -76,8 +67,13 @@ private:
   void finishUnit() override {
     findImportedSites(&Labelled);
     Host->SourceHash = Source.finish();
-    NameInputGatherer Gatherer(View, hasSharedMemory());
-    KernelDescriber Describer(View, Calls, Labelled, Host->Files.mainFile());
+    for (const llvm::Triple &Target :
+         View.Context.getLangOpts().OMPTargetTriples)
+      Host->Targets.push_back(Target.getArchName().str());
+    unsigned Version = Host->Settings.SchemeVersion;
+    NameInputGatherer Gatherer(View, Version, hasSharedMemory());
+    KernelDescriber Describer(View, Calls, Labelled, Host->Files.mainFile(),
+                              Version);
     // Reading a body from a precompiled header can add to both lists.
     for (size_t I = 0; I < Functions.size(); ++I)
       describeRegions(Functions[I].first, Functions[I].second, Gatherer,
@@ -106,15 +102,12 @@ private:
                OMPDeclareTargetDeclAttr::MT_Link;
   }
 
-  /// A kernel may reach more than its arguments' types tell.
   void addShapesBehindCasts() {
-    if (!Shapes.mayHideTypes())
-      return;
     UseFinder Finder(View.Context, /*Optimises=*/false);
     std::vector<const Uses *> Regions;
-    for (size_t I = 0; I < Functions.size(); ++I)
-      for (const FoundRegion &Region : Functions[I].second.Regions)
-        Regions.push_back(&Finder.ofRegion(*Region.Directive));
+    Regions.reserve(MayCast.size());
+    for (const OMPExecutableDirective *Directive : MayCast)
+      Regions.push_back(&Finder.ofRegion(*Directive));
     for (const Uses *Code : Finder.reachedFrom(Regions))
       for (const auto &[From, To] : Code->Casts)
         Shapes.addCastTarget(To);
@@ -131,8 +124,12 @@ private:
       Described.Trace = SourceRoute(View, Region.Origin).trace();
       Described.Captures = capturesOf(Shapes, *Region.Directive);
       NameInputs Inputs = Gatherer.ofRegion(*Found.Function, Region, Described);
-      KernelDetails Details =
+      if (Inputs.Code.Reaches & (CodeFacts::Cast | CodeFacts::Definition))
+        MayCast.push_back(Region.Directive);
+      auto [Details, Allowed] =
           Describer.describe(*Found.Function, Region, Inputs.Code);
+      Described.Allowed = Allowed;
+      Described.Call = Details.Call;
       Inputs.Shown =
           Host->Settings.ShortNames ? shortNameOf(Details) : Details.Label;
       Host->Inputs[Index] = std::move(Inputs);
@@ -147,8 +144,8 @@ private:
   SourceHash &Source;
   RegionKeys Keys;
   ShapeBuilder Shapes;
-  Callers Calls;
-  const Sema *Actions = nullptr;
+  /// The regions that may reach more than their arguments' types tell.
+  std::vector<const OMPExecutableDirective *> MayCast;
   /// Each with the index of its first site.
   std::deque<std::pair<size_t, FoundFunction>> Functions;
   std::vector<std::pair<size_t, const DeclaratorDecl *>> Globals;

@@ -4,6 +4,7 @@
 #include "Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Stack.h"
 
 namespace ompnames {
 
@@ -142,7 +143,9 @@ uint64_t Identities::ofType(QualType Type) {
   SplitQualType Canonical = Type.getCanonicalType().split();
   uint64_t Unqualified = Types.lookup(Canonical.Ty);
   if (!Unqualified) {
-    Unqualified = ofUnqualified(*Canonical.Ty);
+    // Typedefs can nest a type more deeply than Clang ever follows.
+    runWithSufficientStackSpace(
+        [] {}, [&] { Unqualified = ofUnqualified(*Canonical.Ty); });
     Types[Canonical.Ty] = Unqualified;
   }
   return Unqualified + Canonical.Quals.getCVRQualifiers();

@@ -34,10 +34,8 @@ public:
   /// How a lambda or local class is known. All but the first also leave out
   /// inline namespaces.
   enum class Style {
-    /// By its origin, and the includes that lead to it.
+    /// By SourceRoute::origin(), and the includes that lead to it.
     Exact,
-    /// By SourceRoute::origin().
-    ByOrigin,
     /// By SourceRoute::gist() of its body. Integers count by size and sign.
     ByGist,
     ByPosition,

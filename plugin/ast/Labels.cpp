@@ -1,4 +1,4 @@
-//===- Labels.cpp - #pragma ompnames label("name") ------------------------===//
+//===- Labels.cpp - #pragma ompnames label("name") and allow(name) --------===//
 
 #include "ast/Labels.h"
 #include "Compat.h"
@@ -9,6 +9,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace ompnames {
 
@@ -36,9 +37,9 @@ private:
 
 } // namespace
 
-Labels &Labels::install(Preprocessor &Lexer) {
+Labels &Labels::install(Preprocessor &Lexer, const Options &Settings) {
   Lexer.addPPCallbacks(std::make_unique<MacroDefiner>(Lexer));
-  auto *Handler = new Labels(Lexer);
+  auto *Handler = new Labels(Lexer, Settings);
   Lexer.AddPragmaHandler(Handler);
   return *Handler;
 }
@@ -57,27 +58,44 @@ void Labels::HandlePragma(Preprocessor &, PragmaIntroducer Introducer,
   for (Lexer.LexUnexpandedToken(Word); Word.isNot(tok::eod);
        Lexer.LexUnexpandedToken(Word))
     Words.push_back(Word);
-  if (Words.size() != 4 || wordOf(Words[0]) != "label" ||
-      Words[1].isNot(tok::l_paren) || Words[2].isNot(tok::string_literal) ||
-      Words[3].isNot(tok::r_paren)) {
+  bool IsCall = Words.size() >= 4 && Words[1].is(tok::l_paren) &&
+                Words.back().is(tok::r_paren);
+  if (IsCall && wordOf(Words[0]) == "allow")
+    readAllowed(ArrayRef<Token>(Words).drop_front(2).drop_back(),
+                Introducer.Loc);
+  else if (IsCall && wordOf(Words[0]) == "label" && Words.size() == 4 &&
+           Words[2].is(tok::string_literal))
+    readLabel(Words[2], Introducer.Loc);
+  else
     report(Lexer.getDiagnostics(), Severity::Error, Introducer.Loc,
-           "expected #pragma ompnames label(\"identifier\")");
-    return;
-  }
-  std::string Literal = Lexer.getSpelling(Words[2]);
-  StringRef Label = StringRef(Literal).drop_front().drop_back();
-  if (!isValidAsciiIdentifier(Label)) {
-    report(Lexer.getDiagnostics(), Severity::Error, Words[2].getLocation(),
-           "the label " + Literal +
-               " is not an identifier, so it can't be part of a kernel's name; "
-               "use ASCII letters, digits and underscores, and no digit first");
-    return;
-  }
-  if (Watched && Pending)
-    warnOfUnused(PendingAt, Pending->getName());
-  Directive.clear();
-  Pending = Lexer.getIdentifierInfo(Label);
-  PendingAt = Introducer.Loc;
+           "expected #pragma ompnames label(\"identifier\") or allow(name)");
+}
+
+void Labels::readLabel(const Token &Literal, SourceLocation Pragma) {
+  std::string Quoted = Lexer.getSpelling(Literal);
+  StringRef Label = StringRef(Quoted).drop_front().drop_back();
+  if (!isValidAsciiIdentifier(Label))
+    return report(
+        Lexer.getDiagnostics(), Severity::Error, Literal.getLocation(),
+        "the label " + Quoted +
+            " is not an identifier, so it can't be part of a kernel's name; "
+            "use ASCII letters, digits and underscores, and no digit first");
+  if (Watched && !Pending.Label.empty())
+    warnOfUnused(LabelAt, Pending.Label);
+  Pending.Label = Lexer.getIdentifierInfo(Label)->getName();
+  LabelAt = Pragma;
+}
+
+void Labels::readAllowed(ArrayRef<Token> Words, SourceLocation Pragma) {
+  // A name with dashes is several tokens.
+  std::string Names;
+  for (const Token &Word : Words)
+    Names += Lexer.getSpelling(Word);
+  if (Expected<WarningSet> Allowed = parseWarnings(Names))
+    Pending.Allowed |= *Allowed;
+  else
+    report(Lexer.getDiagnostics(), Severity::Error, Pragma,
+           toString(Allowed.takeError()));
 }
 
 /// Whether the words of a pragma, after `omp`, may start a target region.
@@ -98,49 +116,68 @@ void Labels::follow(const Token &Next) {
   if (!mayStartRegion(ArrayRef<Token>(Words).drop_front()))
     return tieToStatement(Words.front().getLocation());
   // What a metadirective selects begins at its own word, not at the pragma.
-  for (const Token &Word : Words)
-    if (Word.is(tok::annot_pragma_openmp) || wordOf(Word) == "target")
-      ByStart[Word.getLocation()] = Pending;
-  Pending = nullptr;
+  for (const Token &Word : Words) {
+    if (Word.isNot(tok::annot_pragma_openmp) && wordOf(Word) != "target")
+      continue;
+    ByStart[Word.getLocation()] = Pending;
+    for (size_t Index : Unclaimed)
+      BeforeStatements[Index].NextDirective.push_back(Word.getLocation());
+  }
+  Pending = {};
+  Unclaimed.clear();
 }
 
 void Labels::tieToStatement(SourceLocation Start) {
-  ByStart[Start] = std::exchange(Pending, nullptr);
-  BeforeStatements.emplace_back(Start, PendingAt);
+  if (Pending.empty())
+    return;
+  if (Pending.Allowed)
+    Unclaimed.push_back(BeforeStatements.size());
+  ByStart[Start] = std::exchange(Pending, {});
+  BeforeStatements.push_back({Start, LabelAt});
 }
 
 void Labels::warnOfUnused(SourceLocation Pragma, StringRef Label) const {
-  report(Lexer.getDiagnostics(), Severity::Warning, Pragma,
-         "the label \"" + Label +
-             "\" names nothing; put it right before a #pragma omp target" +
-             (Lexer.getLangOpts().CPlusPlus
-                  ? ", or before a statement that passes a lambda or a functor "
-                    "to a template"
-                  : ""));
+  warn(Lexer.getDiagnostics(), Settings, UnusedLabelWarning, Pragma,
+       "the label \"" + Label +
+           "\" names nothing; put it right before a #pragma omp target" +
+           (Lexer.getLangOpts().CPlusPlus
+                ? ", or before a statement that passes a lambda or a functor "
+                  "to a template"
+                : ""));
 }
 
-void Labels::warnOfStatementsOtherThan(
-    const llvm::DenseSet<SourceLocation> &Useful) const {
-  for (auto [Start, Pragma] : BeforeStatements)
-    if (!Useful.contains(Start))
-      warnOfUnused(Pragma, at(Start));
+void Labels::settle(const llvm::DenseSet<SourceLocation> &Useful) {
+  for (const MarkedStatement &Statement : BeforeStatements) {
+    if (Useful.contains(Statement.Start))
+      continue;
+    Marks Unused = at(Statement.Start);
+    if (!Unused.Label.empty())
+      warnOfUnused(Statement.LabelAt, Unused.Label);
+    for (SourceLocation Start : Statement.NextDirective)
+      ByStart[Start].Allowed |= Unused.Allowed;
+  }
 }
 
-StringRef Labels::at(SourceLocation Start) const {
-  const IdentifierInfo *Label = ByStart.lookup(Start);
-  return Label ? Label->getName() : "";
-}
+Marks Labels::at(SourceLocation Start) const { return ByStart.lookup(Start); }
 
 /// Stores each label as a goto label at file scope, which no program can have,
-/// located at what it precedes.
+/// located at what it precedes. A number as its name stands for a WarningSet.
 class Labels::Saver : public ASTConsumer {
 public:
   explicit Saver(const Labels &Labelled) : Labelled(Labelled) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     TranslationUnitDecl *Unit = Context.getTranslationUnitDecl();
-    for (const auto &[Start, Label] : Labelled.ByStart)
-      Unit->addHiddenDecl(LabelDecl::Create(Context, Unit, Start, Label));
+    auto Store = [&](SourceLocation Start, StringRef Name) {
+      Unit->addHiddenDecl(
+          LabelDecl::Create(Context, Unit, Start, &Context.Idents.get(Name)));
+    };
+    for (const auto &[Start, Marked] : Labelled.ByStart) {
+      if (!Marked.Label.empty())
+        Store(Start, Marked.Label);
+      if (Marked.Allowed)
+        Store(Start, llvm::utostr(Marked.Allowed));
+    }
   }
 
 private:
@@ -160,7 +197,9 @@ void Labels::restore(const Decl &Imported) {
   const auto *Stored = dyn_cast<LabelDecl>(&Imported);
   if (!Stored || !Stored->getDeclContext()->isTranslationUnit())
     return;
-  ByStart[Stored->getLocation()] = Stored->getIdentifier();
+  Marks &Marked = ByStart[Stored->getLocation()];
+  if (Stored->getName().getAsInteger(10, Marked.Allowed))
+    Marked.Label = Stored->getName();
   HasRestored = true;
 }
 

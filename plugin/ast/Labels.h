@@ -1,8 +1,9 @@
-//===- Labels.h - #pragma ompnames label("name") --------------------------===//
+//===- Labels.h - #pragma ompnames label("name") and allow(name) ----------===//
 
 #ifndef OMPNAMES_PLUGIN_AST_LABELS_H
 #define OMPNAMES_PLUGIN_AST_LABELS_H
 
+#include "Options.h"
 #include "ast/TokenWatcher.h"
 #include "clang/Lex/Pragma.h"
 #include "llvm/ADT/DenseSet.h"
@@ -16,30 +17,45 @@ class Decl;
 
 namespace ompnames {
 
+/// What the pragmas before a directive or a statement say.
+struct Marks {
+  llvm::StringRef Label;
+  WarningSet Allowed = 0;
+
+  bool empty() const { return Label.empty() && !Allowed; }
+  /// The label of \p Stronger, if it has one, replaces this one.
+  void add(const Marks &Stronger) {
+    if (!Stronger.Label.empty())
+      Label = Stronger.Label;
+    Allowed |= Stronger.Allowed;
+  }
+};
+
 class Labels : public clang::PragmaHandler {
 public:
   /// Also defines PluginMacro. The preprocessor owns the result.
-  static Labels &install(clang::Preprocessor &Lexer);
+  static Labels &install(clang::Preprocessor &Lexer, const Options &Settings);
 
   /// Starts to tie each label to what follows it. \p Also gets each
   /// token that the parser does.
   template <typename Watcher> void watchTokens(Watcher Also) {
     Watched = true;
     addTokenWatcher(Lexer, [this, Also](const clang::Token &Next) {
-      if (Pending)
+      if (!Pending.empty() || !Unclaimed.empty())
         follow(Next);
       Also(Next);
     });
   }
 
-  /// The label of the directive or statement that begins at \p Start, if any.
-  llvm::StringRef at(clang::SourceLocation Start) const;
+  /// Of the directive or statement that begins at \p Start.
+  Marks at(clang::SourceLocation Start) const;
 
   bool mayPrecedeStatements() const {
     return HasRestored || !BeforeStatements.empty();
   }
-  void warnOfStatementsOtherThan(
-      const llvm::DenseSet<clang::SourceLocation> &Useful) const;
+  /// \p Useful are the statements that may lead to a kernel. Before any other,
+  /// a label gets a warning, and `allow` goes on to the next directive.
+  void settle(const llvm::DenseSet<clang::SourceLocation> &Useful);
 
   /// A consumer that stores the labels in a precompiled header being built.
   std::unique_ptr<clang::ASTConsumer> createSaver();
@@ -49,25 +65,37 @@ public:
 private:
   class Saver;
 
-  explicit Labels(clang::Preprocessor &Lexer)
-      : PragmaHandler("ompnames"), Lexer(Lexer) {}
+  struct MarkedStatement {
+    clang::SourceLocation Start;
+    clang::SourceLocation LabelAt;
+    /// The places at which the next target directive may begin.
+    llvm::SmallVector<clang::SourceLocation, 2> NextDirective = {};
+  };
+
+  Labels(clang::Preprocessor &Lexer, Options Settings)
+      : PragmaHandler("ompnames"), Lexer(Lexer), Settings(std::move(Settings)) {
+  }
 
   void HandlePragma(clang::Preprocessor &, clang::PragmaIntroducer Introducer,
                     clang::Token &Word) override;
+  void readLabel(const clang::Token &Literal, clang::SourceLocation Pragma);
+  void readAllowed(llvm::ArrayRef<clang::Token> Words,
+                   clang::SourceLocation Pragma);
   void follow(const clang::Token &Next);
   void tieToStatement(clang::SourceLocation Start);
   void warnOfUnused(clang::SourceLocation Pragma, llvm::StringRef Label) const;
 
   clang::Preprocessor &Lexer;
+  Options Settings;
   bool Watched = false;
-  clang::IdentifierInfo *Pending = nullptr;
-  clang::SourceLocation PendingAt;
-  /// The OpenMP pragma being read since the pending label.
+  Marks Pending;
+  clang::SourceLocation LabelAt;
+  /// The OpenMP pragma being read.
   llvm::SmallVector<clang::Token, 0> Directive;
-  llvm::MapVector<clang::SourceLocation, clang::IdentifierInfo *> ByStart;
-  /// The start of each labelled statement, and its pragma.
-  std::vector<std::pair<clang::SourceLocation, clang::SourceLocation>>
-      BeforeStatements;
+  llvm::MapVector<clang::SourceLocation, Marks> ByStart;
+  std::vector<MarkedStatement> BeforeStatements;
+  /// The indexes of those with an `allow` that no directive has followed yet.
+  std::vector<size_t> Unclaimed;
   bool HasRestored = false;
 };
 

@@ -77,13 +77,13 @@ LayoutReporter::dependenceOf(ArrayRef<const Uses *> Code) {
   return Used;
 }
 
-bool LayoutReporter::report(const SourceTrace &At, StringRef Root,
+bool LayoutReporter::report(const Site &At, StringRef Root,
                             const LayoutDifference &Found,
                             const Dependence &Used) {
   Wording Words = describe(Found, Root, Device.Host.Types, Shapes.Types);
-  if (!reportMismatch(Device, Severity::Error, At,
-                      Words.Claim + ", so the device would misread it; give it "
-                                    "one layout on both sides"))
+  if (!warnAt(Device.Report, At, LayoutWarning,
+              Words.Claim + ", so the device would misread it; give it "
+                            "one layout on both sides"))
     return false;
   for (const auto &[Place, Text] : Words.Notes)
     Device.Report.note(Place, Text);
@@ -99,8 +99,7 @@ bool LayoutReporter::report(const SourceTrace &At, StringRef Root,
 }
 
 bool LayoutReporter::checkGlobal(const DeclaratorDecl &Global,
-                                 const Dependence &Used,
-                                 const SourceTrace *Region) {
+                                 const Dependence &Used, const Site *Region) {
   auto Entry = Suspects.find(&Global);
   if (Entry == Suspects.end() || !Entry->second.Host)
     return false;
@@ -108,14 +107,16 @@ bool LayoutReporter::checkGlobal(const DeclaratorDecl &Global,
   auto Found = Check.find(Entry->second.Shapes, Used.On, /*NeedsSize=*/true);
   if (!Found)
     return false;
-  const SourceTrace &Declared =
-      std::exchange(Entry->second.Host, nullptr)->Trace;
+  // Another region may not allow it.
+  if (Region && Region->Allowed & LayoutWarning)
+    return Entry->second.IsAllowed = true;
+  const Site &Declared = *std::exchange(Entry->second.Host, nullptr);
   std::string Name = Global.getNameAsString();
-  if (report(Region ? *Region : Declared, Name, *Found, Used)) {
-    Device.Report.note(Declared.Site, "the host declares '" + Name + "' here");
-    Device.Report.note(Shapes.View.pointAt(Global.getLocation()),
-                       "the device declares '" + Name + "' here");
-  }
+  if (report(Region ? *Region : Declared, Name, *Found, Used))
+    for (const auto &[Place, Text] :
+         noteDeclarations(Declared.Trace.Site, Name,
+                          Shapes.View.pointAt(Global.getLocation()), Name))
+      Device.Report.note(Place, Text);
   return true;
 }
 
@@ -132,21 +133,29 @@ void LayoutReporter::checkRegion(const Site &Host,
     return;
 
   Dependence Used = dependenceOf(Finder.reachedFrom(&Own));
+  bool IsAllowed = Host.Allowed & LayoutWarning;
   for (auto [OnHost, OnDevice] : llvm::zip(Host.Captures, Captures))
     if (auto Found = Check.find({OnHost.Shape, OnDevice.Shape}, Used.On)) {
-      if (report(Host.Trace, OnDevice.Name, *Found, Used) && !Found->OnDevice &&
+      if (report(Host, OnDevice.Name, *Found, Used) && !Found->OnDevice &&
           !Found->OnHost)
         noteCaptures(Device.Report, OnHost, OnDevice);
-      return;
+      if (!IsAllowed)
+        return;
     }
   for (const VarDecl *Variable : Used.Variables)
-    if (checkGlobal(*Variable, Used, &Host.Trace))
+    if (checkGlobal(*Variable, Used, &Host) && !IsAllowed)
       return;
 }
 
 void LayoutReporter::checkGlobals() {
   for (const auto &[Global, Entry] : Suspects)
-    checkGlobal(*Global, *OfAllCode, nullptr);
+    if (!Entry.IsAllowed)
+      checkGlobal(*Global, *OfAllCode, nullptr);
+  if (Shapes.TooDeep && !(Device.Settings.Allowed & LayoutWarning))
+    Device.Report.noteAlone(
+        Shapes.View.pointAt(Shapes.TooDeep->getLocation()),
+        "records are nested more than " + Twine(MaxRecordDepth) +
+            " deep in this one, so its layout is not checked");
 }
 
 } // namespace ompnames

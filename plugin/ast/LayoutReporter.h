@@ -40,6 +40,8 @@ private:
   struct Suspect {
     const Site *Host;
     ShapePair Shapes;
+    /// Whether a region that uses it has `allow(layout)`.
+    bool IsAllowed = false;
   };
 
   ShapePair castTarget(clang::QualType Type);
@@ -48,8 +50,8 @@ private:
   bool matters(ShapePair Root, bool NeedsSize);
   Dependence dependenceOf(llvm::ArrayRef<const Uses *> Code);
   bool checkGlobal(const clang::DeclaratorDecl &Global, const Dependence &Used,
-                   const SourceTrace *Region);
-  bool report(const SourceTrace &At, llvm::StringRef Root,
+                   const Site *Region);
+  bool report(const Site &At, llvm::StringRef Root,
               const LayoutDifference &Found, const Dependence &Used);
 
   DeviceJob &Device;

@@ -1,6 +1,7 @@
 //===- LayoutUses.cpp - What one expression assumes of layouts ------------===//
 
 #include "ast/LayoutUses.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace ompnames {
@@ -51,32 +52,50 @@ static bool isOwnMemory(const Expr &Pointer) {
            isLocalObject(*Address->getSubExpr());
   const auto *Call = dyn_cast<CallExpr>(&Pointer);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee &&
-         (Callee->getOverloadedOperator() != OO_None
-              ? Callee->isReplaceableGlobalAllocationFunction()
-              : Callee->getIdentifier() && Callee->getName().contains("alloc"));
+  if (!Callee)
+    return false;
+  // OpenMP's allocators lack the attribute `malloc`, which the C library's
+  // have.
+  StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
+  return Callee->hasAttr<RestrictAttr>() ||
+         Callee->isReplaceableGlobalAllocationFunction() ||
+         llvm::is_contained(
+             ArrayRef<StringRef>{"malloc", "calloc", "__builtin_alloca",
+                                 "omp_alloc", "omp_calloc", "omp_aligned_alloc",
+                                 "omp_aligned_calloc"},
+             Name);
+}
+
+bool reinterpretsPointer(const CastExpr &Conversion) {
+  CastKind Kind = Conversion.getCastKind();
+  return Kind == CK_BitCast || Kind == CK_LValueBitCast ||
+         Kind == CK_BaseToDerived || Kind == CK_IntegralToPointer;
 }
 
 static void addCast(const CastExpr &Conversion, Uses &Found) {
-  CastKind Kind = Conversion.getCastKind();
-  if (Kind != CK_BitCast && Kind != CK_LValueBitCast &&
-      Kind != CK_BaseToDerived && Kind != CK_IntegralToPointer)
+  if (!reinterpretsPointer(Conversion))
     return;
-  const Expr &Operand = *Conversion.getSubExpr();
-  QualType From = Operand.getType(), To = Conversion.getType();
-  if (To->isPointerType() && !Conversion.isGLValue()) {
-    From = From->isPointerType() ? From->getPointeeType() : From;
-    To = To->getPointeeType();
-  }
+  bool IsOfPointer =
+      Conversion.getType()->isPointerType() && !Conversion.isGLValue();
+  QualType To = IsOfPointer ? Conversion.getType()->getPointeeType()
+                            : Conversion.getType();
+  const Expr &Operand = *Conversion.getSubExpr(),
+             &Origin = *Operand.IgnoreParenCasts();
   // A number's type can differ between the sides only behind a typedef.
   if ((!To->isRecordType() &&
        !(To->isArithmeticType() && To->getAs<TypedefType>())) ||
-      isOwnMemory(*Operand.IgnoreParenCasts()))
+      isOwnMemory(Origin))
     return;
-  bool IsBytes =
-      From->isIncompleteType() || From->isCharType() || From->isStdByteType();
-  Found.Casts.emplace_back(
-      IsBytes ? nullptr : From.getCanonicalType().getTypePtr(), To);
+  // The origin is what a pointer was before it went through `void *`.
+  for (const Type *From :
+       {Operand.getType().getTypePtr(), Origin.getType().getTypePtr()}) {
+    if (IsOfPointer)
+      From = From->getPointeeOrArrayElementType();
+    bool IsBytes =
+        From->isIncompleteType() || From->isCharType() || From->isStdByteType();
+    Found.Casts.emplace_back(
+        IsBytes ? nullptr : From->getCanonicalTypeInternal().getTypePtr(), To);
+  }
 }
 
 void addLayoutUses(const Expr &Node, Uses &Found) {

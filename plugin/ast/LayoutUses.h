@@ -5,7 +5,14 @@
 
 #include "ast/Uses.h"
 
+namespace clang {
+class CastExpr;
+} // namespace clang
+
 namespace ompnames {
+
+/// Whether the result may point to another type than the operand does.
+bool reinterpretsPointer(const clang::CastExpr &Conversion);
 
 /// All but the members that it names.
 void addLayoutUses(const clang::Expr &Node, Uses &Found);

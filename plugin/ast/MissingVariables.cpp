@@ -4,7 +4,7 @@
 #include "ast/SyntheticFunctions.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/Mangle.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 namespace ompnames {
@@ -24,39 +24,85 @@ static VarDecl *hostOnlyDefinition(const VarDecl &First) {
   return nullptr;
 }
 
-void supplyVariables(CompilerInstance &Compiler, const SourceView &View,
-                     ArrayRef<const Uses *> Code, bool HasSharedMemory,
-                     DeviceJob &Device) {
+std::string VariableSupplier::symbolOf(const Decl &Declaration) {
+  if (!Mangler)
+    Mangler.emplace(View.Context);
+  return Mangler->getName(&Declaration);
+}
+
+bool VariableSupplier::canSupply(const VarDecl &Definition) {
+  // With shared memory, Clang would look for the host's copy of a global.
+  if (!isCompileTimeConstant(Definition) ||
+      (HasSharedMemory && !Definition.isStaticLocal()))
+    return false;
+  return !MayNotCompile ||
+         llvm::none_of(
+             Finder.reachedFrom(&Finder.of(*Definition.getCanonicalDecl())),
+             std::mem_fn(&Uses::IsForOneProcessor));
+}
+
+void VariableSupplier::listImplicitFunctions(ArrayRef<const Uses *> Code) {
+  llvm::DenseSet<const Decl *> Seen;
+  for (const Uses *User : Code)
+    for (const Decl *Callee : User->Code) {
+      const auto *Function = dyn_cast<FunctionDecl>(Callee);
+      Function = Function && Seen.insert(Function).second
+                     ? Function->getDefinition()
+                     : nullptr;
+      if (Function && !Function->isDependentContext() &&
+          !OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
+              Function->getMostRecentDecl()))
+        Device.ImplicitFunctions.push_back(symbolOf(*Function));
+    }
+}
+
+void VariableSupplier::supply(ArrayRef<const Uses *> Code) {
+  const TargetInfo *HostTarget = View.Context.getAuxTargetInfo();
+  MayNotCompile = HostTarget &&
+                  HostTarget->getTriple().getArch() !=
+                      View.Context.getTargetInfo().getTriple().getArch() &&
+                  llvm::any_of(Code, std::mem_fn(&Uses::IsForOneProcessor));
   llvm::DenseSet<const VarDecl *> Seen;
-  for (const Uses *Each : Code)
-    Seen.insert(Each->StaticLocals.begin(), Each->StaticLocals.end());
-  ASTNameGenerator Mangler(View.Context);
+  for (const Uses *User : Code)
+    Seen.insert(User->StaticLocals.begin(), User->StaticLocals.end());
   std::vector<VarDecl *> StaticConstants;
-  for (const Uses *Each : Code)
-    for (const auto &[Variable, Use] : Each->Variables) {
+  for (const Uses *User : Code)
+    for (const VarDecl *Variable : llvm::make_first_range(User->Variables)) {
       VarDecl *Definition = Seen.insert(Variable).second
                                 ? hostOnlyDefinition(*Variable)
                                 : nullptr;
       if (!Definition)
         continue;
-      bool IsConstant = isCompileTimeConstant(*Definition);
-      if (IsConstant && Definition->isStaticLocal()) {
+      if (!canSupply(*Definition)) {
+        Missing[Variable] = Definition;
+        continue;
+      }
+      Device.SuppliedConstants.push_back(symbolOf(*Definition));
+      if (Definition->isStaticLocal()) {
         StaticConstants.push_back(Definition);
-      } else if (IsConstant && !HasSharedMemory) {
-        for (VarDecl *Declared : Definition->redecls())
-          declareForDevice(*Declared);
-        Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Definition));
-        Device.SuppliedConstants.push_back(Mangler.getName(Definition));
-      } else if (Device.Settings.Mismatch != MismatchLevel::Ignore) {
-        Device.HostVariables.push_back({Mangler.getName(Definition),
+        continue;
+      }
+      for (VarDecl *Declared : Definition->redecls())
+        declareForDevice(*Declared);
+      Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Definition));
+    }
+  if (!StaticConstants.empty())
+    emitStaticLocals(Compiler, StaticConstants, ConstantsHolder);
+  if (!Device.SuppliedConstants.empty())
+    listImplicitFunctions(Code);
+}
+
+void VariableSupplier::listMissing(ArrayRef<const Uses *> Roots) {
+  if (Missing.empty())
+    return;
+  for (const Uses *User : Finder.reachedFrom(Roots))
+    for (const auto &[Variable, Use] : User->Variables)
+      if (const VarDecl *Definition = std::exchange(Missing[Variable], nullptr))
+        Device.HostVariables.push_back({symbolOf(*Definition),
                                         Definition->getQualifiedNameAsString(),
                                         SourceRoute(View, Use).trace(),
                                         View.pointAt(Definition->getLocation()),
                                         Definition->isStaticLocal()});
-      }
-    }
-  if (!StaticConstants.empty())
-    emitStaticLocals(Compiler, StaticConstants, ConstantsHolder);
 }
 
 } // namespace ompnames

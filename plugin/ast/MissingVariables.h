@@ -6,7 +6,9 @@
 //   constexpr int weights[] = {1, 4, 1};
 //   inline int weigh(int i) { return weights[i]; }    // undefined symbol
 //
-// A constant has one right value, so it is emitted. A variable has not.
+// A constant has one right value, so it is emitted. A variable has not, and
+// neither has a weak constant. ir/DeviceVariables.h sees to it that what is
+// emitted here can't break the link.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,15 +18,39 @@
 #include "Job.h"
 #include "ast/SourceRoute.h"
 #include "ast/Uses.h"
+#include "clang/AST/Mangle.h"
 
 namespace ompnames {
 
-/// Has the constants that \p Code uses emitted, and lists the other variables
-/// that this unit defines for the host alone in \p Device. With shared memory,
-/// Clang would look for the host's copy of a global constant, so it is listed.
-void supplyVariables(clang::CompilerInstance &Compiler, const SourceView &View,
-                     llvm::ArrayRef<const Uses *> Code, bool HasSharedMemory,
-                     DeviceJob &Device);
+class VariableSupplier {
+public:
+  VariableSupplier(clang::CompilerInstance &Compiler, const SourceView &View,
+                   UseFinder &Finder, bool HasSharedMemory, DeviceJob &Device)
+      : Compiler(Compiler), View(View), Finder(Finder),
+        HasSharedMemory(HasSharedMemory), Device(Device) {}
+
+  /// Has the constants that \p Code uses emitted.
+  void supply(llvm::ArrayRef<const Uses *> Code);
+
+  /// Lists in the job the other variables that \p Roots reach, and that this
+  /// unit defines for the host alone.
+  void listMissing(llvm::ArrayRef<const Uses *> Roots);
+
+private:
+  bool canSupply(const clang::VarDecl &Definition);
+  void listImplicitFunctions(llvm::ArrayRef<const Uses *> Code);
+  std::string symbolOf(const clang::Decl &Declaration);
+
+  clang::CompilerInstance &Compiler;
+  const SourceView &View;
+  UseFinder &Finder;
+  bool HasSharedMemory;
+  DeviceJob &Device;
+  bool MayNotCompile = false;
+  /// The variables that the device lacks, with their definitions.
+  llvm::DenseMap<const clang::VarDecl *, const clang::VarDecl *> Missing;
+  std::optional<clang::ASTNameGenerator> Mangler;
+};
 
 } // namespace ompnames
 

@@ -35,21 +35,23 @@ void setHostBitcode(CompilerInstance &Compiler, StringRef Path) {
 namespace {
 
 /// A base class, so that it is there before SiteFinder is.
-struct OwnPaths {
+struct OwnSettings {
+  Options Settings;
   Paths Files;
 };
 
-class MissingKernelWarner : OwnPaths, public SiteFinder {
+class MissingKernelWarner : OwnSettings, public SiteFinder {
 public:
-  MissingKernelWarner(CompilerInstance &Compiler, const Paths &Given)
-      : OwnPaths{Given}, SiteFinder(Compiler, Files) {}
+  MissingKernelWarner(CompilerInstance &Compiler, OwnSettings Given)
+      : OwnSettings(std::move(Given)), SiteFinder(Compiler, Files) {}
 
 private:
   void foundRegions(FoundFunction Found) override {
     for (const FoundRegion &Region : Found.Regions)
-      report(Compiler.getDiagnostics(), Severity::Warning, Region.Origin,
-             "this target region will have no kernel, because Clang compiles a "
-             ".pcm for the host alone; compile the module's source instead");
+      warn(Compiler.getDiagnostics(), Settings, HostOnlyModuleWarning,
+           Region.Origin,
+           "this target region will have no kernel, because Clang compiles a "
+           ".pcm for the host alone; compile the module's source instead");
   }
   void foundGlobal(DeclaratorDecl &) override {}
   void finishUnit() override { findImportedSites(nullptr); }
@@ -58,6 +60,7 @@ private:
 } // namespace
 
 std::unique_ptr<ASTConsumer> warnOfMissingKernels(CompilerInstance &Compiler,
+                                                  const Options &Settings,
                                                   const Paths &Files) {
   const LangOptions &Language = Compiler.getASTContext().getLangOpts();
   // The host job that device jobs follow only writes bitcode for them.
@@ -65,7 +68,8 @@ std::unique_ptr<ASTConsumer> warnOfMissingKernels(CompilerInstance &Compiler,
       Compiler.getCodeGenOpts().DisableLLVMPasses ||
       (Language.OMPTargetTriples.empty() && !processAsksForOffloading()))
     return nullptr;
-  return std::make_unique<MissingKernelWarner>(Compiler, Files);
+  return std::make_unique<MissingKernelWarner>(Compiler,
+                                               OwnSettings{Settings, Files});
 }
 
 } // namespace ompnames

@@ -8,6 +8,7 @@
 #ifndef OMPNAMES_PLUGIN_AST_MODULEINTERFACES_H
 #define OMPNAMES_PLUGIN_AST_MODULEINTERFACES_H
 
+#include "Options.h"
 #include "Paths.h"
 #include <memory>
 
@@ -27,7 +28,8 @@ void restoreHostFile(clang::CompilerInstance &Compiler);
 /// The driver runs no device job for a .pcm that the user hands it. In that
 /// case this returns a consumer that warns of each region; otherwise null.
 std::unique_ptr<clang::ASTConsumer>
-warnOfMissingKernels(clang::CompilerInstance &Compiler, const Paths &Files);
+warnOfMissingKernels(clang::CompilerInstance &Compiler, const Options &Settings,
+                     const Paths &Files);
 
 } // namespace ompnames
 

@@ -36,6 +36,10 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
   if (Inputs.Share == Sharing::Shared && !Function.isExternallyVisible())
     Inputs.Share = Sharing::UnitLocal;
 
+  Inputs.IsInline = Inputs.Share == Sharing::Shared ||
+                    (Parent.isInlined() && Function.isExternallyVisible() &&
+                     !Parent.isWeak());
+
   Hasher Key;
   Key.add(SourceRoute(View, Region.Origin)
               .within(routeToBody(View, Parent))
@@ -53,9 +57,10 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
 
   Inputs.Owner = Ids.ofDecl(Parent);
   Inputs.Code = Code.ofRegion(*Region.Directive, Region.Origin);
+  if (Inputs.sharesLaunch())
+    Inputs.Arguments = Code.ofCapturedTypes(*Region.Directive);
   // Preprocessed input is one file, and full of paths.
-  if (Inputs.Share == Sharing::UnitLocal &&
-      !(Inputs.Code.Reaches & CodeFacts::MainFile))
+  if (Inputs.sharesLaunch() || Inputs.isKnownByHeader())
     Inputs.Header =
         View.IsPreprocessed
             ? hashOf(llvm::sys::path::filename(Described.Trace.Site.File))

@@ -14,11 +14,11 @@ namespace ompnames {
 /// For use at the end of the unit, when linkage is settled.
 class NameInputGatherer {
 public:
-  NameInputGatherer(const SourceView &View, bool HasSharedMemory)
+  NameInputGatherer(const SourceView &View, unsigned SchemeVersion,
+                    bool HasSharedMemory)
       : View(View), Ids(View, Identities::Style::ByNumber),
-        Unit(View, CodeContext::Purpose::Naming), Code(Unit) {
-    Unit.HasSharedMemory = HasSharedMemory;
-  }
+        Code(View, CodeContext::Purpose::Naming, SchemeVersion,
+             HasSharedMemory) {}
 
   /// Regions must come in source order.
   NameInputs ofRegion(clang::FunctionDecl &Function, const FoundRegion &Region,
@@ -26,13 +26,12 @@ public:
   NameInputs ofGlobal(const clang::DeclaratorDecl &Global);
 
   std::string symbolOf(const clang::Decl &Declaration) {
-    return Unit.symbolOf(Declaration);
+    return Code.symbolOf(Declaration);
   }
 
 private:
   const SourceView &View;
   Identities Ids;
-  CodeContext Unit;
   CodeHasher Code;
   std::map<std::pair<const clang::Decl *, uint64_t>, unsigned> Ordinals;
 };

@@ -15,8 +15,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ast/RegionKeys.h"
+#include "ompnames/KernelName.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace ompnames {
 
@@ -44,12 +46,30 @@ SourceRoute routeToBody(const SourceView &View, const FunctionDecl &Function) {
   return {View, startOfBody(Function)};
 }
 
-RegionKeys::RegionKeys(const SourceView &View)
+/// A lambda of an ordinary function is mangled as "3$_0", with a number that
+/// depends on what the compile has mangled before.
+static uint64_t hashWithoutLambdaNumbers(StringRef Symbol) {
+  Hasher Hash;
+  while (!Symbol.empty()) {
+    auto [Before, After] = Symbol.split("$_");
+    Hash.add(After.empty() ? Before : Before.rtrim("0123456789"));
+    Symbol = After.drop_while(llvm::isDigit);
+  }
+  return Hash.finish();
+}
+
+RegionKeys::RegionKeys(const SourceView &View, Callers &Calls)
     : View(View), Exact(View, Identities::Style::Exact),
-      ByOrigin(View, Identities::Style::ByOrigin),
       ByGist(View, Identities::Style::ByGist),
-      ByPosition(View, Identities::Style::ByPosition),
-      Unit(View, CodeContext::Purpose::Pairing), Code(Unit) {}
+      ByPosition(View, Identities::Style::ByPosition), Calls(Calls),
+      Bodies(View.Sources),
+      Code(View, CodeContext::Purpose::Pairing, NamingSchemeVersion) {}
+
+SourceLocation RegionKeys::callBehind(const FunctionDecl &Function) {
+  const CXXRecordDecl *Callable = Bodies.behind(Function).Innermost;
+  const Expr *Call = Callable ? Calls.find(Function, *Callable) : nullptr;
+  return Call ? Call->getExprLoc() : SourceLocation();
+}
 
 decltype(MatchKeys::Function) RegionKeys::ofFunction(const FoundFunction &Found,
                                                      const SourceRoute &Body) {
@@ -65,12 +85,12 @@ decltype(MatchKeys::Function) RegionKeys::ofFunction(const FoundFunction &Found,
 
   decltype(MatchKeys::Function) Keys;
   Keys[MatchKeys::Declaration] = hashOf(Exact.ofDecl(Function), Inclusion);
-  Keys[MatchKeys::Signature] = ByOrigin.ofDecl(Function);
-  Keys[MatchKeys::Lambdas] = ByGist.ofDecl(Function);
+  Keys[MatchKeys::Signature] = ByGist.ofDecl(Function);
   Keys[MatchKeys::Definition] =
       hashOf(ByGist.ofDecl(Function, Arguments), Inclusion);
-  Keys[MatchKeys::Instance] = ByPosition.ofDecl(Function, Arguments);
   Keys[MatchKeys::Template] = ByPosition.ofDecl(Function, Name);
+  Keys[MatchKeys::Symbol] =
+      hashWithoutLambdaNumbers(Code.symbolOf(parentOf(*Found.Function)));
   return Keys;
 }
 
@@ -98,14 +118,25 @@ std::vector<MatchKeys> RegionKeys::of(const FoundFunction &Found) {
   SourceRoute Body = routeToBody(View, parentOf(*Found.Function));
   std::vector<MatchKeys> All(Found.Regions.size(),
                              MatchKeys{ofFunction(Found, Body), {}});
+  uint64_t CallPosition = 0, CallMacros = 0, CallUses = 0;
+  if (SourceLocation At = callBehind(*Found.Function); At.isValid()) {
+    SourceRoute Call(View, At);
+    CallMacros = Call.route();
+    CallUses = Call.macroUses();
+    CallPosition = Call.within(Call).position();
+  }
   for (auto [Region, Keys] : llvm::zip(Found.Regions, All)) {
     SourceRoute Route(View, Region.Origin);
     uint64_t Position = Route.within(Body).position();
-    SourceRoute Statement(View, Region.Directive->getRawStmt()->getBeginLoc());
     Keys.Place[MatchKeys::Text] = hashOf(Position, Route.origin());
-    Keys.Place[MatchKeys::Macros] = hashOf(Position, Route.macroUses());
-    Keys.Place[MatchKeys::Statement] = hashOf(Position, Statement.gist());
+    uint64_t Uses = Route.macroUses();
+    Keys.Place[MatchKeys::Macros] = hashOf(Position, Uses);
     Keys.Place[MatchKeys::Position] = Position;
+    Keys.Place[MatchKeys::Use] = hashOf(Route.use(), CallPosition);
+    Keys.Place[MatchKeys::Line] =
+        View.hashOfLine(View.Sources.getPresumedLoc(Region.Origin));
+    Keys.MacroNames = Route.route() + CallMacros;
+    Keys.MacroUses = Uses + CallUses;
     if (needsCode(Found, Region))
       Keys.Code = Code.ofRegion(*Region.Directive, Region.Origin).Hash;
   }

@@ -6,6 +6,7 @@
 #include "MatchKeys.h"
 #include "ast/Identities.h"
 #include "ast/SiteFinder.h"
+#include "ast/author/Callables.h"
 #include "ast/code/CodeHash.h"
 
 namespace ompnames {
@@ -20,11 +21,14 @@ SourceRoute routeToBody(const SourceView &View,
 
 class RegionKeys {
 public:
-  explicit RegionKeys(const SourceView &View);
+  RegionKeys(const SourceView &View, Callers &Calls);
 
   /// One for each of the function's regions.
   std::vector<MatchKeys> of(const FoundFunction &Found);
   MatchKeys ofGlobal(const clang::DeclaratorDecl &Global);
+
+  /// The user's call that made \p Function from a template and a lambda.
+  clang::SourceLocation callBehind(const clang::FunctionDecl &Function);
 
   /// Whether the keys involve code, which may reach templates that Sema
   /// instantiates only at the end of the unit.
@@ -36,8 +40,9 @@ private:
                                            const SourceRoute &Body);
 
   const SourceView &View;
-  Identities Exact, ByOrigin, ByGist, ByPosition;
-  CodeContext Unit;
+  Identities Exact, ByGist, ByPosition;
+  Callers &Calls;
+  Callables Bodies;
   CodeHasher Code;
 };
 

@@ -62,10 +62,8 @@ Shape ShapeBuilder::describe(const Type &Type) {
   Shape Result;
   Result.Handle = &Type;
   const TagDecl *Tag = Type.getAsTagDecl();
-  bool IsKnown = !Type.isIncompleteType() && !Type.isDependentType() &&
-                 !Type.isUndeducedType() && !(Tag && Tag->isInvalidDecl());
-  if (IsKnown && !Type.isFunctionType() && Type.isConstantSizeType() &&
-      !Type.isSizelessType())
+  bool IsKnown = View.Depths.hasLayout({&Type, 0});
+  if (IsKnown && Type.isConstantSizeType() && !Type.isSizelessType())
     Result.Size = Type.isReferenceType()
                       ? View.Context.getTypeSizeInChars(View.Context.VoidPtrTy)
                             .getQuantity()
@@ -97,10 +95,10 @@ Shape ShapeBuilder::describe(const Type &Type) {
     describeRecord(Result, *Type.getAsRecordDecl()->getDefinition());
   } else if (IsKnown) {
     describeNumber(Result, Type);
+  } else if (Type.isRecordType() && !Type.isIncompleteType() && !TooDeep &&
+             View.Depths.isTooDeep(*Type.getAsRecordDecl()->getDefinition())) {
+    TooDeep = Tag;
   }
-  MayHideTypes |=
-      Result.Is == Shape::Record || Result.Is == Shape::Opaque ||
-      (Result.Is == Shape::Integer && Result.Size != sizeof(int32_t));
   return Result;
 }
 
@@ -137,74 +135,53 @@ void ShapeBuilder::describeFunction(Shape &Result,
     Add("parameter " + std::to_string(Result.Members.size()), Parameter);
 }
 
-namespace {
-
-/// A record, or one of its bases or anonymous members.
-struct Subobject {
-  const RecordDecl *Record;
-  uint64_t BitOffset;
-  /// As Member::Base.
-  uint64_t Path;
-};
-
-} // namespace
-
-/// Only the whole object knows where its virtual bases are.
-static void appendBases(const ASTContext &Context, Subobject Part, bool IsWhole,
-                        SmallVectorImpl<Subobject> &Parts) {
-  const auto *Derived = dyn_cast<CXXRecordDecl>(Part.Record);
-  if (!Derived)
-    return;
-  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Derived);
-  auto Append = [&](const CXXBaseSpecifier &Base) {
+void ShapeBuilder::addBases(Shape &Result, const CXXRecordDecl &Derived) {
+  const ASTRecordLayout &Layout = View.Context.getASTRecordLayout(&Derived);
+  auto Add = [&](const CXXBaseSpecifier &Base, Member::Role Role) {
     const CXXRecordDecl *Class = Base.getType()->getAsCXXRecordDecl();
-    CharUnits Offset = Base.isVirtual() ? Layout.getVBaseClassOffset(Class)
-                                        : Layout.getBaseClassOffset(Class);
-    Parts.push_back({Class, Part.BitOffset + Context.toBits(Offset),
-                     hashOf(Part.Path, plainNameOf(*Class))});
+    Member &Added = Result.Members.emplace_back();
+    Added.Is = Role;
+    Added.Name = plainNameOf(*Class).str();
+    Added.BitOffset = View.Context.toBits(
+        Role == Member::VirtualBase ? Layout.getVBaseClassOffset(Class)
+                                    : Layout.getBaseClassOffset(Class));
+    Added.Shape = indexOf(Base.getType());
   };
-  for (const CXXBaseSpecifier &Base : Derived->bases())
+  for (const CXXBaseSpecifier &Base : Derived.bases())
     if (!Base.isVirtual())
-      Append(Base);
-  if (IsWhole)
-    llvm::for_each(Derived->vbases(), Append);
+      Add(Base, Member::Part);
+  for (const CXXBaseSpecifier &Base : Derived.vbases())
+    Add(Base, Member::VirtualBase);
 }
 
 void ShapeBuilder::describeRecord(Shape &Result, const RecordDecl &Record) {
   const ASTContext &Context = View.Context;
   Result.Is = Shape::Record;
   Result.At = View.pointAt(Record.getLocation());
-  SmallVector<Subobject, 4> Parts = {{&Record, 0, 0}};
-  for (size_t I = 0; I < Parts.size(); ++I) {
-    Subobject Part = Parts[I];
-    appendBases(Context, Part, /*IsWhole=*/I == 0, Parts);
-    size_t FirstOwn = Result.Members.size();
-    for (const FieldDecl *Field : Part.Record->fields()) {
-      uint64_t Offset = Part.BitOffset + Context.getFieldOffset(Field);
-      if (Field->isAnonymousStructOrUnion()) {
-        Parts.push_back(
-            {Field->getType()->getAsRecordDecl(), Offset, Part.Path});
-        continue;
-      }
-      if (Field->isBitField() && !Field->getIdentifier())
-        continue;
-      Member &Added = Result.Members.emplace_back();
-      Added.Name = Field->getName().str();
-      Added.BitOffset = Offset;
-      if (Field->isBitField())
-        Added.BitWidth =
-            Field->getBitWidth()->EvaluateKnownConstInt(Context).getZExtValue();
-      Added.Shape = indexOf(Field->getType());
-      Added.At = View.pointAt(Field->getLocation());
-      Added.Base = Part.Path;
-      Added.Handle = Field;
-    }
-    if (const auto *Closure = dyn_cast<CXXRecordDecl>(Part.Record);
-        Closure && Closure->isLambda())
-      nameCaptures(
-          llvm::MutableArrayRef<Member>(Result.Members).drop_front(FirstOwn),
-          *Closure);
+  for (const FieldDecl *Field : Record.fields()) {
+    if (Field->isBitField() && !Field->getIdentifier())
+      continue;
+    Member &Added = Result.Members.emplace_back();
+    Added.Is = Field->isAnonymousStructOrUnion() ? Member::Part : Member::Field;
+    Added.Name = Field->getName().str();
+    Added.BitOffset = Context.getFieldOffset(Field);
+    if (Field->isBitField())
+      Added.BitWidth =
+          Field->getBitWidth()->EvaluateKnownConstInt(Context).getZExtValue();
+    Added.Alignment =
+        Context
+            .getDeclAlign(Field,
+                          /*ForAlignof=*/!Field->getType()->isReferenceType())
+            .getQuantity();
+    Added.Shape = indexOf(Field->getType());
+    Added.At = View.pointAt(Field->getLocation());
+    Added.Handle = Field;
   }
+  const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
+  if (Class && Class->isLambda())
+    nameCaptures(Result.Members, *Class);
+  else if (Class)
+    addBases(Result, *Class);
 }
 
 void ShapeBuilder::nameCaptures(llvm::MutableArrayRef<Member> Fields,

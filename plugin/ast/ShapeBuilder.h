@@ -31,11 +31,10 @@ public:
 
   VariableId identify(const clang::ValueDecl &Variable);
 
-  /// Whether a cast could lead from one of the shapes to another type.
-  bool mayHideTypes() const { return MayHideTypes; }
-
   const SourceView &View;
   Layouts Types;
+  /// The first record that was left opaque for its depth.
+  const clang::TagDecl *TooDeep = nullptr;
 
 private:
   unsigned indexOf(clang::QualType Type);
@@ -43,11 +42,11 @@ private:
   void describeNumber(Shape &Result, const clang::Type &Type);
   void describeFunction(Shape &Result, const clang::FunctionType &Function);
   void describeRecord(Shape &Result, const clang::RecordDecl &Record);
+  void addBases(Shape &Result, const clang::CXXRecordDecl &Derived);
   void nameCaptures(llvm::MutableArrayRef<Member> Fields,
                     const clang::CXXRecordDecl &Closure);
 
   Identities Ids;
-  bool MayHideTypes = false;
   llvm::DenseMap<const clang::Type *, unsigned> Indexes;
   std::vector<const clang::Type *> Undescribed;
   llvm::DenseMap<const clang::ValueDecl *, VariableId> Variables;

@@ -2,19 +2,26 @@
 
 #include "ast/SiteFinder.h"
 #include "Compat.h"
+#include "Diagnostics.h"
 #include "ast/ImportedDecls.h"
 #include "ast/Labels.h"
 #include "ast/Statements.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
 
 namespace ompnames {
 
 using namespace clang;
 
 SiteFinder::SiteFinder(CompilerInstance &Compiler, const Paths &Files)
-    : Compiler(Compiler), View(Compiler, Files) {}
+    : Compiler(Compiler), View(Compiler, Files), Calls(View) {}
+
+void SiteFinder::DeclarationMarkedUsed(const Decl *Used) {
+  if (Actions && Actions->CurContext)
+    Calls.noteFirstUse(*Used, *Actions->CurContext);
+}
 
 bool SiteFinder::hasSharedMemory() const {
   return RequiresSharedMemory ||
@@ -45,8 +52,11 @@ void SiteFinder::DeclarationMarkedOpenMPDeclareTarget(const Decl *Marked,
 
 void SiteFinder::noteGlobal(const Decl &Declaration) {
   if (const auto *Requires = dyn_cast<OMPRequiresDecl>(&Declaration))
-    for (const OMPClause *Clause : Requires->clauselists())
+    for (const OMPClause *Clause : Requires->clauselists()) {
       RequiresSharedMemory |= isa<OMPUnifiedSharedMemoryClause>(Clause);
+      if (const auto *Order = dyn_cast<OMPAtomicDefaultMemOrderClause>(Clause))
+        View.DefaultMemoryOrder = Order->getAtomicDefaultMemOrderKind();
+    }
   if (!Declaration.hasAttr<OMPDeclareTargetDeclAttr>() ||
       Declaration.isTemplated())
     return;
@@ -114,6 +124,7 @@ void SiteFinder::handOn() {
   noteImplicitGlobals();
   if (Unfinished.empty() && Globals.empty())
     return;
+  CrashNote Running;
   // Reading a body from a precompiled header can bring us back here.
   for (DeclaratorDecl *Global : std::exchange(Globals, {}))
     if (!Global->isTemplated())
@@ -152,6 +163,7 @@ void SiteFinder::HandleTranslationUnit(ASTContext &) {
   if (Compiler.getDiagnostics().hasErrorOccurred())
     return;
   handOn();
+  CrashNote Running;
   finishUnit();
 }
 

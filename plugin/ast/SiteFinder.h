@@ -10,6 +10,7 @@
 #define OMPNAMES_PLUGIN_AST_SITEFINDER_H
 
 #include "ast/SourceRoute.h"
+#include "ast/author/Callers.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/DenseSet.h"
@@ -61,8 +62,13 @@ protected:
 
   clang::CompilerInstance &Compiler;
   SourceView View;
+  Callers Calls;
+
+  void InitializeSema(clang::Sema &Started) override { Actions = &Started; }
 
 private:
+  void ForgetSema() override { Actions = nullptr; }
+  void DeclarationMarkedUsed(const clang::Decl *Used) override;
   clang::ASTMutationListener *GetASTMutationListener() override { return this; }
   void CompletedTagDefinition(const clang::TagDecl *Tag) override;
   void DeclarationMarkedOpenMPDeclareTarget(const clang::Decl *Marked,
@@ -81,6 +87,7 @@ private:
   void noteImported(clang::Decl &Declaration);
   void handOn();
 
+  const clang::Sema *Actions = nullptr;
   bool RequiresSharedMemory = false;
   llvm::DenseSet<const clang::Decl *> NotedFunctions;
   llvm::DenseSet<const clang::Decl *> NotedGlobals;

@@ -44,8 +44,8 @@ void SourceHash::SourceRangeSkipped(SourceRange Range, SourceLocation) {
 }
 
 uint64_t SourceHash::finish() const {
-  CodeContext Unit(View, CodeContext::Purpose::Naming);
-  return hashOf(Tokens.finish(), CodeHasher(Unit).ofText(Skipped));
+  CodeHasher Text(View, CodeContext::Purpose::Naming, /*SchemeVersion=*/2);
+  return hashOf(Tokens.finish(), Text.ofText(Skipped));
 }
 
 } // namespace ompnames

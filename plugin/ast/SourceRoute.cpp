@@ -38,6 +38,20 @@ SourcePoint SourceView::pointAt(SourceLocation Loc) const {
   return {Name->second, Place.getLine(), Place.getColumn()};
 }
 
+uint64_t SourceView::hashOfLine(const PresumedLoc &Place) const {
+  if (Place.isInvalid())
+    return 0;
+  auto [Name, IsNew] = RealNames.try_emplace(Place.getFilename());
+  if (IsNew) {
+    // Clang's key has the inode, which no output may depend on.
+    SmallString<256> Path;
+    if (llvm::sys::fs::real_path(Place.getFilename(), Path))
+      Path = Place.getFilename();
+    Name->second = hashOf(llvm::sys::path::filename(Path));
+  }
+  return Name->second + Place.getLine();
+}
+
 StringRef SourceView::macroThatSpells(SourceLocation Token) const {
   while (Sources.isMacroArgExpansion(Token))
     Token = Sources.getImmediateSpellingLoc(Token);
@@ -111,7 +125,7 @@ uint64_t SourceRoute::hashPlaces(ArrayRef<SourceLocation> Places) const {
     if (Place.isInvalid() || Place.getFilename()[0] == '<')
       continue;
     // After preprocessing, a column depends on each side's macros to its left.
-    Hash.add(fileNameOf(Place), Place.getLine(),
+    Hash.add(View.hashOfLine(Place),
              View.IsPreprocessed ? 0 : Place.getColumn());
   }
   return Hash.finish();
@@ -120,6 +134,14 @@ uint64_t SourceRoute::hashPlaces(ArrayRef<SourceLocation> Places) const {
 uint64_t SourceRoute::position() const {
   return hashOf(
       hashPlaces(Outermost),
+      hashPlaces(ArrayRef<SourceLocation>(Includes).take_front(InnerIncludes)));
+}
+
+uint64_t SourceRoute::use() const {
+  if (!Macros.empty())
+    return position();
+  return hashOf(
+      View.hashOfLine(View.Sources.getPresumedLoc(Outermost)),
       hashPlaces(ArrayRef<SourceLocation>(Includes).take_front(InnerIncludes)));
 }
 

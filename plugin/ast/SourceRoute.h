@@ -18,8 +18,10 @@
 #define OMPNAMES_PLUGIN_AST_SOURCEROUTE_H
 
 #include "Paths.h"
+#include "ast/Depths.h"
 #include "ompnames/Manifest.h"
 #include "clang/Basic/SourceManager.h"
+#include <optional>
 
 namespace clang {
 class ASTContext;
@@ -43,6 +45,9 @@ public:
   bool isBuildDependent(clang::SourceLocation Literal,
                         llvm::StringRef Text) const;
 
+  /// Of the line, and of a name that all paths to its file have in common.
+  uint64_t hashOfLine(const clang::PresumedLoc &Place) const;
+
   /// Of the use of a macro that ends with the token at \p Last.
   uint64_t hashOfArguments(clang::SourceLocation Last) const;
 
@@ -50,11 +55,15 @@ public:
   clang::SourceManager &Sources;
   clang::Preprocessor &Lexer;
   const bool IsPreprocessed;
+  mutable RecordDepths Depths;
+  /// From `requires atomic_default_mem_order`.
+  std::optional<unsigned> DefaultMemoryOrder;
 
 private:
   const Paths &Files;
   /// By the address of Clang's own copy of the name.
   mutable llvm::DenseMap<const char *, std::string> PortableNames;
+  mutable llvm::DenseMap<const char *, uint64_t> RealNames;
   mutable llvm::DenseMap<clang::SourceLocation, uint64_t> Arguments;
 };
 
@@ -68,6 +77,8 @@ public:
 
   /// The line and column, and the lines of the inner includes.
   uint64_t position() const;
+  /// The same, but all that one `#pragma` may select counts as one place.
+  uint64_t use() const;
   /// The includes that were set aside.
   uint64_t outerIncludes() const;
   /// Which text in each macro's definition and arguments leads here.

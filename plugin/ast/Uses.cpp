@@ -10,6 +10,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "clang/Basic/Builtins.h"
 
 namespace ompnames {
 
@@ -18,6 +19,9 @@ using namespace clang;
 bool isCompileTimeConstant(const VarDecl &Variable) {
   const VarDecl *Initialised = nullptr;
   const Expr *Value = Variable.getAnyInitializer(Initialised);
+  // Another unit may give it another value.
+  if (Variable.isWeak())
+    return false;
   QualType Type = Variable.getType();
   ASTContext &Context = Variable.getASTContext();
   const CXXRecordDecl *Class =
@@ -83,9 +87,10 @@ public:
                                : nullptr;
     if (!Value || Value->isAbsent())
       return walk(Text);
-    forEachTarget(*Value, [&](const Decl *Target) {
-      if (isa_and_nonnull<VarDecl, FunctionDecl>(Target))
-        addName(*cast<ValueDecl>(Target), Text->getExprLoc(),
+    forEachPart(*Value, [&](const APValue &Part) {
+      if (const ValueDecl *Target = targetOf(Part);
+          isa_and_nonnull<VarDecl, FunctionDecl>(Target))
+        addName(*Target, Text->getExprLoc(),
                 /*IsOdrUse=*/true);
     });
   }
@@ -107,6 +112,9 @@ private:
       appendOnce(Part->getBinding());
     } else if (isa<FunctionDecl, OMPDeclareReductionDecl>(Target)) {
       addCode(&Target);
+      if (const auto *Function = dyn_cast<FunctionDecl>(&Target))
+        Found.IsForOneProcessor |=
+            Context.BuiltinInfo.isTSBuiltin(Function->getBuiltinID());
     } else if (Variable && !Captured.contains(Variable->getCanonicalDecl())) {
       addVariable(*Variable, At, IsOdrUse);
     }
@@ -137,6 +145,8 @@ private:
               Access->isNonOdrUse() == NOUR_None);
     } else if (const auto *Expression = dyn_cast<Expr>(&Node)) {
       addLayoutUses(*Expression, Found);
+    } else if (isa<AsmStmt>(Node)) {
+      Found.IsForOneProcessor = true;
     } else if (const auto *Group = dyn_cast<DeclStmt>(&Node)) {
       for (const Decl *Each : Group->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Each)) {

@@ -1,6 +1,7 @@
 //===- DeviceNaming.cpp - Give a device's module the host's names ---------===//
 
 #include "ir/DeviceNaming.h"
+#include "Compat.h"
 #include "Hasher.h"
 #include "ir/DeviceVariables.h"
 #include "ir/Entries.h"
@@ -30,6 +31,22 @@ static void followStaticVariables(Module &Code, const DeviceJob &Device) {
     else if (GlobalValue *Variable = Code.getNamedValue(Name))
       Variable->setName(Key.Name.Parent);
   }
+}
+
+/// NVIDIA's back end exports a symbol for each, which it makes of the
+/// function's name and the source's path. Two units may have both in common.
+static void separateConstructors(Module &Code, uint64_t UnitHash) {
+  if (!Triple(Code.getTargetTriple()).isNVPTX())
+    return;
+  SmallPtrSet<Value *, 4> Renamed;
+  for (StringRef Name : {"llvm.global_ctors", "llvm.global_dtors"})
+    if (GlobalVariable *List = Code.getNamedGlobal(Name))
+      for (Value *Row : List->getInitializer()->operands())
+        if (auto *Called = dyn_cast<Function>(
+                cast<User>(Row)->getOperand(1)->stripPointerCasts());
+            Called && Called->hasLocalLinkage() &&
+            Renamed.insert(Called).second)
+          Called->setName(Called->getName() + unitSuffix(UnitHash));
 }
 
 void nameDeviceModule(Module &Code, DeviceJob &Device) {
@@ -62,6 +79,7 @@ void nameDeviceModule(Module &Code, DeviceJob &Device) {
   };
   renameModule(Code, Device, FinalName, Device.Host.UnitHash);
   followStaticVariables(Code, Device);
+  separateConstructors(Code, Device.Host.UnitHash);
   settleVariables(Code, Device);
   addStubs(Code, Device);
   writeOffloadKeys(Code, Device.Host.Keys);

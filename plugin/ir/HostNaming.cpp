@@ -213,15 +213,15 @@ private:
       for (GlobalVariable *Id : Region.RegionIds) {
         if (Names.isOnePerLink(Inputs))
           Id->setLinkage(GlobalValue::ExternalLinkage);
-        if (auto Identity = Names.identityInProcess(Named.Parent, Inputs))
-          shareLaunches(*Id, *Identity);
+        shareLaunches(
+            *Id, Names.identitiesInProcess(Named.Parent, Inputs, Host.Targets));
       }
   }
 
   void hideUnlessShared(GlobalVariable &Symbol) {
     auto Name = Host.Transient.findIn(Symbol.getName());
     if (!Name || !is_contained(emissionAt(*Name).RegionIds, &Symbol) ||
-        !Names.isOnePerProcess(Host.Inputs[Name->Line - 1]))
+        !Names.exportsId(Host.Inputs[Name->Line - 1]))
       Symbol.setVisibility(GlobalValue::HiddenVisibility);
   }
 

@@ -12,11 +12,11 @@ namespace ompnames {
 using namespace llvm;
 
 static void warnOfLeftover(Diagnostics &Report, StringRef Name) {
-  Report.report(Severity::Warning,
-                "'" + Name +
-                    "' keeps a name that Clang made from an inode, which can "
-                    "clash and differs between checkouts; move its declaration "
-                    "into ordinary source");
+  Report.warn(InodeNameWarning,
+              "'" + Name +
+                  "' keeps a name that Clang made from an inode, which can "
+                  "clash and differs between checkouts; move its declaration "
+                  "into ordinary source");
 }
 
 /// The "<hex>_<hex>" of the first offload name in \p Text, if it has one.

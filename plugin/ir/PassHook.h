@@ -1,4 +1,4 @@
-//===- PassHook.h - Get at the module before any pass does ----------------===//
+//===- PassHook.h - Get at the module before and after the passes ---------===//
 
 #ifndef OMPNAMES_PLUGIN_IR_PASSHOOK_H
 #define OMPNAMES_PLUGIN_IR_PASSHOOK_H
@@ -15,8 +15,13 @@ class Module;
 
 namespace ompnames {
 
-void beforeFirstPass(clang::CodeGenOptions &CodeGen,
-                     std::function<void(llvm::Module &)> Transform);
+using ModuleHook = std::function<void(llvm::Module &)>;
+
+/// \p Before runs ahead of the first pass, and \p After on the optimised
+/// module. If that is left to another job, as with -save-temps, \p After
+/// doesn't run.
+void hookIntoPasses(clang::CodeGenOptions &CodeGen, ModuleHook Before,
+                    ModuleHook After = nullptr);
 
 } // namespace ompnames
 

@@ -5,20 +5,27 @@
 #include "ompnames/KernelName.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include <set>
 
 namespace ompnames {
 
 using namespace llvm;
 
-void shareLaunches(GlobalVariable &RegionId, uint64_t Identity) {
+void shareLaunches(GlobalVariable &RegionId, ArrayRef<uint64_t> Identities) {
+  if (Identities.empty())
+    return;
   // A linker keeps the first of each, so in one file both hold the same ID.
-  auto PointerToId = [&](StringRef Prefix) {
+  auto PointerToId = [&](StringRef Prefix, uint64_t Identity) {
     return new GlobalVariable(*RegionId.getParent(), RegionId.getType(),
                               /*isConstant=*/true, GlobalValue::WeakAnyLinkage,
                               &RegionId, Prefix + hexDigits(Identity));
   };
-  GlobalVariable *InProcess = PointerToId(SharedLaunchPrefix);
-  GlobalVariable *InFile = PointerToId("__ompnames_file_");
+  SmallVector<GlobalVariable *, 2> InProcess;
+  for (uint64_t Identity : std::set(Identities.begin(), Identities.end()))
+    InProcess.push_back(PointerToId(SharedLaunchPrefix, Identity));
+  GlobalVariable *InFile =
+      PointerToId("__ompnames_file_",
+                  *std::min_element(Identities.begin(), Identities.end()));
   InFile->setVisibility(GlobalValue::HiddenVisibility);
 
   for (Use &Launch : make_early_inc_range(RegionId.uses())) {
@@ -26,9 +33,14 @@ void shareLaunches(GlobalVariable &RegionId, uint64_t Identity) {
     if (!Call)
       continue;
     IRBuilder<> Builder(Call);
-    Value *First = Builder.CreateLoad(RegionId.getType(), InProcess);
-    Value *Own = Builder.CreateLoad(RegionId.getType(), InFile);
-    Value *IsOwn = Builder.CreateICmpEQ(First, Own);
+    auto Load = [&](GlobalVariable *Pointer) {
+      return Builder.CreateLoad(RegionId.getType(), Pointer);
+    };
+    Value *First = Load(InProcess.front());
+    Value *IsOwn = Builder.CreateICmpEQ(First, Load(InFile));
+    // Another file's kernel must be there for each of this one's devices.
+    for (GlobalVariable *Other : drop_begin(InProcess))
+      IsOwn = Builder.CreateOr(IsOwn, Builder.CreateICmpNE(First, Load(Other)));
     Launch.set(Builder.CreateSelect(IsOwn, &RegionId, First));
   }
 }

@@ -18,7 +18,7 @@
 #ifndef OMPNAMES_PLUGIN_IR_SHAREDLAUNCH_H
 #define OMPNAMES_PLUGIN_IR_SHAREDLAUNCH_H
 
-#include <cstdint>
+#include "llvm/ADT/ArrayRef.h"
 
 namespace llvm {
 class GlobalVariable;
@@ -26,7 +26,9 @@ class GlobalVariable;
 
 namespace ompnames {
 
-void shareLaunches(llvm::GlobalVariable &RegionId, uint64_t Identity);
+/// \p Identities has one for each kind of device, or none.
+void shareLaunches(llvm::GlobalVariable &RegionId,
+                   llvm::ArrayRef<uint64_t> Identities);
 
 } // namespace ompnames
 

@@ -58,11 +58,12 @@ void nameDeviceVirtualTables(Module &Code, DeviceJob &Device) {
       continue;
     auto Found = Pointers.find(Name);
     if (Found == Pointers.end()) {
-      Device.Report.report(Severity::Error,
-                           "only the host maps an object with the virtual "
-                           "table '" +
-                               tableIn(Name) +
-                               "'; let the device compile see that directive");
+      Device.Report.warn(HostOnlyVariableWarning,
+                         "only the host maps an object with the virtual "
+                         "table '" +
+                             tableIn(Name) +
+                             "', so the runtime will miss that table; let the "
+                             "device compile see the directive");
       continue;
     }
     Found->second->setName(Name);

@@ -74,14 +74,15 @@ private:
 
   /// The parser has its handlers for pragmas by now, and has read no token.
   void InitializeSema(Sema &) override {
+    CrashNote Running;
     pid_t Child = Obstacle.empty() ? fork() : -1;
     if (Child > 0)
       return awaitTrial(Child);
     if (Obstacle.empty())
       Obstacle = Child == 0 ? preprocess() : "no process could be started";
     if (Device->Settings.Remarks)
-      Device->Report.report(
-          Severity::Remark,
+      report(
+          Compiler.getDiagnostics(), Severity::Remark, {},
           Device->Files.mainFile() + " is " + (Obstacle.empty() ? "" : "not ") +
               "skipped for " + Compiler.getTargetOpts().Triple + ": " +
               (Obstacle.empty() ? "it has nothing for the device" : Obstacle));

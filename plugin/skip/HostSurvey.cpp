@@ -1,5 +1,6 @@
 //===- HostSurvey.cpp - Find what the host's text has for a device --------===//
 
+#include "Compat.h"
 #include "ast/Statements.h"
 #include "ast/TokenWatcher.h"
 #include "skip/Outline.h"
@@ -24,14 +25,20 @@ namespace {
 bool mayBeEmitted(const ValueDecl &Marked) {
   if (const auto *Variable = dyn_cast<VarDecl>(&Marked))
     return Variable->isTemplated() || Variable->hasDefinition() ||
+           compat::forcesSharedMemory(Marked.getASTContext().getLangOpts()) ||
            OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(Variable) ==
                OMPDeclareTargetDeclAttr::MT_Link;
   const auto *Function = dyn_cast<FunctionDecl>(&Marked);
   const FunctionDecl *Definition =
       Function ? Function->getDefinition() : nullptr;
-  if (!Definition || OMPDeclareTargetDeclAttr::getDeviceType(Definition) ==
-                         OMPDeclareTargetDeclAttr::DT_Host)
+  if (!Definition)
     return false;
+  // A key function brings its class's virtual table, even to such a device.
+  if (OMPDeclareTargetDeclAttr::getDeviceType(Definition) ==
+      OMPDeclareTargetDeclAttr::DT_Host) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
+    return Method && Method->isVirtual() && !Method->isInlined();
+  }
   return Definition->hasAttr<UsedAttr>() ||
          Definition->hasAttr<ConstructorAttr>() ||
          Definition->hasAttr<DestructorAttr>() ||
@@ -153,6 +160,7 @@ private:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
+    CrashNote Running;
     Seen.IsKnown = true;
     Seen.Obstacle = Text.Obstacle;
     if (Context.getSourceManager().loaded_sloc_entry_size() ||

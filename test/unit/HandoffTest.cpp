@@ -12,7 +12,7 @@ static std::string sampleBytes() {
   OffloadKey Key{false, {0x80000001, 2, "main", 4}};
   Layouts Types;
   Types.Shapes.emplace_back().Members = {
-      {"cells", 64, 0, 0, {}, {"a.c", 2, 7}}};
+      {Member::Field, "cells", 64, 0, 0, {}, {"a.c", 2, 7}}};
   Types.VariablesInScope = {10};
   return encodeHandoff({42, {Region, Site()}, {Key}, Types});
 }

@@ -55,7 +55,7 @@ TEST(LayoutCheck, FindsAMovedMemberOnlyThroughUsedOnes) {
     }
     LayoutCheck Check(Host, Device);
     std::optional<LayoutDifference> Found = Check.find({1, 1}, Used);
-    EXPECT_EQ(Found ? Found->OnDevice : nullptr,
+    EXPECT_EQ(Found ? Found->OnDevice->Handle : nullptr,
               Reached.contains(&Moved) ? &Moved : nullptr)
         << "seed " << Seed;
     EXPECT_TRUE(!Found || Check.mayDiffer({1, 1})) << "seed " << Seed;

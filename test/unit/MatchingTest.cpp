@@ -7,18 +7,34 @@ using namespace ompnames;
 
 /// A region of one function and one position.
 static MatchKeys region(uint64_t Text, uint64_t Macros, uint64_t Code) {
-  return {{1, 1, 1, 1, 1, 1}, {Text, Macros, Macros, 1}, Code};
+  MatchKeys Keys;
+  Keys.Function.fill(1);
+  Keys.Place.fill(1);
+  Keys.Place[MatchKeys::Text] = Text;
+  Keys.Place[MatchKeys::Macros] = Macros;
+  Keys.MacroUses = Macros;
+  Keys.Code = Code;
+  return Keys;
 }
 
-/// The host's index for each of the device's regions, or -1.
+static Matcher matched(const std::vector<MatchKeys> &Host,
+                       const std::vector<MatchKeys> &Device) {
+  Matcher Pairing(Host);
+  for (const MatchKeys &Region : Device)
+    Pairing.addRegion(Region, /*AtOnce=*/false);
+  Pairing.matchRest();
+  return Pairing;
+}
+
+/// The host's index for each of the device's regions, or -1 if no evidence
+/// gives it one.
 static std::vector<int> partnersOf(const std::vector<MatchKeys> &Host,
                                    const std::vector<MatchKeys> &Device) {
-  std::vector<std::optional<Partner>> Partners(Device.size());
-  Matcher(Host).matchRest(Device, Partners);
-  std::vector<int> Indexes;
-  Indexes.reserve(Partners.size());
-  for (const std::optional<Partner> &Each : Partners)
-    Indexes.push_back(Each ? static_cast<int>(Each->HostIndex) : -1);
+  std::vector<int> Indexes(Device.size(), -1);
+  Matcher Pairing = matched(Host, Device);
+  for (const Pair &Paired : Pairing.pairs())
+    if (!Paired.isByLineAlone())
+      Indexes[Paired.DeviceIndex] = static_cast<int>(Paired.HostIndex);
   return Indexes;
 }
 
@@ -30,9 +46,11 @@ TEST(Matcher, TheSameTextNeedsNoEqualCode) {
             Indexes({1, 0}));
 }
 
-TEST(Matcher, APositionIsNoEvidence) {
-  EXPECT_EQ(partnersOf({region(1, 8, 10)}, {region(2, 9, 20)}), Indexes({-1}));
-  EXPECT_EQ(partnersOf({region(1, 8, 10)}, {region(2, 9, 10)}), Indexes({0}));
+TEST(Matcher, OneUseOfAMacroIsEvidence) {
+  MatchKeys Alias = region(2, 9, 20);
+  EXPECT_EQ(partnersOf({region(1, 8, 10)}, {Alias}), Indexes({0}));
+  Alias.Place[MatchKeys::Use] = 2;
+  EXPECT_EQ(partnersOf({region(1, 8, 10)}, {Alias}), Indexes({-1}));
 }
 
 TEST(Matcher, WhatIsLeftOfTwoListsIsNoPair) {
@@ -42,13 +60,15 @@ TEST(Matcher, WhatIsLeftOfTwoListsIsNoPair) {
 }
 
 TEST(Matcher, ACountIsNoEvidence) {
-  EXPECT_EQ(partnersOf({region(1, 9, 10), region(2, 9, 20)},
-                       {region(3, 9, 30), region(4, 9, 40)}),
+  EXPECT_EQ(partnersOf({region(1, 5, 10), region(2, 6, 20)},
+                       {region(3, 7, 30), region(4, 8, 40)}),
             Indexes({-1, -1}));
 }
 
 TEST(Matcher, OtherTemplateArgumentsNeedEqualCode) {
-  MatchKeys Other = {{2, 2, 2, 2, 2, 1}, {1, 1, 1, 1}, 10};
+  MatchKeys Other = region(1, 1, 10);
+  Other.Function.fill(2);
+  Other.Function[MatchKeys::Template] = 1;
   EXPECT_EQ(partnersOf({region(1, 1, 10)}, {Other}), Indexes({0}));
   EXPECT_EQ(partnersOf({region(1, 1, 11)}, {Other}), Indexes({-1}));
 }
@@ -69,11 +89,36 @@ TEST(Matcher, PairsAllOfEqualListsInOrder) {
   }
 }
 
+TEST(Matcher, LeavesNoSiteWithoutTheKernelThatClangWouldGiveIt) {
+  std::mt19937 Random(2);
+  unsigned ByLine = 0;
+  for (int Round = 0; Round < 2000; ++Round) {
+    std::vector<MatchKeys> Host(Random() % 6),
+        Device(Host.size() + Random() % 2);
+    for (std::vector<MatchKeys> *Side : {&Host, &Device})
+      for (MatchKeys &Keys : *Side)
+        Keys = region(Random() % 8, Random() % 8, 1 + Random() % 6);
+    Matcher Pairing = matched(Host, Device);
+    EXPECT_TRUE(Pairing.allMatched()) << Round;
+    for (const Pair &Paired : Pairing.pairs()) {
+      EXPECT_TRUE(!Paired.isByLineAlone() ||
+                  Paired.HostIndex == Paired.DeviceIndex)
+          << Round;
+      ByLine += Paired.isByLineAlone();
+    }
+  }
+  EXPECT_GT(ByLine, 1000U);
+}
+
+TEST(Matcher, ASiteThatTheDeviceLacksTakesNoOthersKernel) {
+  EXPECT_FALSE(matched({region(1, 1, 10), region(2, 2, 20)}, {region(2, 2, 20)})
+                   .isMatched(0));
+}
+
 TEST(Matcher, GivesEachGlobalOnce) {
-  Matcher Pairs({region(0, 0, 0), region(0, 0, 0)});
-  EXPECT_EQ(Pairs.matchGlobal(region(0, 0, 0)).value().HostIndex, 0U);
-  EXPECT_EQ(Pairs.matchGlobal(region(5, 0, 0)).value().Reason.str(),
-            "signature and macros");
-  EXPECT_FALSE(Pairs.matchGlobal(region(0, 0, 0)));
-  EXPECT_TRUE(Pairs.allMatched());
+  Matcher Pairing({region(0, 0, 0), region(0, 0, 0)});
+  EXPECT_EQ(Pairing.matchGlobal(region(0, 0, 0)), 0U);
+  EXPECT_EQ(Pairing.matchGlobal(region(5, 0, 0)), 1U);
+  EXPECT_FALSE(Pairing.matchGlobal(region(0, 0, 0)));
+  EXPECT_TRUE(Pairing.allMatched());
 }

@@ -57,6 +57,10 @@ constexpr unsigned InMain = CodeFacts::MainFile;
 constexpr unsigned Path = CodeFacts::FileName;
 
 constexpr Pinned Names[] = {
+    {3, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
+    {3, Sharing::Shared, State, Origin::Option, "PSKCWTN", 0xc613a158123202d4},
+    {3, Sharing::UnitLocal, Common, Origin::Symbol, "PSKCU",
+     0x1c04e677c4c93485},
     {2, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
     {2, Sharing::Unique, State, Origin::Symbol, "PSKCWTN", 0x2277d798a428abac},
     {2, Sharing::Shared, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},

@@ -15,12 +15,14 @@ namespace ompnames {
 using namespace clang;
 
 KernelDescriber::KernelDescriber(const SourceView &View, Callers &Calls,
-                                 const Labels &Labelled, StringRef MainFile)
+                                 Labels &Labelled, StringRef MainFile,
+                                 unsigned SchemeVersion)
     : View(View), Calls(Calls), Labelled(Labelled),
       MainFile(llvm::sys::path::filename(MainFile)),
       Statements(View.Context, Labelled), Bodies(View.Sources),
       Ids(View, Identities::Style::ByScope),
-      Unit(View, CodeContext::Purpose::Comparing), Code(Unit) {}
+      Code(View, CodeContext::Purpose::Comparing, SchemeVersion),
+      Uncorrected(View, CodeContext::Purpose::Comparing, 2) {}
 
 /// For a lambda outside any function, the variable that it initialises.
 static const NamedDecl &authorOf(FunctionDecl &Function) {
@@ -97,18 +99,19 @@ static StringRef outputOf(Stmt *Body) {
 }
 
 /// The user's label at the call goes before a library's at the directive.
-StringRef KernelDescriber::labelOf(const FunctionDecl &Function,
-                                   const FoundRegion &Region,
-                                   const CXXRecordDecl *Callable,
-                                   const Expr *Call) const {
-  for (StringRef Label : {Call ? Statements.labelOf(*Call) : "",
-                          Callable ? Statements.labelOf(*Callable) : "",
-                          Labelled.at(Region.Origin)})
-    if (!Label.empty())
-      return Label;
-  return isLambdaCallOperator(&Function)
-             ? Statements.labelOf(*cast<CXXMethodDecl>(Function).getParent())
-             : "";
+Marks KernelDescriber::marksOf(const FunctionDecl &Function,
+                               const FoundRegion &Region,
+                               const CXXRecordDecl *Callable,
+                               const Expr *Call) const {
+  Marks Marked;
+  if (isLambdaCallOperator(&Function))
+    Marked = Statements.of(*cast<CXXMethodDecl>(Function).getParent());
+  Marked.add(Labelled.at(Region.Origin));
+  if (Callable)
+    Marked.add(Statements.of(*Callable));
+  if (Call)
+    Marked.add(Statements.of(*Call));
+  return Marked;
 }
 
 /// In `solve(op)` that has `forall("predict", [=] { x = op(x); })`, the body is
@@ -116,8 +119,8 @@ StringRef KernelDescriber::labelOf(const FunctionDecl &Function,
 const CXXRecordDecl *KernelDescriber::bodyOf(const FunctionDecl &Function) {
   auto HasName = [&](const CXXRecordDecl &Class) {
     const Expr *Call = Calls.find(Function, Class);
-    return !Statements.labelOf(Class).empty() ||
-           (Call && !(Statements.labelOf(*Call).empty() &&
+    return !Statements.of(Class).Label.empty() ||
+           (Call && !(Statements.of(*Call).Label.empty() &&
                       Calls.titleOf(*Call, Class).empty()));
   };
   auto [Innermost, User] = Bodies.behind(Function);
@@ -154,9 +157,26 @@ static uint64_t capturedNames(const OMPExecutableDirective &Directive,
   return Names.finish();
 }
 
-KernelDetails KernelDescriber::describe(FunctionDecl &Function,
-                                        const FoundRegion &Region,
-                                        const CodeFacts &Named) {
+/// `diff` compares this with what earlier releases stored. So the corrections
+/// of scheme 3 show only in the bits that it can leave out.
+uint64_t KernelDescriber::hashOfCode(const FoundRegion &Region,
+                                     const CodeFacts &Named,
+                                     uint64_t Captures) {
+  // Without these the two hashes cover the same, so one will do.
+  CodeFacts Text = Named.Reaches & (CodeFacts::FileName | CodeFacts::Definition)
+                       ? Code.ofRegion(*Region.Directive, Region.Origin)
+                       : Named;
+  uint64_t Hash = hashOf(Text.Hash, Captures);
+  if (!(Text.Reaches & CodeFacts::Correction))
+    return Hash;
+  uint64_t Earlier = hashOf(
+      Uncorrected.ofRegion(*Region.Directive, Region.Origin).Hash, Captures);
+  return (Earlier & ~CorrectedCodeBits) | (Hash & CorrectedCodeBits);
+}
+
+std::pair<KernelDetails, WarningSet>
+KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
+                          const CodeFacts &Named) {
   KernelDetails Kernel;
   const CXXRecordDecl *Callable = bodyOf(Function);
   const Expr *Call = Callable ? Calls.find(Function, *Callable) : nullptr;
@@ -175,7 +195,8 @@ KernelDetails KernelDescriber::describe(FunctionDecl &Function,
     Kernel.Call = View.pointAt(View.Sources.getFileLoc(Call->getExprLoc()));
     Kernel.Title = Calls.titleOf(*Call, *Callable).str();
   }
-  Kernel.Label = labelOf(Function, Region, Callable, Call).str();
+  Marks Marked = marksOf(Function, Region, Callable, Call);
+  Kernel.Label = Marked.Label.str();
   Kernel.Function = nameOf(*Author);
 
   StringRef Given = Kernel.Label.empty() ? Kernel.Title : Kernel.Label;
@@ -183,12 +204,9 @@ KernelDetails KernelDescriber::describe(FunctionDecl &Function,
       hashOf(Ids.ofDecl(Function), Given, Given.empty() ? outputOf(Body) : "",
              Author->isExternallyVisible() ? "" : MainFile);
   Kernel.Ordinal = Ordinals[Kernel.Identity]++;
-  // Without these the two hashes cover the same, so one will do.
-  uint64_t Text = Named.Reaches & (CodeFacts::FileName | CodeFacts::Definition)
-                      ? Code.ofRegion(*Region.Directive, Region.Origin).Hash
-                      : Named.Hash;
-  Kernel.Code = hashOf(Text, capturedNames(*Region.Directive, Callable));
-  return Kernel;
+  Kernel.Code =
+      hashOfCode(Region, Named, capturedNames(*Region.Directive, Callable));
+  return {std::move(Kernel), Marked.Allowed};
 }
 
 std::string shortNameOf(const KernelDetails &Kernel) {

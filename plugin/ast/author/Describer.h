@@ -16,19 +16,22 @@ namespace ompnames {
 /// For use at the end of the unit.
 class KernelDescriber {
 public:
-  KernelDescriber(const SourceView &View, Callers &Calls,
-                  const Labels &Labelled, llvm::StringRef MainFile);
+  KernelDescriber(const SourceView &View, Callers &Calls, Labels &Labelled,
+                  llvm::StringRef MainFile, unsigned SchemeVersion);
 
   /// Regions must come in source order. \p Named is the code as a name has it.
-  KernelDetails describe(clang::FunctionDecl &Function,
-                         const FoundRegion &Region, const CodeFacts &Named);
+  /// Also gives what the pragmas allow for the kernel.
+  std::pair<KernelDetails, WarningSet> describe(clang::FunctionDecl &Function,
+                                                const FoundRegion &Region,
+                                                const CodeFacts &Named);
 
 private:
   const clang::CXXRecordDecl *bodyOf(const clang::FunctionDecl &Function);
-  llvm::StringRef labelOf(const clang::FunctionDecl &Function,
-                          const FoundRegion &Region,
-                          const clang::CXXRecordDecl *Callable,
-                          const clang::Expr *Call) const;
+  Marks marksOf(const clang::FunctionDecl &Function, const FoundRegion &Region,
+                const clang::CXXRecordDecl *Callable,
+                const clang::Expr *Call) const;
+  uint64_t hashOfCode(const FoundRegion &Region, const CodeFacts &Named,
+                      uint64_t Captures);
   const std::string &nameOf(const clang::NamedDecl &Owner);
 
   const SourceView &View;
@@ -38,8 +41,7 @@ private:
   LabelledStatements Statements;
   Callables Bodies;
   Identities Ids;
-  CodeContext Unit;
-  CodeHasher Code;
+  CodeHasher Code, Uncorrected;
   llvm::DenseMap<const clang::Decl *, std::string> Names;
   std::unordered_map<uint64_t, unsigned> Ordinals;
 };

@@ -1,7 +1,6 @@
 //===- LabelledStatements.cpp - What a label before a statement covers ----===//
 
 #include "ast/author/LabelledStatements.h"
-#include "ast/Labels.h"
 #include "ast/Statements.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
@@ -13,12 +12,12 @@ namespace ompnames {
 using namespace clang;
 
 LabelledStatements::LabelledStatements(const ASTContext &Context,
-                                       const Labels &Labelled)
+                                       Labels &Labelled)
     : Labelled(Labelled) {
   if (!Labelled.mayPrecedeStatements())
     return;
   search(*Context.getTranslationUnitDecl());
-  Labelled.warnOfStatementsOtherThan(Useful);
+  Labelled.settle(Useful);
 }
 
 void LabelledStatements::search(const Decl &Declaration) {
@@ -47,8 +46,8 @@ void LabelledStatements::searchBody(Stmt *Body) {
       return;
     forEachChild(Parent, [&](Stmt &Node) {
       SourceLocation Start = Node.getBeginLoc();
-      StringRef Label = Labelled.at(Start);
-      if (!Label.empty() && Found.insert(Start).second && cover(&Node, Label))
+      Marks Marked = Labelled.at(Start);
+      if (!Marked.empty() && Found.insert(Start).second && cover(&Node, Marked))
         Useful.insert(Start);
     });
   });
@@ -73,28 +72,28 @@ static SourceLocation endOfTemplateCall(const Stmt &Node) {
 }
 
 /// Returns whether a kernel could come of it.
-bool LabelledStatements::cover(Stmt *Statement, StringRef Label) {
+bool LabelledStatements::cover(Stmt *Statement, const Marks &Marked) {
   bool Covers = false;
   forEachStatement(Statement, [&](Stmt &Node) {
     if (const auto *Lambda = dyn_cast<LambdaExpr>(&Node)) {
-      Lambdas[Lambda->getLambdaClass()->getLocation()] = Label;
-      cover(Lambda->getBody(), Label);
+      Lambdas[Lambda->getLambdaClass()->getLocation()].add(Marked);
+      cover(Lambda->getBody(), Marked);
       Covers = true;
     } else if (SourceLocation End = endOfTemplateCall(Node); End.isValid()) {
-      Calls[End] = Label;
+      Calls[End].add(Marked);
       Covers = true;
     }
   });
   return Covers;
 }
 
-StringRef LabelledStatements::labelOf(const CXXRecordDecl &Closure) const {
+Marks LabelledStatements::of(const CXXRecordDecl &Closure) const {
   return Lambdas.lookup(Closure.getLocation());
 }
 
-StringRef LabelledStatements::labelOf(const Expr &Call) const {
+Marks LabelledStatements::of(const Expr &Call) const {
   SourceLocation End = endOfTemplateCall(Call);
-  return End.isValid() ? Calls.lookup(End) : "";
+  return End.isValid() ? Calls.lookup(End) : Marks();
 }
 
 } // namespace ompnames

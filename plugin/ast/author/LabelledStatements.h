@@ -9,28 +9,27 @@
 #ifndef OMPNAMES_PLUGIN_AST_AUTHOR_LABELLEDSTATEMENTS_H
 #define OMPNAMES_PLUGIN_AST_AUTHOR_LABELLEDSTATEMENTS_H
 
+#include "ast/Labels.h"
 #include "clang/AST/DeclCXX.h"
 
 namespace ompnames {
 
-class Labels;
-
 class LabelledStatements {
 public:
   /// Warns of each label whose statement can't lead to a kernel.
-  LabelledStatements(const clang::ASTContext &Context, const Labels &Labelled);
+  LabelledStatements(const clang::ASTContext &Context, Labels &Labelled);
 
-  llvm::StringRef labelOf(const clang::CXXRecordDecl &Closure) const;
-  llvm::StringRef labelOf(const clang::Expr &Call) const;
+  Marks of(const clang::CXXRecordDecl &Closure) const;
+  Marks of(const clang::Expr &Call) const;
 
 private:
   void search(const clang::Decl &Declaration);
   void searchBody(clang::Stmt *Body);
-  bool cover(clang::Stmt *Statement, llvm::StringRef Label);
+  bool cover(clang::Stmt *Statement, const Marks &Marked);
 
   const Labels &Labelled;
   llvm::DenseSet<clang::SourceLocation> Found, Useful;
-  llvm::DenseMap<clang::SourceLocation, llvm::StringRef> Lambdas, Calls;
+  llvm::DenseMap<clang::SourceLocation, Marks> Lambdas, Calls;
 };
 
 } // namespace ompnames

@@ -1,6 +1,7 @@
 //===- Body.cpp - Describe the statements of one piece --------------------===//
 
 #include "ast/code/Body.h"
+#include "ast/LayoutUses.h"
 #include "ast/code/Directives.h"
 #include "ast/code/Implied.h"
 #include "clang/AST/ASTContext.h"
@@ -44,6 +45,7 @@ void Body::visit(const Stmt &Node) {
     return addName(*Name->getDecl());
   if (const auto *String = dyn_cast<StringLiteral>(&Node))
     return addString(*String);
+  Corrections.visit(Node);
   addImplied(Node);
   addOwnText(Node);
   appendOperands(Node);
@@ -57,13 +59,7 @@ void Body::addTypeOf(const Expr &Expression) {
     return;
   Code.referToObject(Type);
   addArrayBounds(Type);
-  if (Type->hasFloatingRepresentation() || Type->isAnyComplexType()) {
-    // What pragmas have changed; not what -Ofast has.
-    const LangOptions &Language = Code.View.Context.getLangOpts();
-    Code.add(
-        Expression.getFPFeaturesInEffect(Language).getAsOpaqueInt() ^
-        FPOptions::defaultWithoutTrailingStorage(Language).getAsOpaqueInt());
-  }
+  addFloatingPointPragmas(Code, Expression);
 }
 
 void Body::addArrayBounds(QualType Type) {
@@ -150,6 +146,8 @@ void Body::declare(const ValueDecl &Variable) {
     return;
   describeStorage(Code, *Object);
   addArrayBounds(Object->getType());
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Object))
+    Corrections.visit(*Parameter);
   // No statement declares what Sema makes for a clause.
   if (Object->isImplicit() && !isa<ParmVarDecl>(Object))
     Waiting.push_back(Object->getInit());
@@ -207,6 +205,8 @@ void Body::addImplied(const Stmt &Node) {
   }
   if (const auto *Conversion = dyn_cast<CastExpr>(&Node)) {
     Code.add(Conversion->getCastKind());
+    if (reinterpretsPointer(*Conversion))
+      Code.Reaches |= CodeFacts::Cast;
   } else if (const auto *Member = dyn_cast<MemberExpr>(&Node)) {
     Code.add(Member->hasQualifier());
     Code.referTo(Member->getMemberDecl());
@@ -262,6 +262,10 @@ void Body::addOwnText(const Stmt &Node) {
           LambdaExpr, OpaqueValueExpr, CompoundStmt, DeclStmt, IfStmt, ForStmt,
           WhileStmt, SwitchStmt, CXXForRangeStmt, CapturedStmt>(Node))
     return;
+  // The printer has no suffix for it, and crashes.
+  if (const auto *Number = dyn_cast<FloatingLiteral>(&Node);
+      Number && Number->getType()->isBFloat16Type())
+    return Code.add(Number->getValue().bitcastToAPInt().getZExtValue());
   if (!isa<OMPExecutableDirective, BinaryOperator>(Node))
     for (QualType Written : writtenTypesOf(Node)) {
       Code.referToObject(Written);

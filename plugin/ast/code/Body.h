@@ -11,14 +11,14 @@
 #ifndef OMPNAMES_PLUGIN_AST_CODE_BODY_H
 #define OMPNAMES_PLUGIN_AST_CODE_BODY_H
 
-#include "ast/code/Piece.h"
+#include "ast/code/Corrections.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace ompnames {
 
 class Body {
 public:
-  explicit Body(Piece &Code) : Code(Code) {}
+  explicit Body(Piece &Code) : Code(Code), Corrections(Code, Waiting) {}
 
   /// Gives a parameter or a capture the next number. Variables count by their
   /// numbers, since names can be shadowed.
@@ -42,6 +42,7 @@ private:
 
   Piece &Code;
   llvm::SmallVector<const clang::Stmt *, 64> Waiting;
+  BodyCorrections Corrections;
   /// For variables, and for nodes that stand in the tree more than once.
   llvm::SmallDenseMap<const void *, unsigned, 16> Numbers;
   /// Where the latest default argument was used.
@@ -50,7 +51,6 @@ private:
 
 /// The type and attributes with which a variable is declared.
 void describeStorage(Piece &Code, const clang::VarDecl &Variable);
-void describeAttributes(Piece &Code, const clang::Decl &Declaration);
 
 } // namespace ompnames
 

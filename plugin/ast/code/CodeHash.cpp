@@ -43,6 +43,18 @@ CodeFacts CodeHasher::ofDeclaration(const Decl &Declaration) {
   return finish(Use);
 }
 
+uint64_t CodeHasher::ofCapturedTypes(const OMPExecutableDirective &Directive) {
+  Piece Types(Unit);
+  for (const FieldDecl *Argument :
+       Directive.getCapturedStmt(llvm::omp::OMPD_target)
+           ->getCapturedRecordDecl()
+           ->fields())
+    for (QualType Type = Argument->getType(); !Type.isNull();
+         Type = Type->getPointeeType())
+      Types.referToObject(Type);
+  return finish(Types).Hash;
+}
+
 uint64_t CodeHasher::ofText(ArrayRef<SourceRange> Ranges) {
   Piece Text(Unit);
   for (SourceRange Range : Ranges)
@@ -61,6 +73,7 @@ uint64_t CodeHasher::ofFileAround(SourceLocation Place) {
 
 static void describePiece(Piece &Code, Piece::Reference Target) {
   using Range = decltype(CodeContext::Texts)::value_type;
+  using MacroAt = decltype(CodeContext::Macros)::value_type;
   const void *At = Target.first;
   switch (static_cast<Piece::Kind>(Target.second)) {
   case Piece::OfDeclaration:
@@ -71,6 +84,10 @@ static void describePiece(Piece &Code, Piece::Reference Target) {
     return describeLayout(Code, *static_cast<const RecordDecl *>(At));
   case Piece::OfMacro:
     return describeMacro(Code, *static_cast<const IdentifierInfo *>(At));
+  case Piece::OfMacroInForce: {
+    auto [Name, Place] = *static_cast<const MacroAt *>(At);
+    return describeMacroInForce(Code, *Name, Place);
+  }
   case Piece::OfText:
     auto [Begin, End] = *static_cast<const Range *>(At);
     return describeConditionalText(Code, {Begin, End});

@@ -33,22 +33,30 @@ namespace ompnames {
 
 class CodeHasher {
 public:
-  explicit CodeHasher(CodeContext &Unit) : Unit(Unit) {}
+  CodeHasher(const SourceView &View, CodeContext::Purpose For,
+             unsigned SchemeVersion, bool HasSharedMemory = false)
+      : Unit(View, For, SchemeVersion, HasSharedMemory) {}
 
   /// \p Origin is where the directive is written.
   CodeFacts ofRegion(const clang::OMPExecutableDirective &Directive,
                      clang::SourceLocation Origin);
   CodeFacts ofDeclaration(const clang::Decl &Declaration);
+  /// Of the layouts of a region's arguments, and of what they point to.
+  uint64_t ofCapturedTypes(const clang::OMPExecutableDirective &Directive);
   /// For what the preprocessor skipped.
   uint64_t ofText(llvm::ArrayRef<clang::SourceRange> Ranges);
   /// Of the text of the file that holds \p Place.
   uint64_t ofFileAround(clang::SourceLocation Place);
 
+  std::string symbolOf(const clang::Decl &Declaration) {
+    return Unit.symbolOf(Declaration);
+  }
+
 private:
   CodeFacts finish(const Piece &Root);
   void link(HashNode &Node, const Piece &Described);
 
-  CodeContext &Unit;
+  CodeContext Unit;
   std::deque<HashNode> Nodes;
   llvm::DenseMap<Piece::Reference, HashNode *> Known;
   std::vector<Piece::Reference> Undescribed;

@@ -33,7 +33,26 @@ static const IdentifierInfo *addToken(Piece &Code, const Token &Next) {
              : nullptr;
 }
 
-static void addDefinition(Piece &Code, const MacroInfo *Macro) {
+static const MacroInfo *definitionAt(Preprocessor &Lexer,
+                                     const IdentifierInfo &Name,
+                                     SourceLocation Place) {
+  return Lexer.getMacroDefinitionAtLoc(&Name, Place).getMacroInfo();
+}
+
+/// Scheme 2 takes every definition that a macro has had in the unit, even after
+/// the text that uses it.
+static void referToMacro(Piece &Code, const IdentifierInfo &Name,
+                         SourceLocation Place) {
+  if (Place.isInvalid() || !Code.corrects())
+    Code.refer(&Name, Piece::OfMacro);
+  else if (definitionAt(Code.View.Lexer, Name, Place))
+    Code.refer(&*Code.Unit.Macros.insert({&Name, Place}).first,
+               Piece::OfMacroInForce);
+}
+
+/// The macros that it names count as they are at \p Place, if that is valid.
+static void addDefinition(Piece &Code, const MacroInfo *Macro,
+                          SourceLocation Place = {}) {
   if (!Macro)
     return;
   Code.add(Macro->getNumTokens());
@@ -41,7 +60,12 @@ static void addDefinition(Piece &Code, const MacroInfo *Macro) {
     Code.add(Parameter->getName());
   for (const Token &Each : Macro->tokens())
     if (const IdentifierInfo *Name = addToken(Code, Each))
-      Code.refer(Name, Piece::OfMacro);
+      referToMacro(Code, *Name, Place);
+}
+
+void describeMacroInForce(Piece &Code, const IdentifierInfo &Name,
+                          SourceLocation Place) {
+  addDefinition(Code, definitionAt(Code.View.Lexer, Name, Place), Place);
 }
 
 void describeMacro(Piece &Code, const IdentifierInfo &Name) {
@@ -65,10 +89,9 @@ static void addText(Piece &Code, SourceRange Range, bool WithLaterMacros) {
     const IdentifierInfo *Name = addToken(Code, Next);
     if (!Name || !Seen.insert(Name).second)
       return;
-    if (const MacroInfo *Macro =
-            Lexer.getMacroDefinitionAtLoc(Name, Range.getBegin())
-                .getMacroInfo())
-      addDefinition(Code, Macro);
+    if (const MacroInfo *Macro = definitionAt(Lexer, *Name, Range.getBegin()))
+      addDefinition(Code, Macro,
+                    WithLaterMacros ? SourceLocation() : Range.getBegin());
     else if (WithLaterMacros)
       Code.refer(Name, Piece::OfMacro);
   });

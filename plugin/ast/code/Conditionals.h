@@ -26,6 +26,9 @@ void describeSkippedText(Piece &Code, clang::SourceRange Range);
 void describeConditionalText(Piece &Code, clang::SourceRange Range);
 /// Adds every definition that \p Name has had.
 void describeMacro(Piece &Code, const clang::IdentifierInfo &Name);
+/// Adds the one that it has at \p Place.
+void describeMacroInForce(Piece &Code, const clang::IdentifierInfo &Name,
+                          clang::SourceLocation Place);
 
 /// Of the tokens as they are written.
 uint64_t hashFile(const SourceView &View, clang::FileID File);

@@ -1,7 +1,9 @@
 //===- Declarations.cpp - Describe what a name in the code stands for -----===//
 
+#include "Compat.h"
 #include "ast/code/Body.h"
 #include "ast/code/Conditionals.h"
+#include "ast/code/Corrections.h"
 #include "ast/code/Implied.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -12,15 +14,19 @@ namespace ompnames {
 
 using namespace clang;
 
-void describeAttributes(Piece &Code, const Decl &Declaration) {
+static void describeAttributes(Piece &Code, const Decl &Declaration) {
   for (const Attr *Each : Declaration.attrs()) {
     if (const auto *Cleanup = dyn_cast<CleanupAttr>(Each))
       Code.referTo(Cleanup->getFunctionDecl());
-    // The others depend on the options and on the rest of the unit.
-    if ((!Each->isImplicit() && !Each->isInherited()) ||
-        isa<OMPAllocateDeclAttr>(Each))
-      Code.addPrinted(
-          [&](raw_ostream &OS) { Each->printPretty(OS, Code.Unit.Policy); });
+    if ((Each->isImplicit() || Each->isInherited()) &&
+        !isa<OMPAllocateDeclAttr>(Each)) {
+      correctAttribute(Code, *Each);
+      continue;
+    }
+    addWrittenAttribute(Code, *Each);
+    // A variable's alignment is hashed as a number.
+    if (!isa<AlignedAttr>(Each) || !isa<VarDecl>(Declaration))
+      correctOperands(Code, *Each);
   }
 }
 
@@ -33,6 +39,7 @@ void describeStorage(Piece &Code, const VarDecl &Variable) {
   Code.referTo(destructorOf(Variable.getType()));
   Code.add(Variable.getMaxAlignment());
   describeAttributes(Code, Variable);
+  correctStorage(Code, Variable);
 }
 
 static bool isExported(const NamedDecl &Named) {
@@ -104,6 +111,16 @@ static void describeMethod(Piece &Code, Body &Text,
     }
 }
 
+/// Such a function uses no variable of the program's.
+static bool isOfTheImplementation(const SourceView &View,
+                                  const FunctionDecl &Latest) {
+  const FunctionDecl &First = *Latest.getFirstDecl();
+  return Latest.getBuiltinID() || First.isImplicit() ||
+         (Latest.getIdentifier() && hasPrefix(Latest.getName(), "omp_")) ||
+         (View.Sources.isInSystemHeader(First.getLocation()) &&
+          !Latest.hasAttr<OMPDeclareTargetDeclAttr>());
+}
+
 static void describeFunction(Piece &Code, const FunctionDecl &First) {
   const FunctionDecl &Latest = *First.getMostRecentDecl();
   for (const auto *Variant : Latest.specific_attrs<OMPDeclareVariantAttr>()) {
@@ -124,16 +141,23 @@ static void describeFunction(Piece &Code, const FunctionDecl &First) {
     if (!Latest.isExternallyVisible()) {
       // An alias, say, whose target is this unit's own.
       Code.Reaches |= CodeFacts::UnitState;
-      return Code.add(Latest.getNameAsString());
+      Code.add(Latest.getNameAsString());
+      return correctDeclaredFunction(Code, Latest);
     }
     if (isExported(Latest) && !Latest.getBuiltinID() && !First.isImplicit())
       Code.Reaches |= CodeFacts::SharedFunction;
-    return Code.add(Code.Unit.symbolOf(Latest));
+    Code.add(Code.Unit.symbolOf(Latest));
+    if (isOfTheImplementation(Code.View, Latest))
+      return;
+    Code.Reaches |=
+        isExported(Latest) ? CodeFacts::SharedUser : CodeFacts::LibraryUser;
+    return correctDeclaredFunction(Code, Latest);
   }
 
   if (Definition->getIdentifier())
     Code.add(Definition->getName());
   describeAttributes(Code, *Definition);
+  correctDefinedFunction(Code, *Definition);
   if (const auto *Prototype = Definition->getType()->getAs<FunctionProtoType>())
     Code.add(!isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
              Prototype->isNothrow());
@@ -170,6 +194,14 @@ static void describeMapper(Piece &Code, const OMPDeclareMapperDecl &Mapper) {
   }
 }
 
+static void describeField(Piece &Code, const ValueDecl &Field) {
+  if (Code.View.Depths.isTooDeep(*cast<RecordDecl>(Field.getDeclContext())))
+    return Code.add(Field.getName());
+  Code.add(Code.View.Context.getFieldOffset(&Field));
+  if (const auto *Direct = dyn_cast<FieldDecl>(&Field))
+    correctField(Code, *Direct);
+}
+
 /// Whether only its name decides which function or variable this is.
 static bool isPlainGlobal(const Decl &Declaration) {
   if (Declaration.getParentFunctionOrMethod() || Declaration.isTemplated())
@@ -200,10 +232,16 @@ void describeDeclaration(Piece &Code, const Decl &Declaration) {
   const auto &Value = cast<ValueDecl>(Declaration);
   Code.referToObject(Value.getType());
   if (isa<FieldDecl, IndirectFieldDecl>(Value))
-    return Code.add(Code.View.Context.getFieldOffset(&Value));
+    return describeField(Code, Value);
   if (const auto *Object = dyn_cast<TemplateParamObjectDecl>(&Value))
-    forEachTarget(Object->getValue(),
-                  [&](const Decl *Target) { Code.referTo(Target); });
+    forEachPart(Object->getValue(), [&](const APValue &Part) {
+      if (Part.isLValue() || Part.isMemberPointer())
+        Code.referTo(targetOf(Part));
+      // The printer rounds it.
+      if (Part.isFloat())
+        Code.correct(
+            llvm::toString(Part.getFloat().bitcastToAPInt(), 16, false));
+    });
   // A template parameter object prints its value.
   Code.addPrinted(
       [&](raw_ostream &OS) { Value.printQualifiedName(OS, Code.Unit.Policy); });

@@ -43,6 +43,12 @@ SmallVector<QualType, 1> writtenTypesOf(const Stmt &Node) {
   return std::move(Collector.Types);
 }
 
+SmallVector<const Stmt *, 4> operandsOf(const Attr &Attribute) {
+  SmallVector<const Stmt *, 4> Operands;
+  PartCollector(Operands).TraverseAttr(const_cast<Attr *>(&Attribute));
+  return Operands;
+}
+
 void appendParts(const OMPExecutableDirective &Directive,
                  SmallVectorImpl<const Stmt *> &Parts) {
   PartCollector(Parts).RecursiveASTVisitor::TraverseStmt(

@@ -6,6 +6,7 @@
 #include "clang/AST/Type.h"
 
 namespace clang {
+class Attr;
 class OMPExecutableDirective;
 class Stmt;
 } // namespace clang
@@ -16,6 +17,10 @@ namespace ompnames {
 /// built for them: private copies, reductions, mappers and iterators' steps.
 void appendParts(const clang::OMPExecutableDirective &Directive,
                  llvm::SmallVectorImpl<const clang::Stmt *> &Parts);
+
+/// An operand that is left out is null.
+llvm::SmallVector<const clang::Stmt *, 4>
+operandsOf(const clang::Attr &Attribute);
 
 /// As in sizeof, offsetof and typeid.
 llvm::SmallVector<clang::QualType, 1> writtenTypesOf(const clang::Stmt &Node);

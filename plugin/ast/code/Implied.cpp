@@ -64,14 +64,18 @@ void forEachImpliedCall(const CXXMethodDecl &Method, CalleeVisitor Visit) {
   }
 }
 
-void forEachTarget(const APValue &Root, CalleeVisitor Visit) {
+const ValueDecl *targetOf(const APValue &Value) {
+  if (Value.isLValue())
+    return Value.getLValueBase().dyn_cast<const ValueDecl *>();
+  return Value.isMemberPointer() ? Value.getMemberPointerDecl() : nullptr;
+}
+
+void forEachPart(const APValue &Root,
+                 llvm::function_ref<void(const APValue &)> Visit) {
   for (SmallVector<const APValue *, 8> Waiting = {&Root}; !Waiting.empty();) {
     const APValue &Value = *Waiting.pop_back_val();
-    if (Value.isLValue())
-      Visit(Value.getLValueBase().dyn_cast<const ValueDecl *>());
-    else if (Value.isMemberPointer())
-      Visit(Value.getMemberPointerDecl());
-    else if (Value.isUnion())
+    Visit(Value);
+    if (Value.isUnion())
       Waiting.push_back(&Value.getUnionValue());
     for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumBases(); ++I)
       Waiting.push_back(&Value.getStructBase(I));

@@ -20,8 +20,12 @@ void forEachImpliedCall(const clang::Stmt &Node, CalleeVisitor Visit);
 void forEachImpliedCall(const clang::CXXMethodDecl &Method,
                         CalleeVisitor Visit);
 
-/// The functions and variables to which a constant value points.
-void forEachTarget(const clang::APValue &Root, CalleeVisitor Visit);
+/// A constant value, and its members and elements at any depth.
+void forEachPart(const clang::APValue &Root,
+                 llvm::function_ref<void(const clang::APValue &)> Visit);
+
+/// The declaration to which a constant value points, if any.
+const clang::ValueDecl *targetOf(const clang::APValue &Value);
 
 /// A default argument, initialiser or filler that is no child of \p Node.
 const clang::Stmt *impliedOperand(const clang::Stmt &Node);

@@ -2,6 +2,7 @@
 
 #include "ast/code/Piece.h"
 #include "Compat.h"
+#include "ast/code/Corrections.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 
@@ -9,10 +10,12 @@ namespace ompnames {
 
 using namespace clang;
 
-CodeContext::CodeContext(const SourceView &View, Purpose For)
+CodeContext::CodeContext(const SourceView &View, Purpose For,
+                         unsigned SchemeVersion, bool HasSharedMemory)
     : View(View), IsForPairing(For == Purpose::Pairing),
-      IsForComparing(For == Purpose::Comparing),
-      Policy(compat::policyWithoutPaths(View.Context.getLangOpts())) {}
+      IsForComparing(For == Purpose::Comparing), Corrects(SchemeVersion > 2),
+      Policy(compat::policyWithoutPaths(View.Context.getLangOpts())),
+      HasSharedMemory(HasSharedMemory) {}
 
 std::string CodeContext::symbolOf(const Decl &Declaration) {
   if (!Mangler)
@@ -42,6 +45,7 @@ void Piece::referToObject(QualType Type) {
   referToType(Type);
   if (Type.isNull() || Unit.IsForPairing)
     return;
+  correctTypedefs(*this, Type);
   if (const RecordDecl *Record =
           Type->getBaseElementTypeUnsafe()->getAsRecordDecl())
     refer(Record->getDefinition(), OfLayout);

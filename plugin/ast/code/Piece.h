@@ -33,19 +33,25 @@ struct CodeContext {
     Comparing,
   };
 
-  CodeContext(const SourceView &View, Purpose For);
+  CodeContext(const SourceView &View, Purpose For, unsigned SchemeVersion,
+              bool HasSharedMemory);
   std::string symbolOf(const clang::Decl &Declaration);
 
   const SourceView &View;
   const bool IsForPairing;
   const bool IsForComparing;
+  /// Whether the corrections of scheme 3 count.
+  const bool Corrects;
   /// Prints no path.
   clang::PrintingPolicy Policy;
   /// Under `requires unified_shared_memory`, code reaches each device variable
   /// through a pointer that its unit defines.
-  bool HasSharedMemory = false;
+  const bool HasSharedMemory;
   /// The range of each body, at an address that stays.
   std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Texts;
+  /// Likewise each macro, with the place at which its definition counts.
+  std::set<std::pair<const clang::IdentifierInfo *, clang::SourceLocation>>
+      Macros;
 
 private:
   std::optional<clang::ASTNameGenerator> Mangler;
@@ -53,13 +59,29 @@ private:
 
 class Piece {
 public:
-  enum Kind : unsigned { OfDeclaration, OfType, OfLayout, OfMacro, OfText };
+  enum Kind : unsigned {
+    OfDeclaration,
+    OfType,
+    OfLayout,
+    OfMacro,
+    OfMacroInForce,
+    OfText
+  };
   using Reference = std::pair<const void *, unsigned>;
 
   explicit Piece(CodeContext &Unit) : Unit(Unit), View(Unit.View) {}
 
   template <typename... Fields> void add(const Fields &...Values) {
     Hash.add(Values...);
+  }
+  /// For where scheme 2 falls short. Returns whether to correct it.
+  bool corrects() {
+    Reaches |= CodeFacts::Correction;
+    return Unit.Corrects;
+  }
+  template <typename... Fields> void correct(const Fields &...Values) {
+    if (corrects())
+      Hash.add(Values...);
   }
   /// Adds what \p Print writes to the stream that it is given.
   template <typename Printer> void addPrinted(Printer Print) {

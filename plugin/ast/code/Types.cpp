@@ -1,6 +1,6 @@
 //===- Types.cpp - Describe types and layouts -----------------------------===//
 
-#include "ast/code/Piece.h"
+#include "ast/code/Corrections.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
@@ -10,8 +10,10 @@ namespace ompnames {
 using namespace clang;
 
 static void describeTag(Piece &Code, const TagDecl &Tag) {
-  if (const auto *Enum = dyn_cast<EnumDecl>(&Tag))
+  if (const auto *Enum = dyn_cast<EnumDecl>(&Tag)) {
     Code.referToType(Enum->getIntegerType());
+    correctEnumeration(Code, *Enum);
+  }
   if (Code.Unit.IsForPairing)
     return;
   for (const DeclContext *Scope = &Tag; Scope; Scope = Scope->getParent())
@@ -70,7 +72,7 @@ void describeType(Piece &Code, const Type &Type) {
 
 void describeLayout(Piece &Code, const RecordDecl &Record) {
   if (Record.isInvalidDecl() || Record.isDependentType() ||
-      !Record.isCompleteDefinition())
+      !Record.isCompleteDefinition() || Code.View.Depths.isTooDeep(Record))
     return;
   const ASTContext &Context = Code.View.Context;
   const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Record);
@@ -92,6 +94,7 @@ void describeLayout(Piece &Code, const RecordDecl &Record) {
                               : Layout.getBaseClassOffset(Part).getQuantity());
     Code.referToObject(Base.getType());
   }
+  correctBases(Code, *Class);
   // Their order decides the slots of the virtual table.
   if (Class->isPolymorphic())
     for (const CXXMethodDecl *Method : Class->methods())

@@ -109,6 +109,7 @@ def macro_with_every_region(draft: Draft, regions: Regions) -> str:
 
 
 def included_from_each_branch(draft: Draft, regions: Regions) -> str:
+    draft.silent = False
     name = f"{draft.new_name('regions')}.inc"
     draft.files[name] = choose_route(draft, regions, may_include=False)
     path = draft.pick("include", "same-path", "other-path", "symlink")

@@ -62,6 +62,10 @@ static void addDetails(json::OStream &Json, const Item &Each) {
   Json.attribute("title", jsonTextOrNull(Kernel.Title));
   Json.attribute("label", jsonTextOrNull(Kernel.Label));
   Json.attribute("identity", jsonTextOrNull(Each.Identity));
+  Json.attribute("scheme", Each.Origins.empty()
+                               ? json::Value(nullptr)
+                               : json::Value(int64_t(
+                                     Each.Origins[0].Unit->SchemeVersion)));
   Json.attribute("code_hash",
                  jsonTextOrNull(Each.details()
                                     ? utostr(Each.Origins[0].Unit->ClangMajor) +

@@ -83,6 +83,10 @@ struct HostFile : Part {
   /// The flags of `requires` that its units give the runtime.
   std::set<uint32_t> Requirements;
   DynamicInfo Dynamic;
+  /// By a region ID's address, the symbols through which its launch may go to
+  /// another file.
+  llvm::DenseMap<uint64_t, llvm::SmallVector<llvm::StringRef, 1>>
+      SharedLaunches;
   bool IsLinkerScript = false;
   /// It has a `target update` of Clang's.
   bool UpdatesDevices = false;

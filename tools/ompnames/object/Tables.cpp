@@ -4,6 +4,7 @@
 #include "object/References.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
+#include "ompnames/KernelName.h"
 #include <set>
 
 using namespace llvm;
@@ -137,6 +138,9 @@ void readLinkedFile(HostFile &File, ReadGuard &Guard) {
        Elf.readSymbols(Elf.findSection(ELF::SHT_DYNSYM), Guard))
     if (Each.isExternal())
       File.Dynamic.Exports[Each.Name] = Each.Address;
+  for (const auto &[Name, Address] : File.Dynamic.Exports)
+    if (hasPrefix(Name, SharedLaunchPrefix))
+      File.SharedLaunches[Memory.pointer(Address)].push_back(Name);
 
   auto Imports = [&](StringRef Name) { return Memory.imports(Name); };
   if (any_of(ClangLaunches, Imports))

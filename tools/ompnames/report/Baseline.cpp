@@ -55,6 +55,8 @@ static Kernel kernelIn(const json::Object &Entry) {
   Read.Name = textIn(Entry, "name");
   Read.Identity = textIn(Entry, "identity");
   Read.Code = textIn(Entry, "code_hash");
+  auto Scheme = Entry.getInteger("scheme");
+  Read.IsCorrected = Scheme && *Scheme >= 3;
   Read.Title = textIn(Entry, Entry.getString("label") ? "label" : "title");
   Read.Function = textIn(Entry, "function");
   Read.Parent = textIn(Entry, "parent");

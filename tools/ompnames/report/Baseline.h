@@ -13,6 +13,8 @@ struct Kernel {
   std::string Identity;
   /// Its Clang's major version, a dash, and the hash.
   std::string Code;
+  /// Whether that has the corrections of naming scheme 3.
+  bool IsCorrected = false;
   /// The label, or else the title.
   std::string Title;
   std::string Function;

@@ -51,6 +51,11 @@ enum class Among { Detailed, Plain, All };
 
 } // namespace
 
+static StringRef codeInAnyScheme(const Kernel &Each) {
+  static const size_t Digits = 16 - utohexstr(CorrectedCodeBits).size();
+  return StringRef(Each.Code).take_front(Each.Code.find('-') + 1 + Digits);
+}
+
 static std::string keyOf(const Kernel &Each, unsigned Parts, size_t Neighbour) {
   std::string Key;
   auto Add = [&](KeyPart Part, const Twine &Text) {
@@ -60,7 +65,7 @@ static std::string keyOf(const Kernel &Each, unsigned Parts, size_t Neighbour) {
   Add(ByName, Each.Name);
   // What follows the dot is only the order.
   Add(ByIdentity, StringRef(Each.Identity).split('.').first);
-  Add(ByCode, Each.Code);
+  Add(ByCode, codeInAnyScheme(Each));
   Add(ByFunction, Each.Function);
   Add(ByTitle, Each.Title);
   Add(ByNeighbour, Twine(Neighbour));
@@ -112,9 +117,12 @@ static Difference compare(const Kernel &Old, const Kernel &New) {
       Old.Name == New.Name &&
       (Old.Code.empty() || New.Code.empty() ||
        (Old.Source.Line == New.Source.Line && Old.Title == New.Title));
-  return {IsCompared && Old.Code != New.Code ? Change::Changed
-          : Stayed                           ? Change::None
-                                             : Change::Moved,
+  bool HasSameCode = Old.IsCorrected == New.IsCorrected
+                         ? Old.Code == New.Code
+                         : codeInAnyScheme(Old) == codeInAnyScheme(New);
+  return {IsCompared && !HasSameCode ? Change::Changed
+          : Stayed                   ? Change::None
+                                     : Change::Moved,
           &Old, &New, IsCompared};
 }
 

@@ -9,7 +9,6 @@
 
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
-#include "ompnames/KernelName.h"
 #include "verify/Checks.h"
 #include "verify/Copies.h"
 #include "llvm/ADT/MapVector.h"
@@ -43,24 +42,32 @@ static constexpr StringLiteral CopiesRemedy =
     "use it only in the kernels of one library, or link all that use it into "
     "one image";
 
+/// The plugin sends a shared launch to the first file that has the region, if
+/// that is one file for all its devices.
+static bool launchesElsewhere(const Process &Loaded, const Item &Kernel) {
+  auto Symbols = Kernel.File->SharedLaunches.lookup(Kernel.Host->Address);
+  const HostFile *First =
+      Symbols.empty() ? Kernel.File : Loaded.exporter(Symbols.front());
+  return First != Kernel.File && all_of(Symbols, [&](StringRef Name) {
+           return Loaded.exporter(Name) == First;
+         });
+}
+
 /// The kernels that run from their own image. Of several that share an ID, the
 /// runtime takes the one at the lowest address: the program's, or else that of
 /// the last library. Those of one ELF image come as one.
 static Copies findLaunchedKernels(Context &Known, const Process &Loaded,
                                   const DenseSet<const Table *> &Wanted) {
   MapVector<std::pair<const HostFile *, uint64_t>, const Item *> Serving;
-  std::map<std::pair<StringRef, unsigned>, const HostFile *> Redirected;
   for (const HostFile *File : Loaded.Files) {
-    bool Redirects = !Known.itemsOf(*File).empty() &&
-                     any_of(File->Dynamic.Exports, [](const auto &Each) {
-                       return hasPrefix(Each.first, SharedLaunchPrefix);
-                     });
+    // A file's other variants of a region go where its first does.
+    std::set<std::pair<StringRef, unsigned>> Redirected;
+    for (const Item &Each : Known.itemsOf(*File))
+      if (launchesElsewhere(Loaded, Each))
+        Redirected.insert({Each.Parent, Each.Line});
     for (const Item &Each : Known.itemsOf(*File)) {
-      if (!Each.Index || !Wanted.count(Each.Owner))
-        continue;
-      // The plugin sends a region's launches to the first file that has it.
-      if (Redirects && Redirected.try_emplace({Each.Parent, Each.Line}, File)
-                               .first->second != File)
+      if (!Each.Index || !Wanted.count(Each.Owner) ||
+          Redirected.count({Each.Parent, Each.Line}))
         continue;
       if (const Item *&Slot = Serving[Loaded.subjectOf(*File, *Each.Host)];
           !Slot || !Slot->File->isProgram())
