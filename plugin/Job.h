@@ -62,9 +62,6 @@ struct DeviceJob : Job {
   std::vector<HostVariableUse> HostVariables;
   /// The symbols of the constants that the plugin had emitted.
   std::vector<std::string> SuppliedConstants;
-  /// The symbols of the functions that the device gets only if something refers
-  /// to them, as such a constant may.
-  std::vector<std::string> ImplicitFunctions;
 };
 
 /// On the device, a site that has no name from the host stands in on this line.

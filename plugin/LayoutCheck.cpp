@@ -88,7 +88,9 @@ private:
         Pair = {unwrapped(Check.Host, Pair.first),
                 unwrapped(Check.Device, Pair.second)};
       const Shape &Host = onHost(Pair), &Device = onDevice(Pair);
-      if (HasAddress || Device.Size > 1 || Device.Is == Shape::Record)
+      // A lone number leads to another type only if it could hold an address.
+      if (HasAddress || Device.Size >= sizeof(void *) ||
+          Device.Is == Shape::Record || Device.Is == Shape::Array)
         followCasts(Device);
       if (Host.Is == Shape::Opaque || Device.Is == Shape::Opaque)
         return true;
@@ -105,7 +107,7 @@ private:
         uint64_t OnHost = Host.Size * Other.Size,
                  OnDevice = Device.Size * One.Size;
         if (OnHost && OnDevice && OnHost != OnDevice)
-          return false;
+          return One.Is != Other.Is && haveSameLeaves(Pair);
         NeedsSize |= Device.Size != Other.Size;
       } else if (Host.Size != Device.Size || (Host.Detail && Device.Detail &&
                                               Host.Detail != Device.Detail)) {

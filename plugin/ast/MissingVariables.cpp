@@ -1,10 +1,11 @@
 //===- MissingVariables.cpp - Variables that Clang leaves off the device --===//
 
 #include "ast/MissingVariables.h"
+#include "Compat.h"
 #include "ast/SyntheticFunctions.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
-#include "clang/Basic/TargetInfo.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 namespace ompnames {
@@ -30,38 +31,71 @@ std::string VariableSupplier::symbolOf(const Decl &Declaration) {
   return Mangler->getName(&Declaration);
 }
 
-bool VariableSupplier::canSupply(const VarDecl &Definition) {
-  // With shared memory, Clang would look for the host's copy of a global.
-  if (!isCompileTimeConstant(Definition) ||
-      (HasSharedMemory && !Definition.isStaticLocal()))
-    return false;
-  return !MayNotCompile ||
-         llvm::none_of(
-             Finder.reachedFrom(&Finder.of(*Definition.getCanonicalDecl())),
-             std::mem_fn(&Uses::IsForOneProcessor));
+static bool isDeclaredForDevice(const Decl &Declaration) {
+  return Declaration.getMostRecentDecl()->hasAttr<OMPDeclareTargetDeclAttr>();
 }
 
-void VariableSupplier::listImplicitFunctions(ArrayRef<const Uses *> Code) {
-  llvm::DenseSet<const Decl *> Seen;
-  for (const Uses *User : Code)
-    for (const Decl *Callee : User->Code) {
-      const auto *Function = dyn_cast<FunctionDecl>(Callee);
-      Function = Function && Seen.insert(Function).second
-                     ? Function->getDefinition()
-                     : nullptr;
-      if (Function && !Function->isDependentContext() &&
-          !OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
-              Function->getMostRecentDecl()))
-        Device.ImplicitFunctions.push_back(symbolOf(*Function));
+/// Whether every device has \p Function, of which the unit has no body.
+static bool isBuiltIn(const FunctionDecl &Function) {
+  const Builtin::Context &Builtins = Function.getASTContext().BuiltinInfo;
+  unsigned Id = Function.getBuiltinID();
+  if (!Id || Builtins.isTSBuiltin(Id) ||
+      hasPrefix(Function.getName(), "__builtin_cpu_"))
+    return false;
+  const char *Header = Builtins.getHeaderName(Id);
+  return !Header || is_contained(ArrayRef<StringRef>{"math.h", "utility"},
+                                 StringRef(Header));
+}
+
+/// Whether Clang can emit \p Function for any device, and needs nothing more
+/// for that than what the function names.
+static bool isPlain(const FunctionDecl &Function) {
+  const FunctionDecl *Definition = Function.getDefinition();
+  if (!Definition)
+    return Function.isTrivial() || isBuiltIn(Function);
+  // These bring virtual tables and aliases.
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Definition))
+    return Definition->isInlined() &&
+           !cast<CXXMethodDecl>(Definition)->getParent()->isDynamicClass();
+  return !Definition->isMultiVersion();
+}
+
+bool VariableSupplier::isConstant(const VarDecl &Variable) const {
+  // With shared memory, Clang would look for the host's copy of a global.
+  return isCompileTimeConstant(Variable) &&
+         (!HasSharedMemory || Variable.isStaticLocal());
+}
+
+bool VariableSupplier::bringsHostCode(const VarDecl &Table) {
+  llvm::SmallSetVector<const Decl *, 8> Reached;
+  Reached.insert(Table.getCanonicalDecl());
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const Uses &Code = Finder.of(*Reached[I]);
+    // What a table merely points to goes when the table does.
+    bool IsTable = I == 0;
+    auto IsMissing = [&](const VarDecl *Used) {
+      return !isDeclaredForDevice(*Used) && !isConstant(*Used);
+    };
+    if (!IsTable && (Code.MayNeedHost ||
+                     any_of(llvm::make_first_range(Code.Variables), IsMissing)))
+      return true;
+    for (const Decl *Next : Code.Code) {
+      const auto *Function = dyn_cast<FunctionDecl>(Next);
+      if (isDeclaredForDevice(*Next) || Harmless.contains(Next) ||
+          (Function && IsTable && !Function->isDefined()))
+        continue;
+      if (Function && !isPlain(*Function))
+        return true;
+      Reached.insert(Next);
     }
+  }
+  for (const Decl *Part : Reached)
+    if (isa<FunctionDecl>(Part))
+      Harmless.insert(Part);
+  return false;
 }
 
 void VariableSupplier::supply(ArrayRef<const Uses *> Code) {
-  const TargetInfo *HostTarget = View.Context.getAuxTargetInfo();
-  MayNotCompile = HostTarget &&
-                  HostTarget->getTriple().getArch() !=
-                      View.Context.getTargetInfo().getTriple().getArch() &&
-                  llvm::any_of(Code, std::mem_fn(&Uses::IsForOneProcessor));
   llvm::DenseSet<const VarDecl *> Seen;
   for (const Uses *User : Code)
     Seen.insert(User->StaticLocals.begin(), User->StaticLocals.end());
@@ -73,7 +107,7 @@ void VariableSupplier::supply(ArrayRef<const Uses *> Code) {
                                 : nullptr;
       if (!Definition)
         continue;
-      if (!canSupply(*Definition)) {
+      if (!isConstant(*Definition) || bringsHostCode(*Definition)) {
         Missing[Variable] = Definition;
         continue;
       }
@@ -88,8 +122,6 @@ void VariableSupplier::supply(ArrayRef<const Uses *> Code) {
     }
   if (!StaticConstants.empty())
     emitStaticLocals(Compiler, StaticConstants, ConstantsHolder);
-  if (!Device.SuppliedConstants.empty())
-    listImplicitFunctions(Code);
 }
 
 void VariableSupplier::listMissing(ArrayRef<const Uses *> Roots) {

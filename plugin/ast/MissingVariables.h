@@ -7,8 +7,8 @@
 //   inline int weigh(int i) { return weights[i]; }    // undefined symbol
 //
 // A constant has one right value, so it is emitted. A variable has not, and
-// neither has a weak constant. ir/DeviceVariables.h sees to it that what is
-// emitted here can't break the link.
+// neither has a weak constant. A table would bring the functions that it points
+// to, and is emitted only if those need nothing of the host's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,8 +37,8 @@ public:
   void listMissing(llvm::ArrayRef<const Uses *> Roots);
 
 private:
-  bool canSupply(const clang::VarDecl &Definition);
-  void listImplicitFunctions(llvm::ArrayRef<const Uses *> Code);
+  bool isConstant(const clang::VarDecl &Variable) const;
+  bool bringsHostCode(const clang::VarDecl &Table);
   std::string symbolOf(const clang::Decl &Declaration);
 
   clang::CompilerInstance &Compiler;
@@ -46,7 +46,8 @@ private:
   UseFinder &Finder;
   bool HasSharedMemory;
   DeviceJob &Device;
-  bool MayNotCompile = false;
+  /// The functions that a table may bring.
+  llvm::DenseSet<const clang::Decl *> Harmless;
   /// The variables that the device lacks, with their definitions.
   llvm::DenseMap<const clang::VarDecl *, const clang::VarDecl *> Missing;
   std::optional<clang::ASTNameGenerator> Mangler;

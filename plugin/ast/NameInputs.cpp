@@ -57,6 +57,14 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
 
   Inputs.Owner = Ids.ofDecl(Parent);
   Inputs.Code = Code.ofRegion(*Region.Directive, Region.Origin);
+  // Where the unit has the callees' bodies, it needn't guess what they use.
+  constexpr unsigned AnyState = CodeFacts::UnitState | CodeFacts::SharedState |
+                                CodeFacts::LibraryState |
+                                CodeFacts::SharedUser | CodeFacts::LibraryUser;
+  if (Inputs.sharesLaunch() && Inputs.Code.Reaches & CodeFacts::Definition &&
+      !(WithDefinitions.ofRegion(*Region.Directive, Region.Origin).Reaches &
+        AnyState))
+    Inputs.Code.Reaches &= ~CodeFacts::SharedUser;
   if (Inputs.sharesLaunch())
     Inputs.Arguments = Code.ofCapturedTypes(*Region.Directive);
   // Preprocessed input is one file, and full of paths.

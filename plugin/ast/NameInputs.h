@@ -18,7 +18,9 @@ public:
                     bool HasSharedMemory)
       : View(View), Ids(View, Identities::Style::ByNumber),
         Code(View, CodeContext::Purpose::Naming, SchemeVersion,
-             HasSharedMemory) {}
+             HasSharedMemory),
+        WithDefinitions(View, CodeContext::Purpose::Comparing, SchemeVersion,
+                        HasSharedMemory) {}
 
   /// Regions must come in source order.
   NameInputs ofRegion(clang::FunctionDecl &Function, const FoundRegion &Region,
@@ -32,7 +34,7 @@ public:
 private:
   const SourceView &View;
   Identities Ids;
-  CodeHasher Code;
+  CodeHasher Code, WithDefinitions;
   std::map<std::pair<const clang::Decl *, uint64_t>, unsigned> Ordinals;
 };
 

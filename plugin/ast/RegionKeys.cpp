@@ -97,12 +97,7 @@ decltype(MatchKeys::Function) RegionKeys::ofFunction(const FoundFunction &Found,
 /// Only a template, a macro or a #line puts several regions in one position.
 bool RegionKeys::needsCode(const FoundFunction &Found,
                            const FoundRegion &Region) const {
-  for (const DeclContext *Scope = Found.Function; Scope;
-       Scope = Scope->getParent())
-    if (const auto *Each = dyn_cast<FunctionDecl>(Scope);
-        Each && Each->isTemplateInstantiation())
-      return true;
-  return Region.Origin.isMacroID() ||
+  return isInInstantiation(Found.Function) || Region.Origin.isMacroID() ||
          View.Sources.getSLocEntry(View.Sources.getFileID(Region.Origin))
              .getFile()
              .hasLineDirectives();

@@ -10,7 +10,6 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
-#include "clang/Basic/Builtins.h"
 
 namespace ompnames {
 
@@ -112,9 +111,6 @@ private:
       appendOnce(Part->getBinding());
     } else if (isa<FunctionDecl, OMPDeclareReductionDecl>(Target)) {
       addCode(&Target);
-      if (const auto *Function = dyn_cast<FunctionDecl>(&Target))
-        Found.IsForOneProcessor |=
-            Context.BuiltinInfo.isTSBuiltin(Function->getBuiltinID());
     } else if (Variable && !Captured.contains(Variable->getCanonicalDecl())) {
       addVariable(*Variable, At, IsOdrUse);
     }
@@ -136,6 +132,8 @@ private:
   }
 
   void visit(const Stmt &Node) {
+    Found.MayNeedHost |= isa<AsmStmt, CXXThrowExpr, CXXTryStmt, CXXTypeidExpr,
+                             CXXDynamicCastExpr, OMPExecutableDirective>(Node);
     forEachImpliedCall(Node, [&](const Decl *Callee) { addCode(Callee); });
     if (const auto *Name = dyn_cast<DeclRefExpr>(&Node)) {
       addName(*Name->getDecl(), Name->getLocation(),
@@ -145,8 +143,6 @@ private:
               Access->isNonOdrUse() == NOUR_None);
     } else if (const auto *Expression = dyn_cast<Expr>(&Node)) {
       addLayoutUses(*Expression, Found);
-    } else if (isa<AsmStmt>(Node)) {
-      Found.IsForOneProcessor = true;
     } else if (const auto *Group = dyn_cast<DeclStmt>(&Node)) {
       for (const Decl *Each : Group->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Each)) {

@@ -37,8 +37,8 @@ struct Uses {
   List<clang::Type> Wholes;
   /// From one pointer's target, or null for bytes, to another.
   llvm::SmallVector<std::pair<const clang::Type *, clang::QualType>, 0> Casts;
-  /// Whether it has assembly, or calls a processor's builtin.
-  bool IsForOneProcessor = false;
+  /// Whether it has assembly, exceptions, type information or a directive.
+  bool MayNeedHost = false;
 };
 
 /// Whether a variable has one value, which is known at compile time.

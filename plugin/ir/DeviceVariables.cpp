@@ -1,8 +1,6 @@
 //===- DeviceVariables.cpp - Finish what ast/MissingVariables.h began -----===//
 
 #include "ir/DeviceVariables.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 
@@ -10,62 +8,22 @@ namespace ompnames {
 
 using namespace llvm;
 
-using Symbols = SmallPtrSet<GlobalValue *, 8>;
-
-static Symbols definitionsOf(Module &Code, ArrayRef<std::string> Names) {
-  Symbols Defined;
-  for (StringRef Name : Names)
-    if (GlobalValue *Symbol = Code.getNamedValue(Name);
-        Symbol && !Symbol->isDeclaration())
-      Defined.insert(Symbol);
-  return Defined;
-}
-
-/// What the module would hold without \p Tables, as stock Clang's does.
-static SetVector<Constant *> reachedWithout(Module &Code, const Symbols &Tables,
-                                            const Symbols &ImplicitFunctions) {
-  SetVector<Constant *> Reached;
-  for (GlobalValue &Root : Code.global_values())
-    if (!Root.isDiscardableIfUnused() && !ImplicitFunctions.contains(&Root))
-      Reached.insert(&Root);
-  auto ReachOperands = [&](User &Part) {
-    for (Value *Operand : Part.operands())
-      if (auto *Next = dyn_cast_or_null<Constant>(Operand))
-        Reached.insert(Next);
-  };
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    if (!Tables.contains(dyn_cast<GlobalValue>(Reached[I])))
-      ReachOperands(*Reached[I]);
-    if (auto *Body = dyn_cast<Function>(Reached[I]))
-      for_each(instructions(Body), ReachOperands);
-  }
-  return Reached;
-}
-
 static void loosenConstants(Module &Code, const DeviceJob &Device) {
-  Symbols Tables;
-  for (GlobalValue *Symbol : definitionsOf(Code, Device.SuppliedConstants)) {
-    auto *Supplied = dyn_cast<GlobalVariable>(Symbol);
-    bool IsTable = Supplied && Supplied->getInitializer()->needsRelocation();
-    if (IsTable)
-      Tables.insert(Supplied);
+  bool HasTables = false;
+  for (StringRef Symbol : Device.SuppliedConstants) {
+    GlobalVariable *Supplied = Code.getNamedGlobal(Symbol);
+    if (!Supplied || !Supplied->hasInitializer())
+      continue;
+    bool IsTable = Supplied->getInitializer()->needsRelocation();
+    HasTables |= IsTable;
     // Another unit may define it for the device, or rely on this one.
-    if (Supplied && !Supplied->isDiscardableIfUnused())
+    if (!Supplied->isDiscardableIfUnused())
       Supplied->setLinkage(IsTable ? GlobalValue::LinkOnceODRLinkage
                                    : GlobalValue::WeakODRLinkage);
   }
-  if (Tables.empty())
-    return;
-  Symbols Functions = definitionsOf(Code, Device.ImplicitFunctions);
-  SetVector<Constant *> InStock = reachedWithout(Code, Tables, Functions);
-  for (GlobalValue *Brought : Functions)
-    if (!InStock.contains(Brought) && !Brought->isDiscardableIfUnused())
-      Brought->setLinkage(Brought->isInterposable()
-                              ? GlobalValue::LinkOnceAnyLinkage
-                              : GlobalValue::LinkOnceODRLinkage);
   // Without optimisation nothing else would remove a table that has no use.
-  ModuleAnalysisManager Unused;
-  GlobalDCEPass().run(Code, Unused);
+  if (ModuleAnalysisManager Unused; HasTables)
+    GlobalDCEPass().run(Code, Unused);
 }
 
 static void warnOfUses(Module &Code, DeviceJob &Device, bool OfStaticLocals) {

@@ -2,13 +2,11 @@
 //
 // A constant that the plugin supplies may point to what only the host has:
 //
-//   void count(double) { ++calls; }                 // not for the device
-//   void (*const sinks[])(double) = {count};
-//   ... if (trace) sinks[k](x); ...                 // trace is 0 in a kernel
+//   int *const counters[] = {&calls};
+//   ... if (trace) ++*counters[k]; ...          // trace is 0 in a kernel
 //
-// So the table, and each function that only the table brings, lives only as
-// long as a use of the table does. Where one is left, stock Clang's link fails
-// too.
+// So such a table lives only as long as a use of it does. Where one is left,
+// stock Clang's link fails too.
 //
 //===----------------------------------------------------------------------===//
 

@@ -24,6 +24,8 @@ static SourceLocation endOf(const Stmt &Region) {
 CodeFacts CodeHasher::ofRegion(const OMPExecutableDirective &Directive,
                                SourceLocation Origin) {
   Piece Region(Unit);
+  Region.IsInstantiated = isInInstantiation(
+      Directive.getInnermostCapturedStmt()->getCapturedDecl());
   Body Text(Region);
   // A captured variable is an argument, even if it is a global.
   for (const CapturedStmt::Capture &Each :

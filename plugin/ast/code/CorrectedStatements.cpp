@@ -24,14 +24,32 @@ static FPOptionsOverride pragmasOf(const Expr &Expression) {
   return Conversion ? Conversion->getFPFeatures() : FPOptionsOverride();
 }
 
+/// In an instantiation, Sema gives a conversion or a unary operator what the
+/// pragmas change in the options. Only the rounding is free of -Ofast there.
+static uint64_t roundingOf(const Expr &Expression,
+                           const LangOptions &Language) {
+  auto Describe = [](FPOptions Options) {
+    return hashOf(Options.getRoundingMode(), Options.isFPConstrained());
+  };
+  return Describe(Expression.getFPFeaturesInEffect(Language)) ^
+         Describe(FPOptions::defaultWithoutTrailingStorage(Language));
+}
+
 void addFloatingPointPragmas(Piece &Code, const Expr &Expression) {
-  if (uint64_t Pragmas = pragmasOf(Expression).getAsOpaqueInt();
-      Pragmas && Code.corrects())
-    return Code.add(Pragmas);
-  // Scheme 2 has the difference from the options, which -Ofast changes.
   const LangOptions &Language = Code.View.Context.getLangOpts();
   QualType Type = Expression.getType();
-  if (Type->hasFloatingRepresentation() || Type->isAnyComplexType())
+  bool IsFloating =
+      Type->hasFloatingRepresentation() || Type->isAnyComplexType();
+  if (uint64_t Pragmas = pragmasOf(Expression).getAsOpaqueInt();
+      Pragmas && Code.corrects()) {
+    if (Code.IsInstantiated && isa<CastExpr, UnaryOperator>(Expression))
+      Pragmas = roundingOf(Expression, Language);
+    if (Pragmas || IsFloating)
+      Code.add(Pragmas);
+    return;
+  }
+  // Scheme 2 has the difference from the options, which -Ofast changes.
+  if (IsFloating)
     Code.add(
         Expression.getFPFeaturesInEffect(Language).getAsOpaqueInt() ^
         FPOptions::defaultWithoutTrailingStorage(Language).getAsOpaqueInt());
@@ -91,8 +109,12 @@ static void correctMemoryCall(Piece &Code, const CallExpr &Call) {
     if (Target.isNull() || isa<UnaryOperator>(Pointer))
       continue;
     correctTypedefs(Code, Target);
-    if (Target->isRecordType() && Code.corrects())
-      Code.referToObject(Target);
+    // The commonest alignment needs no mark.
+    constexpr unsigned Common = 64;
+    if (Target->isRecordType() && Code.View.Depths.hasLayout(Target))
+      if (unsigned Bits = Code.View.Context.getTypeAlign(Target);
+          Bits != Common)
+        Code.correct("aligned", Bits);
   }
 }
 

@@ -158,6 +158,7 @@ static void describeFunction(Piece &Code, const FunctionDecl &First) {
     Code.add(Definition->getName());
   describeAttributes(Code, *Definition);
   correctDefinedFunction(Code, *Definition);
+  Code.IsInstantiated = isInInstantiation(Definition);
   if (const auto *Prototype = Definition->getType()->getAs<FunctionProtoType>())
     Code.add(!isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
              Prototype->isNothrow());

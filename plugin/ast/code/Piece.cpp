@@ -23,6 +23,14 @@ std::string CodeContext::symbolOf(const Decl &Declaration) {
   return Mangler->getName(&Declaration);
 }
 
+bool isInInstantiation(const DeclContext *Scope) {
+  for (; Scope; Scope = Scope->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Scope);
+        Function && Function->isTemplateInstantiation())
+      return true;
+  return false;
+}
+
 void Piece::refer(const void *Target, Kind As) {
   if (Target)
     add(References.insert({{Target, As}, References.size()}).first->second);

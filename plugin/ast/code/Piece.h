@@ -102,11 +102,15 @@ public:
   CodeContext &Unit;
   const SourceView &View;
   Hasher Hash;
+  /// Whether it is a region or a function of a template's instance.
+  bool IsInstantiated = false;
   /// Of CodeFacts::Reach.
   unsigned Reaches = 0;
   /// Each with its place in this list.
   llvm::SmallMapVector<Reference, size_t, 16> References;
 };
+
+bool isInInstantiation(const clang::DeclContext *Scope);
 
 void describeDeclaration(Piece &Code, const clang::Decl &Declaration);
 void describeType(Piece &Code, const clang::Type &Type);
