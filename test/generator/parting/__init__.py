@@ -1,0 +1,1 @@
+"""Programs whose units are parted into device-linked libraries."""
