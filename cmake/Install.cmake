@@ -12,6 +12,7 @@ if(OMPNAMES_TOOL)
 else()
   install(TARGETS ompnames-tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 endif()
+install(PROGRAMS tools/ompnames/gcc/collect2 DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames/gcc")
 
 file(RELATIVE_PATH package_to_bin
   "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/ompnames" "${CMAKE_INSTALL_FULL_BINDIR}")

@@ -61,13 +61,81 @@ function(_ompnames_find_runtime clang)
   endif()
 endfunction()
 
+# Gives dlink's argument for a file that holds those of the project's flags on
+# which a device link depends. Others could spoil that link, which makes no program.
+function(_ompnames_pass_link_flags library result)
+  set(language C)
+  if(NOT CMAKE_C_COMPILER_LOADED OR CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    set(language CXX)
+  endif()
+  set(flags "")
+  foreach(variable IN ITEMS CMAKE_C_FLAGS CMAKE_CXX_FLAGS CMAKE_EXE_LINKER_FLAGS)
+    separate_arguments(words UNIX_COMMAND "${${variable}}")
+    list(APPEND flags ${words})
+    foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+      string(TOUPPER "${config}" upper)
+      separate_arguments(words UNIX_COMMAND "${${variable}_${upper}}")
+      list(TRANSFORM words REPLACE ".+" "$<$<CONFIG:${config}>:\\0>")
+      list(APPEND flags ${words})
+    endforeach()
+  endforeach()
+  if(CMAKE_${language}_COMPILER_TARGET)
+    list(APPEND flags "--target=${CMAKE_${language}_COMPILER_TARGET}")
+  endif()
+  if(CMAKE_SYSROOT)
+    list(APPEND flags "--sysroot=${CMAKE_SYSROOT}")
+  endif()
+  string(JOIN "|" wanted "-?-coverage$" "-f(no-)?(profile-|cs-profile-|sanitize)" "-shared-liba?san$"
+    "-f(no-)?(openmp-target-jit|offload-lto)" "-O" "-nogpulib$" "-stdlib=" "--libomptarget-.*="
+    "--(cuda|ptxas|rocm|rocm-device-lib)-path=" "--(target|sysroot|gcc-toolchain|gcc-install-dir)=")
+  list(JOIN flags "$<SEMICOLON>" flags)
+  string(REPLACE "," "$<COMMA>" flags "${flags}")
+  string(APPEND flags "$<SEMICOLON>$<TARGET_PROPERTY:${library},COMPILE_OPTIONS>")
+  set(kept "$<FILTER:${flags},INCLUDE,^(${wanted})>")
+  # A custom command can't evaluate options that depend on the language.
+  set(file "${CMAKE_CURRENT_BINARY_DIR}/ompnames-${library}-$<CONFIG>.flags")
+  file(GENERATE OUTPUT "${file}"
+    CONTENT "$<$<BOOL:${kept}>:\"--clang-arg=$<JOIN:${kept},\"\n\"--clang-arg=>\"\n>"
+    CONDITION "$<COMPILE_LANGUAGE:${language}>" TARGET ${library})
+  set(${result} "@${file}" PARENT_SCOPE)
+endfunction()
+
+# The objects of an object library go into the archive as its own do.
+function(_ompnames_enable_object_libraries library)
+  get_property(sources TARGET ${library} PROPERTY SOURCES)
+  get_property(linked TARGET ${library} PROPERTY LINK_LIBRARIES)
+  string(REGEX MATCHALL "TARGET_OBJECTS:[^<>]+" named "${sources}")
+  list(TRANSFORM named REPLACE "^TARGET_OBJECTS:" "")
+  list(TRANSFORM linked REPLACE "^\\$<BUILD_(LOCAL_)?INTERFACE:([^<>]*)>$" "\\2")
+  foreach(part IN LISTS named linked)
+    if(NOT TARGET "${part}")
+      continue()
+    endif()
+    get_property(aliased TARGET ${part} PROPERTY ALIASED_TARGET)
+    if(aliased)
+      set(part ${aliased})
+    endif()
+    get_property(type TARGET ${part} PROPERTY TYPE)
+    get_property(imported TARGET ${part} PROPERTY IMPORTED)
+    if(type STREQUAL "OBJECT_LIBRARY" AND NOT imported)
+      _ompnames_compile_for_dlink(${part})
+    endif()
+  endforeach()
+endfunction()
+
+function(_ompnames_compile_for_dlink target)
+  ompnames_enable(${target})
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-lto>")
+  set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
+endfunction()
+
 # Readies `library` for Clang's device link, and gives dlink's `options`.
 function(_ompnames_use_clang library clang options)
   _ompnames_find_runtime("${clang}")
   get_filename_component(runtime "${OMPNAMES_OMPTARGET}" DIRECTORY)
-  set(${options} --clang "${clang}" "--clang-arg=-L${runtime}" PARENT_SCOPE)
+  _ompnames_pass_link_flags(${library} flags)
+  set(${options} --clang "${clang}" "--clang-arg=-L${runtime}" "${flags}" PARENT_SCOPE)
 
-  ompnames_enable(${library})
   _ompnames_for_clang(anchor "-fplugin-arg-ompnames-anchor")
   target_compile_options(${library} PRIVATE "${anchor}")
 
@@ -80,6 +148,17 @@ function(_ompnames_use_clang library clang options)
   set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
     "-Wl,--push-state,--no-as-needed,'${libomp}','${OMPNAMES_OMPTARGET}',--pop-state")
   target_link_options(${library} INTERFACE "LINKER:-rpath,${runtime}")
+
+  # GCC's code reaches its own runtime only if that comes first.
+  get_property(helper GLOBAL PROPERTY OMPNAMES_GCC_FOLDER)
+  foreach(language IN ITEMS C CXX Fortran)
+    target_link_options(${library} INTERFACE "$<$<LINK_LANG_AND_ID:${language},GNU>:-B${helper}>")
+  endforeach()
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+    set(uses "$<IN_LIST:OpenMP::OpenMP_Fortran,$<TARGET_PROPERTY:LINK_LIBRARIES>>")
+    target_link_options(${library} INTERFACE
+      "$<${uses}:LINKER:--push-state$<COMMA>--no-as-needed$<COMMA>-l:libgomp.so.1$<COMMA>--pop-state>")
+  endif()
 endfunction()
 
 # ompnames_add_device_link(<library> [CLOSED] [TARGETS <triple[:arch]>...]
@@ -93,8 +172,10 @@ function(ompnames_add_device_link library)
   if(NOT type STREQUAL "STATIC_LIBRARY")
     message(FATAL_ERROR "ompnames_add_device_link: ${library} is not a static library")
   endif()
-  target_compile_options(${library} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-lto>")
-  set_property(TARGET ${library} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
+  _ompnames_compile_for_dlink(${library})
+  # The project may add to the library later.
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_BINARY_DIR}]]
+    CALL _ompnames_enable_object_libraries [[${library}]])")
 
   get_target_property(clang ompnames::plugin OMPNAMES_CLANG)
   if(clang)
@@ -112,7 +193,7 @@ function(ompnames_add_device_link library)
   list(TRANSFORM arg_TARGETS PREPEND "--target=")
   _ompnames_follow_dependencies(${library} archives)
   add_custom_command(TARGET ${library} POST_BUILD
-    COMMAND ompnames::tool dlink ${passed} ${options} ${arg_TARGETS}
+    COMMAND ompnames::tool dlink ${options} ${passed} ${arg_TARGETS}
       "$<$<BOOL:${archives}>:--dependency=$<JOIN:${archives},;--dependency=>>"
       -o "$<TARGET_FILE:${library}>" "$<TARGET_FILE:${library}>"
     COMMAND_EXPAND_LISTS VERBATIM)

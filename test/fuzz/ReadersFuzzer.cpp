@@ -17,9 +17,9 @@ static Error editAsDlink(ArrayRef<Part> Parts, unsigned ClangMajor) {
   std::vector<dlink::Member> Members;
   if (Error Failure = Reader.addParts(Parts, Members))
     return Failure;
-  Members = dlink::join(Reader, std::move(Members), {}).Members;
-  if (Error Failure = dlink::assignImages(Members, {}, Abi, [](const Twine &) {
-                      }).takeError())
+  auto Ignore = [](const Twine &) {};
+  Members = dlink::join(Reader, std::move(Members), {}, Ignore).Members;
+  if (Error Failure = dlink::assignImages(Members, {}, Abi, Ignore).takeError())
     return Failure;
   dlink::NewMembers Output =
       dlink::editMembers(Members, dlink::makeFixedTable(Members),

@@ -25,6 +25,7 @@ add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support 
   Compat.cpp
   Containers.cpp
   DeviceImage.cpp
+  DeviceState.cpp
   ElfFile.cpp
   GccBytecode.cpp
   GccTables.cpp
@@ -32,6 +33,7 @@ add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support 
   Isolation.cpp
   Loader.cpp
   References.cpp
+  SymbolVersions.cpp
   Tables.cpp
   Target.cpp
   startup/AArch64.cpp
@@ -48,6 +50,7 @@ add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
   CheckMixing.cpp
   CheckNames.cpp
   CheckRegistration.cpp
+  CheckRuntimes.cpp
   CheckTarget.cpp
   CheckVariableCopies.cpp
   CheckWeakSymbols.cpp
@@ -75,6 +78,7 @@ add_part(toolchain USES ompnames-object SOURCES
   CompileCommand.cpp
   DeviceText.cpp
   Driver.cpp
+  Interrupts.cpp
   PluginFile.cpp
   Process.cpp
   Scratch.cpp)
@@ -93,9 +97,11 @@ add_part(dlink USES ompnames-verify ompnames-toolchain SOURCES
   clang/ImageChoice.cpp
   clang/ImageLink.cpp
   clang/Registration.cpp
-  clang/Tripwire.cpp
+  clang/RuntimeBinding.cpp
   gcc/GccLibrary.cpp
   gcc/TableEdits.cpp)
+
+configure_file(gcc/collect2 "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/gcc/collect2" COPYONLY)
 
 if(ompnames_top_level AND OMPNAMES_TOOL)
   # A copy and not a link, as the tool looks for plugins beside its real file.

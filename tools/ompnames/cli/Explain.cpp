@@ -192,7 +192,7 @@ int runExplain(Arguments Args) {
   for (const Item &Each : Items.items())
     if (Names.count(Each.Host->Name))
       explain(Each);
-  return finishOutput(Success);
+  return Success;
 }
 
 } // namespace ompnames

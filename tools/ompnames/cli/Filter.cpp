@@ -131,7 +131,7 @@ int runFilter(Arguments Args) {
   if (Error Failure =
           copyLog({textsOf(Items.items(), Short, Identity), Syntax}))
     return reportError(std::move(Failure));
-  return finishOutput(Success);
+  return Success;
 }
 
 } // namespace ompnames

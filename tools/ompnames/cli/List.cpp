@@ -166,14 +166,14 @@ int runList(Arguments Args) {
   Items.demangleParents();
   if (AsJson) {
     printJson([&](json::OStream &Json) { addFiles(Json, *Inputs, Items); });
-    return finishOutput(Success);
+    return Success;
   }
   bool Shortened = false;
   for (const Input &Each : *Inputs)
     Shortened |= printText(Each, Items, Wide ? std::nullopt : terminalWidth());
   if (Shortened)
     outs() << "--wide shows all of each row.\n";
-  return finishOutput(Success);
+  return Success;
 }
 
 } // namespace ompnames

@@ -255,7 +255,7 @@ int runLookup(Arguments Args) {
     outs() << Gap;
     printMatch(Each);
   }
-  return finishOutput(Success);
+  return Success;
 }
 
 } // namespace ompnames

@@ -1,8 +1,10 @@
 //===- Main.cpp - The ompnames command: pick a subcommand -----------------===//
 
+#include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
+#include <csignal>
 #include <cstdlib>
 #include <vector>
 
@@ -48,11 +50,7 @@ void giveUp(void *, const char *Reason, bool) {
       makeError(Twine("an input is corrupt or too large: ") + Reason)));
 }
 
-} // namespace
-
-int main(int Argc, char **Argv) {
-  InitLLVM Process(Argc, Argv);
-  install_fatal_error_handler(giveUp);
+int dispatch(int Argc, char **Argv) {
   if (Argc < 2) {
     printUsage(errs());
     return BadInput;
@@ -76,4 +74,14 @@ int main(int Argc, char **Argv) {
   }
   return reportError(makeError("unknown subcommand '" + Name +
                                "'; `ompnames --help` lists them"));
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  InitLLVM Process(Argc, Argv);
+  install_fatal_error_handler(giveUp);
+  // A write past the limit on a file's size then fails, as on a full disk.
+  std::signal(SIGXFSZ, [](int) {});
+  return finishOutput(dispatch(Argc, Argv));
 }

@@ -152,7 +152,7 @@ int runVerify(Arguments Args) {
     });
   else
     for_each(Reports, printReport);
-  return finishOutput(ratingOf(Worst).Status);
+  return ratingOf(Worst).Status;
 }
 
 } // namespace ompnames

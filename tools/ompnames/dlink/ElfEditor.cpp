@@ -149,9 +149,13 @@ void ElfEditor::moveSymbol(unsigned Index, unsigned SectionIndex,
                              IsExtended ? SectionIndex : 0);
 }
 
-void ElfEditor::renameAndHideSymbol(unsigned Index, StringRef Name) {
+void ElfEditor::renameSymbol(unsigned Index, StringRef Name) {
   Symbols[Index].st_name =
       addString(Sections[SymbolTable].Header.sh_link, Name);
+}
+
+void ElfEditor::renameAndHideSymbol(unsigned Index, StringRef Name) {
+  renameSymbol(Index, Name);
   Symbols[Index].setVisibility(STV_HIDDEN);
 }
 

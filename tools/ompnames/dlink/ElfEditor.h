@@ -41,7 +41,7 @@ public:
   /// Adds a hidden symbol, undefined if \p SectionIndex is 0; gives its index.
   unsigned addHiddenSymbol(llvm::StringRef Name, unsigned Binding,
                            unsigned SectionIndex = 0, uint64_t Offset = 0);
-  void setType(unsigned Index, unsigned Type) { Symbols[Index].setType(Type); }
+  void renameSymbol(unsigned Index, llvm::StringRef Name);
   void renameAndHideSymbol(unsigned Index, llvm::StringRef Name);
   void makeWeak(unsigned Index) {
     Symbols[Index].setBinding(llvm::ELF::STB_WEAK);

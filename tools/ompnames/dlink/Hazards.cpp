@@ -1,8 +1,8 @@
 //===- Hazards.cpp - What the rest of a program can still spoil -----------===//
 
 #include "dlink/Hazards.h"
-#include "object/Catalog.h"
 #include "object/Isolation.h"
+#include "ompnames/ClangNames.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -32,34 +32,61 @@ static std::string listHazards(const Hazards &Found, StringRef Kind) {
              : Text;
 }
 
-void warnOfHazards(ArrayRef<Member> Members, WarningHandler Warn) {
-  Hazards Variables, Launchers;
+static void warnOfVariables(ArrayRef<Member> Members, WarningHandler Warn) {
+  Hazards Variables;
   for (const Member &Input : Members) {
     if (Input.File.definesMain())
       return;
-    if (Input.LinkedInto.empty())
-      continue;
-    for (const Symbol *Each : Input.variables())
-      if (Each->Link == Linkage::Shared)
-        Variables.insert({Each->Name, &Input});
-
-    Catalog Items({&Input.File});
-    DenseSet<StringRef> Parents;
-    for (const Item &Each : Items.items())
-      if (Each.Index)
-        Parents.insert(Each.Parent);
-    for (const Symbol &Each : Input.File.Symbols)
-      if (Each.Link == Linkage::Shared && Parents.count(Each.Name))
-        Launchers.insert({Each.Name, &Input});
+    if (!Input.LinkedInto.empty())
+      for (StringRef Name : Input.symbolsAs(Role::SharesVariable))
+        Variables.insert({Name, &Input});
   }
   if (!Variables.empty())
     Warn(listHazards(Variables, "the inline or template variable") +
          " will have two device copies if code outside this library uses one; "
          "give one dlink all the objects that do");
-  if (!Launchers.empty())
-    Warn(listHazards(Launchers, "the inline or template function") +
-         " will launch no kernel if the link keeps a copy that was compiled "
-         "without offloading; use none in such code, or make them static");
+}
+
+/// From Clang 19, only the unit that defines a unified-memory variable has the
+/// entry by which the runtime sets an image's pointer to it.
+static Error checkPointers(ArrayRef<Member> Members, bool IsForced,
+                           WarningHandler Warn) {
+  DenseSet<StringRef> Settled;
+  for (const Member &Input : Members)
+    for (const Table &Own : Input.File.Tables)
+      for (const Entry &Listed : Own.Entries)
+        Settled.insert(Listed.Name);
+  Error Failures = Error::success();
+  for (const Member &Input : Members)
+    for (StringRef Name : Input.symbolsAs(Role::Points))
+      for (const DeviceImage &Piece : Input.code()) {
+        const Symbol *Pointer = Settled.count(Name) || Input.LinkedInto.empty()
+                                    ? nullptr
+                                    : Piece.find(Name);
+        std::optional<bool> IsUsed =
+            Pointer ? isMentioned(Piece, *Pointer) : false;
+        if (IsUsed == false)
+          continue;
+        Settled.insert(Name);
+        std::string Text =
+            Input.File.Name + ": its device code " +
+            (IsUsed ? "needs" : "declares") + " the unified-memory variable '" +
+            demangleAll({Name.drop_back(ReferencePointerSuffix.size()).str()})
+                .front() +
+            "', which no input defines, so a kernel that uses it will crash; "
+            "give this dlink the object or the library that does";
+        if (IsUsed && !IsForced)
+          Failures = joinErrors(std::move(Failures), makeError(Text));
+        else
+          Warn(Text);
+      }
+  return Failures;
+}
+
+Error checkHazards(ArrayRef<Member> Members, bool IsForced,
+                   WarningHandler Warn) {
+  warnOfVariables(Members, Warn);
+  return checkPointers(Members, IsForced, Warn);
 }
 
 } // namespace ompnames::dlink

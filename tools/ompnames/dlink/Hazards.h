@@ -7,9 +7,10 @@
 
 namespace ompnames::dlink {
 
-/// Warns of inline and template variables and launchers, which other code may
-/// define again. A library that holds main is taken to be the whole program.
-void warnOfHazards(llvm::ArrayRef<Member> Members, WarningHandler Warn);
+/// Refuses a library whose kernels are sure to crash, and warns of one that the
+/// rest of a program may spoil.
+llvm::Error checkHazards(llvm::ArrayRef<Member> Members, bool IsForced,
+                         WarningHandler Warn);
 
 } // namespace ompnames::dlink
 

@@ -31,8 +31,9 @@ struct Candidate {
 class Joiner {
 public:
   Joiner(MemberReader &Reader, std::vector<Member> Inputs,
-         std::vector<Member> Dependencies)
-      : Reader(Reader), Members(std::move(Inputs)), InputCount(Members.size()) {
+         std::vector<Member> Dependencies, WarningHandler Warn)
+      : Reader(Reader), Warn(Warn), Members(std::move(Inputs)),
+        InputCount(Members.size()) {
     std::move(Dependencies.begin(), Dependencies.end(),
               std::back_inserter(Members));
   }
@@ -42,12 +43,12 @@ public:
       findClangLibraries();
     else
       findGccLibraries();
+    LibraryCount = Candidates.size();
     for (size_t Index = InputCount; Index != Members.size(); ++Index)
       if (Members[Index].offloads())
         Candidates.emplace_back()
             .Opened.emplace_back(Index, std::vector<Member>())
             .second.push_back(std::move(Members[Index]));
-    findOverridden();
     choose();
     return collect();
   }
@@ -63,10 +64,9 @@ private:
   void findClangLibraries() {
     MapVector<StringRef, std::vector<size_t>> ById;
     for (size_t Index = 0; Index != Members.size(); ++Index)
-      for (const Symbol &Each : Members[Index].File.Symbols)
-        if (StringRef Id = Each.Name; Id.consume_front(RegistrarPrefix) &&
-                                      (Each.isDefined() || !Each.IsOptional))
-          ById[Id].push_back(Index);
+      if (StringRef Id = libraryOf(Members[Index].File);
+          Id.consume_front(RegistrarPrefix))
+        ById[Id].push_back(Index);
     for (const auto &[Id, Indices] : ById) {
       Candidate Library;
       if (all_of(Indices, [&, Id = Id](size_t Index) {
@@ -142,84 +142,76 @@ private:
   bool read(const Part &From, std::vector<Member> &Into) {
     Expected<Member> Object = Reader.read(From);
     if (!Object) {
-      consumeError(Object.takeError());
+      Warn(toString(Object.takeError()) + "; so its library can't be joined");
       return false;
     }
     Into.push_back(std::move(*Object));
     return true;
   }
 
-  void findOverridden() {
-    DenseMap<StringRef, Linkage> Seen;
-    auto Add = [&](const Member &Object) {
-      for (const Symbol &Each : Object.DeviceSymbols)
-        if ((Each.Link == Linkage::Strong || Each.Link == Linkage::Weak) &&
-            Seen.try_emplace(Each.Name, Each.Link).first->second != Each.Link)
-          Overridden.insert(Each.Name);
-    };
-    for_each(Members, Add);
-    for (const Candidate &Library : Candidates)
-      Library.forEachObject(Add);
-  }
-
-  /// What it defines, and must yet share with the others that do: inline and
-  /// template variables, and symbols that are both weak and strong.
-  std::vector<StringRef> sharedSymbolsOf(const Member &Object) const {
-    std::vector<StringRef> Names;
-    for (const Symbol *Each : Object.variables())
-      if (Each->Link == Linkage::Shared)
-        Names.push_back(Each->Name);
-    for (const Symbol &Each : Object.DeviceSymbols)
-      if (Each.isDefined() && Overridden.count(Each.Name))
-        Names.push_back(Each.Name);
-    return Names;
-  }
-
   void take(const Member &Object) {
     Taken.push_back(&Object);
-    for (const Symbol &Each : Object.DeviceSymbols)
-      if (Each.isExternal())
-        Defined.insert(Each.Name);
+    for (auto [Name, Part] : Object.Share.Roles)
+      if (isDefinition(Part))
+        Defined.insert(Name);
   }
 
-  void take(Candidate &Library) {
-    if (!std::exchange(Library.IsJoined, true))
-      Library.forEachObject([&](const Member &Each) { take(Each); });
+  void take(Candidate *Library) {
+    if (Library && !std::exchange(Library->IsJoined, true))
+      Library->forEachObject([&](const Member &Object) { take(Object); });
+  }
+
+  /// Null stands for the inputs.
+  void takeIfSeveral(ArrayRef<Candidate *> Sharers) {
+    if (any_of(Sharers,
+               [&](Candidate *Other) { return Other != Sharers.front(); }))
+      for (Candidate *Library : Sharers)
+        take(Library);
+  }
+
+  /// As a linker does, this takes no loose object for a second strong
+  /// definition.
+  std::vector<Candidate *> sharersOf(const SharedSymbol &Shared) {
+    std::vector<Candidate *> Sharers;
+    for (auto [Index, Part] : Shared.Holders) {
+      Candidate *Holder = Offered[Index].second;
+      bool IsLoose =
+          Holder && size_t(Holder - Candidates.data()) >= LibraryCount;
+      if (Shared.Why != Tie::Use && isDefinition(Part) &&
+          !(IsLoose && Part == Role::Owns && Shared.Why == Tie::Variable))
+        Sharers.push_back(Holder);
+    }
+    return Sharers;
   }
 
   void choose() {
-    DenseMap<StringRef, Candidate *> Providers;
-    MapVector<StringRef, std::vector<Candidate *>> Sharers;
+    for (size_t Index = 0; Index != InputCount; ++Index)
+      take(*Offered.emplace_back(&Members[Index], nullptr).first);
+    MapVector<StringRef, std::vector<Candidate *>> ByGuard;
     for (Candidate &Library : Candidates) {
       for (const std::string &Guard : Library.Guards)
-        Sharers[Guard].push_back(&Library);
+        ByGuard[Guard].push_back(&Library);
       Library.forEachObject([&](const Member &Object) {
-        for (const Symbol &Each : Object.DeviceSymbols)
-          if (Each.isExternal())
-            Providers.try_emplace(Each.Name, &Library);
-        for (StringRef Name : sharedSymbolsOf(Object))
-          Sharers[Name].push_back(&Library);
+        Offered.emplace_back(&Object, &Library);
       });
     }
-    auto TakeAll = [&](const std::vector<Candidate *> &Libraries) {
-      for (Candidate *Each : Libraries)
-        take(*Each);
-    };
-    for (size_t Index = 0; Index != InputCount; ++Index)
-      take(Members[Index]);
-    for (const std::vector<Candidate *> &Libraries : make_second_range(Sharers))
-      if (Libraries.front() != Libraries.back())
-        TakeAll(Libraries);
-    for (size_t Next = 0; Next != Taken.size(); ++Next) {
-      const Member &Object = *Taken[Next];
-      for (StringRef Name : sharedSymbolsOf(Object))
-        TakeAll(std::exchange(Sharers[Name], {}));
-      for (const Symbol &Each : Object.DeviceSymbols)
-        if (Candidate *Provider = Each.isDefined() || Defined.count(Each.Name)
-                                      ? nullptr
-                                      : Providers.lookup(Each.Name))
-          take(*Provider);
+    for (const std::vector<Candidate *> &Sharers : make_second_range(ByGuard))
+      takeIfSeveral(Sharers);
+
+    std::vector<const DeviceShare *> Shares;
+    for (const Member *Object : make_first_range(Offered))
+      Shares.push_back(&Object->Share);
+    DenseMap<StringRef, Candidate *> Providers;
+    for (const SharedSymbol &Shared : findSharedSymbols(Shares)) {
+      takeIfSeveral(sharersOf(Shared));
+      for (auto [Index, Part] : Shared.Holders)
+        if (isDefinition(Part))
+          Providers.try_emplace(Shared.Name, Offered[Index].second);
     }
+    for (size_t Next = 0; Next != Taken.size(); ++Next)
+      for (StringRef Name : make_first_range(Taken[Next]->Share.Roles))
+        if (!Defined.count(Name))
+          take(Providers.lookup(Name));
   }
 
   /// The same for a unit in whichever library it was, as the edits differ.
@@ -241,8 +233,12 @@ private:
         continue;
       if (Reader.abi())
         Result.Guards.insert(Library.Guards.begin(), Library.Guards.end());
-      for (auto &[Index, Objects] : Library.Opened)
-        Replacements[Index] = &Objects;
+      for (auto &[Index, Opened] : Library.Opened) {
+        Replacements[Index] = &Opened;
+        for (const DeviceImage &Image : Members[Index].File.Images)
+          if (Image.IsLinked && Image.Format == ImageFormat::Bitcode)
+            Result.JitTargets.insert(Image.Device);
+      }
     }
     std::set<std::string> Units;
     for (size_t Index = 0; Index != InputCount; ++Index)
@@ -261,20 +257,25 @@ private:
   }
 
   MemberReader &Reader;
+  WarningHandler Warn;
   /// The inputs, and then the dependencies.
   std::vector<Member> Members;
   size_t InputCount;
+  /// The libraries, and then the dependencies' loose objects.
   std::vector<Candidate> Candidates;
+  size_t LibraryCount = 0;
+  /// Every object that could go into the image, with its candidate or null.
+  std::vector<std::pair<const Member *, Candidate *>> Offered;
   std::vector<const Member *> Taken;
-  DenseSet<StringRef> Defined, Overridden;
+  DenseSet<StringRef> Defined;
   Contents Result;
 };
 
 } // namespace
 
 Contents join(MemberReader &Reader, std::vector<Member> Inputs,
-              std::vector<Member> Dependencies) {
-  return Joiner(Reader, std::move(Inputs), std::move(Dependencies)).run();
+              std::vector<Member> Dependencies, WarningHandler Warn) {
+  return Joiner(Reader, std::move(Inputs), std::move(Dependencies), Warn).run();
 }
 
 } // namespace ompnames::dlink

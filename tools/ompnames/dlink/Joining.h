@@ -1,8 +1,8 @@
 //===- Joining.h - Open the libraries whose device code others need -------===//
 //
-// An image is closed: a kernel can't call into another, or share a variable
-// with it. So a library that an input needs is taken apart again, and its
-// members go into the new image. Every other library passes through as it is.
+// A library that shares device state with an input (object/DeviceState.h) is
+// taken apart again, and its members go into the new image. Every other library
+// passes through as it is.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +16,7 @@ namespace ompnames::dlink {
 /// The members of the library to make: \p Inputs, with the libraries that must
 /// be joined replaced by their objects, and what they need of \p Dependencies.
 Contents join(MemberReader &Reader, std::vector<Member> Inputs,
-              std::vector<Member> Dependencies);
+              std::vector<Member> Dependencies, WarningHandler Warn);
 
 } // namespace ompnames::dlink
 

@@ -5,6 +5,7 @@
 #include "dlink/Joining.h"
 #include "object/Isolation.h"
 #include "ompnames/Hash.h"
+#include "toolchain/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -50,16 +51,16 @@ static Error explainUndefined(StringRef Messages, const Contents &Inputs) {
 
   DenseSet<StringRef> Settled = {"reference", "symbol", "to"};
   for (const Member &Input : Inputs.Members)
-    for (const Symbol &Each : Input.DeviceSymbols)
-      if (Each.isDefined())
-        Settled.insert(Each.Name);
+    for (auto [Name, Part] : Input.Share.Roles)
+      if (isDefinition(Part))
+        Settled.insert(Name);
   std::vector<const Member *> Needers;
   std::vector<std::string> Names;
   for (const Member &Input : Inputs.Members)
-    for (const Symbol &Each : Input.DeviceSymbols)
-      if (Settled.insert(Each.Name).second) {
+    for (StringRef Name : make_first_range(Input.Share.Roles))
+      if (Settled.insert(Name).second) {
         Needers.push_back(&Input);
-        Names.push_back(Each.Name.str());
+        Names.push_back(Name.str());
       }
 
   Error Failures = Error::success();
@@ -111,15 +112,17 @@ Error makeLibrary(const Request &Wanted, const ClangAbi *Abi,
     if (Error Failure = Reader.addDependency(Path, Dependencies))
       return Failure;
 
-  Contents Inputs = join(Reader, std::move(Members), std::move(Dependencies));
+  Contents Inputs =
+      join(Reader, std::move(Members), std::move(Dependencies), Wanted.Warn);
   NewMembers Output = Link(Inputs);
   if (!Output)
     return Output.takeError();
-  warnOfHazards(Inputs.Members, Wanted.Warn);
-  // A lone dash would mean standard output.
-  return writeToOutput(
-      Wanted.Output == "-" ? "./-" : Wanted.Output,
-      [&](raw_ostream &OS) { return writeArchive(OS, *Output); });
+  if (Error Failure =
+          checkHazards(Inputs.Members, Wanted.IsForced, Wanted.Warn))
+    return Failure;
+  return replaceFile(Wanted.Output, [&](raw_ostream &OS) {
+    return writeArchive(OS, *Output);
+  });
 }
 
 } // namespace ompnames::dlink

@@ -42,6 +42,8 @@ struct Contents {
   std::set<std::string> Guards;
   /// By device symbol, a library that has it but can't be joined.
   llvm::StringMap<std::string> Closed;
+  /// Those for which a joined library had bitcode as its image.
+  TargetSet JitTargets;
 };
 
 /// Reads and joins the inputs, and writes what \p Link makes of them. \p Abi is

@@ -1,7 +1,6 @@
 //===- Member.cpp - The objects that go into a library --------------------===//
 
 #include "dlink/Member.h"
-#include "object/GccBytecode.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -18,17 +17,12 @@ TargetSet Member::targets() const {
   return Targets;
 }
 
-std::vector<const Symbol *> Member::variables() const {
-  DenseSet<StringRef> OnDevice;
-  for (const Symbol &Each : DeviceSymbols)
-    if (Each.isDefined() && Each.isVariable())
-      OnDevice.insert(Each.Name);
-  std::vector<const Symbol *> Found;
-  for (const Symbol &Each : File.Symbols)
-    if (Each.Section && OnDevice.count(Each.Name) &&
-        File.Elf.sections()[Each.Section].staysWritable())
-      Found.push_back(&Each);
-  return Found;
+std::vector<StringRef> Member::symbolsAs(Role Part) const {
+  std::vector<StringRef> Names;
+  for (auto [Name, Own] : Share.Roles)
+    if (Own == Part)
+      Names.push_back(Name);
+  return Names;
 }
 
 static Error checkFileKind(StringRef Bytes) {
@@ -86,23 +80,17 @@ static Error analyse(Member &Input, const ClangAbi *Abi, bool IsForced) {
         (Each.Name == OldEntrySection || Each.Name == NewEntrySection))
       Input.EntrySections.push_back(File.Elf.indexOf(Each));
   }
-  for (const DeviceImage &Piece : Input.code()) {
-    append_range(Input.DeviceSymbols, Piece.Symbols);
-    for (StringRef Name :
-         concat<const StringRef>(Piece.Undefined, Piece.Optional))
-      Input.DeviceSymbols.push_back({Name});
-  }
-  if (Abi)
-    return Input.offloads() ? checkCompiler(Input, *Abi, IsForced)
-                            : Error::success();
-
-  if (Input.offloads())
+  if (!Abi && Input.offloads())
     return makeError("has Clang's device code; give it to `dlink --clang` "
                      "first, and that library to this dlink");
+  Input.HasGccCode = !Abi && File.HasGccBytecode;
+  if (!Input.offloads())
+    return Error::success();
   ReadGuard Guard(File.Bytes.size());
-  Input.HasGccCode = File.HasGccBytecode;
-  Input.DeviceSymbols = readGccSymbols(File.Elf, GccDeviceBytecode, Guard);
-  return Guard.error();
+  Input.Share = readDeviceShare(File, Guard);
+  if (Guard.failed() || !Abi)
+    return Guard.error();
+  return checkCompiler(Input, *Abi, IsForced);
 }
 
 Expected<Member> MemberReader::read(const Part &From) {

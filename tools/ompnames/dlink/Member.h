@@ -3,7 +3,7 @@
 #ifndef OMPNAMES_TOOL_DLINK_MEMBER_H
 #define OMPNAMES_TOOL_DLINK_MEMBER_H
 
-#include "object/HostFile.h"
+#include "object/DeviceState.h"
 
 namespace ompnames::dlink {
 
@@ -20,7 +20,7 @@ struct Member {
   /// It is GCC's, and this dlink is for GCC.
   bool HasGccCode = false;
   /// Of its unlinked device code, for all targets.
-  std::vector<Symbol> DeviceSymbols = {};
+  DeviceShare Share = {};
   /// The targets of the images that took in its device code.
   TargetSet LinkedInto = {};
 
@@ -33,9 +33,7 @@ struct Member {
     return HasGccCode || !code().empty() || !EntrySections.empty();
   }
   TargetSet targets() const;
-  /// The host's side of the device variables that it defines, but for
-  /// constants.
-  std::vector<const Symbol *> variables() const;
+  std::vector<llvm::StringRef> symbolsAs(Role Part) const;
 };
 
 /// Owns the bytes of the members that it reads.

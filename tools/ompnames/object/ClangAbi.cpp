@@ -22,8 +22,10 @@ ClangAbi ClangAbi::forMajor(unsigned Major) {
     Abi.SortsImages = true;
   }
   // 16 still does so if it is told to use its old plugins.
-  if (Major >= 16)
+  if (Major >= 16) {
     Abi.PairsByPosition = false;
+    Abi.HasJit = true;
+  }
   if (Major >= 17)
     Abi.CpuLinkerOption = "";
   if (Major >= 18) {

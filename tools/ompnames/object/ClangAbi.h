@@ -59,6 +59,8 @@ struct ClangAbi {
   llvm::StringRef CpuLinkerOption;
   /// The runtime for CPUs pairs entries by position, and not by name.
   bool PairsByPosition = false;
+  /// `-fopenmp-target-jit` leaves bitcode as the image.
+  bool HasJit = false;
   /// The registered table must list every entry of the image.
   bool NeedsFixedTable = false;
   /// The runtime gets the device's own file, and not its offload binary.

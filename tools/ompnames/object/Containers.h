@@ -32,8 +32,7 @@ struct PackedCode {
   std::map<llvm::StringRef, llvm::StringRef> Properties = {};
 };
 
-/// Marks the code with which a library from dlink stops a link that would
-/// misuse it.
+/// Marks a piece of a library from release 0.2 that is no device code.
 inline constexpr llvm::StringLiteral TripwireProperty = "ompnames-tripwire";
 
 /// Defined by a library that a program can't have twice, and by each that it is
@@ -41,12 +40,15 @@ inline constexpr llvm::StringLiteral TripwireProperty = "ompnames-tripwire";
 inline constexpr llvm::StringLiteral GuardPrefix =
     "__ompnames_give_one_dlink_all_libraries_that_hold_";
 
-// Stored libraries are recognised by these two, so their spellings stay.
+// Stored libraries are recognised by these, so their spellings stay.
 
 /// With a library's ID, the function that registers its images. Each member
 /// that has code in them refers to it.
 inline constexpr llvm::StringLiteral RegistrarPrefix = "__ompnames_library_";
-/// In such a member, unless the library is closed: its unlinked device code.
+/// In the member that defines it: one byte, if the library's calls of the
+/// OpenMP runtime can't reach GCC's.
+inline constexpr llvm::StringLiteral BoundSection = ".ompnames.bound";
+/// In a member, unless the library is closed: its unlinked device code.
 inline constexpr llvm::StringLiteral KeptCodeSection = ".ompnames.code";
 
 bool isOffloadBinary(llvm::StringRef Bytes);

@@ -131,7 +131,9 @@ std::optional<Loader::Loaded> Loader::find(StringRef Name, size_t Needer,
     Paths.push_back(Given->Path);
   if (!IsPath) {
     append_range(Paths, systemPaths(Name));
-    AddFolders("/lib64:/usr/lib64:/lib:/usr/lib", Own);
+    AddFolders("/usr/lib/x86_64-linux-gnu:/usr/lib/aarch64-linux-gnu:"
+               "/lib64:/usr/lib64:/lib:/usr/lib",
+               Own);
   }
 
   for (const std::string &Path : Paths)

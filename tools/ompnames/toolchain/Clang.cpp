@@ -1,7 +1,9 @@
 //===- Clang.cpp - The user's Clang, which need not be ours ---------------===//
 
 #include "toolchain/Clang.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Error.h"
+#include "toolchain/PluginFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -45,6 +47,11 @@ Expected<Clang> Clang::find(StringRef Name,
   return Found;
 }
 
+bool Clang::hasArgument(StringRef Start) const {
+  return any_of(ExtraArgs,
+                [&](StringRef Given) { return hasPrefix(Given, Start); });
+}
+
 Expected<std::string> Clang::findRuntime() const {
   SmallVector<StringRef> Folders;
   for (StringRef Arg : ExtraArgs)
@@ -76,6 +83,8 @@ Expected<std::string> Clang::findRuntime() const {
 
 std::vector<std::string> runtimeLinkFlags(const std::string &Folder) {
   Command Flags;
+  if (std::optional<std::string> Helper = findInstalled("gcc/collect2"))
+    Flags.push_back(("-B" + sys::path::parent_path(*Helper)).str());
   if (StringRef(Folder).contains(','))
     append_range(Flags, Command{"-Xlinker", "-rpath=" + Folder});
   else

@@ -20,11 +20,15 @@ struct Clang : Driver {
   static llvm::Expected<Clang> find(llvm::StringRef Name,
                                     std::vector<std::string> ExtraArgs = {});
 
+  /// Whether one of ExtraArgs begins so.
+  bool hasArgument(llvm::StringRef Start) const;
+
   /// The folder that holds libomptarget, searched as the compiler's link would.
   llvm::Expected<std::string> findRuntime() const;
 };
 
-/// What any compiler driver needs to link against the runtime in \p Folder.
+/// What any compiler driver needs to link against the runtime in \p Folder,
+/// while the code that GCC compiled reaches GCC's.
 std::vector<std::string> runtimeLinkFlags(const std::string &Folder);
 
 } // namespace ompnames

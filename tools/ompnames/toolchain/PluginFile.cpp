@@ -39,12 +39,18 @@ static std::vector<std::string> pluginFolders() {
   return Folders;
 }
 
-Expected<std::string> findPlugin(const ClangKind &Compiler) {
-  std::string Name = Compiler.pluginName();
+std::optional<std::string> findInstalled(StringRef Name) {
   for (const std::string &Folder : pluginFolders())
     if (SmallString<128> Real;
         !sys::fs::real_path(Folder, Real) && sys::fs::exists(Real + "/" + Name))
       return (Real + "/" + Name).str();
+  return std::nullopt;
+}
+
+Expected<std::string> findPlugin(const ClangKind &Compiler) {
+  std::string Name = Compiler.pluginName();
+  if (std::optional<std::string> Path = findInstalled(Name))
+    return *Path;
   std::string Program = realProgram();
   StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Program));
   return makeError(formatv(

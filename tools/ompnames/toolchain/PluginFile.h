@@ -5,8 +5,12 @@
 
 #include "ompnames/Vendor.h"
 #include "llvm/Support/Error.h"
+#include <optional>
 
 namespace ompnames {
+
+/// The path of a file that is installed in a folder of plugins.
+std::optional<std::string> findInstalled(llvm::StringRef Name);
 
 /// An absolute path, in $OMPNAMES_PLUGIN_PATH or else in the installed tree or
 /// the build folder that this program is in. The error says how to build it.

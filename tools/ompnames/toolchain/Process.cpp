@@ -1,12 +1,16 @@
 //===- Process.cpp - Run another program ----------------------------------===//
 
 #include "toolchain/Process.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -20,6 +24,19 @@ Expected<std::string> findProgram(StringRef Name) {
   return makeError("can't find the program '" + Name + "'");
 }
 
+/// Returns how it failed, if it did.
+static std::string waitFor(pid_t Child) {
+  int Status = 0;
+  DeferredInterrupts::forwardTo(Child);
+  pid_t Ended = sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0);
+  DeferredInterrupts::forwardTo(0);
+  if (Ended != Child)
+    return sys::StrError();
+  if (WIFSIGNALED(Status))
+    return strsignal(WTERMSIG(Status));
+  return Status ? "exit status " + std::to_string(WEXITSTATUS(Status)) : "";
+}
+
 Expected<Outcome> execute(const Command &Words) {
   Expected<Scratch> Logs = Scratch::create();
   if (!Logs)
@@ -30,14 +47,23 @@ Expected<Outcome> execute(const Command &Words) {
   if (Error Failure = Logs->write("errors", "").moveInto(ErrorsPath))
     return Failure;
 
+  // The program's own temporary files then go with the folder.
+  std::string Temporary = "TMPDIR=" + Logs->path("");
+  std::vector<StringRef> Environment = {Temporary};
+  for (char **Variable = environ; *Variable; ++Variable)
+    if (!hasPrefix(*Variable, "TMPDIR="))
+      Environment.emplace_back(*Variable);
+
   Outcome Result;
   std::vector<StringRef> Args(Words.begin(), Words.end());
-  int Status = sys::ExecuteAndWait(
-      Words.front(), Args, /*Env=*/{},
+  sys::ProcessInfo Child = sys::ExecuteNoWait(
+      Words.front(), Args, ArrayRef<StringRef>(Environment),
       {StringRef(""), StringRef(OutputPath), StringRef(ErrorsPath)},
-      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Result.Failure);
-  if (Status != 0 && Result.Failure.empty())
-    Result.Failure = "exit status " + std::to_string(Status);
+      /*MemoryLimit=*/0, &Result.Failure);
+  if (Child.Pid != sys::ProcessInfo::InvalidPid)
+    Result.Failure = waitFor(Child.Pid);
+  if (DeferredInterrupts::isPending())
+    return makeError("interrupted");
   if (Error Failure = Logs->read("output").moveInto(Result.Output))
     return Failure;
   if (Error Failure = Logs->read("errors").moveInto(Result.Errors))

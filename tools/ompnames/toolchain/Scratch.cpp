@@ -1,15 +1,19 @@
 //===- Scratch.cpp - A temporary folder for other programs' files ---------===//
 
 #include "toolchain/Scratch.h"
+#include "ompnames/Error.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace ompnames {
 
 Expected<Scratch> Scratch::create() {
+  DeferredInterrupts Interrupts;
   SmallString<128> Folder;
   if (std::error_code Failure =
           sys::fs::createUniqueDirectory("ompnames", Folder))
@@ -26,6 +30,14 @@ std::string Scratch::path(const Twine &Name) const {
   return (Folder + "/" + Name).str();
 }
 
+/// A full disk may show only now.
+static Error closeFile(raw_fd_ostream &File, const std::string &Path) {
+  File.close();
+  std::error_code Failure = File.error();
+  File.clear_error();
+  return Failure ? createFileError(Path, Failure) : Error::success();
+}
+
 Expected<std::string> Scratch::write(const Twine &Name,
                                      StringRef Contents) const {
   std::string Path = path(Name);
@@ -34,12 +46,34 @@ Expected<std::string> Scratch::write(const Twine &Name,
   if (Failure)
     return createFileError(Path, Failure);
   File << Contents;
-  File.close();
-  Failure = File.error();
-  File.clear_error();
-  if (Failure)
-    return createFileError(Path, Failure);
+  if (Error Unwritten = closeFile(File, Path))
+    return Unwritten;
   return Path;
+}
+
+Error replaceFile(const std::string &Path,
+                  function_ref<Error(raw_ostream &)> Write) {
+  DeferredInterrupts Interrupts;
+  int Descriptor = -1;
+  SmallString<128> Partial;
+  // LLVM would take each % of the path for a random digit.
+  for (std::error_code Failure = make_error_code(std::errc::file_exists);
+       Failure;) {
+    if (Failure != std::errc::file_exists)
+      return createFileError(Path, Failure);
+    Partial = Path + ".partial-" + utohexstr(sys::Process::GetRandomNumber());
+    Failure =
+        sys::fs::openFileForWrite(Partial, Descriptor, sys::fs::CD_CreateNew);
+  }
+  FileRemover Remover(Partial);
+  raw_fd_ostream File(Descriptor, /*shouldClose=*/true);
+  Error Failure = Write(File);
+  if (Error Unwritten = joinErrors(std::move(Failure), closeFile(File, Path)))
+    return Unwritten;
+  if (DeferredInterrupts::isPending())
+    return makeError("interrupted");
+  std::error_code Unmoved = sys::fs::rename(Partial, Path);
+  return Unmoved ? createFileError(Path, Unmoved) : Error::success();
 }
 
 Expected<std::string> Scratch::read(const Twine &Name) const {

@@ -3,12 +3,14 @@
 #ifndef OMPNAMES_TOOL_TOOLCHAIN_SCRATCH_H
 #define OMPNAMES_TOOL_TOOLCHAIN_SCRATCH_H
 
+#include "toolchain/Interrupts.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Error.h"
 #include <string>
 
 namespace ompnames {
 
-/// Goes away with all that is in it.
+/// Goes away with all that is in it, even on an interrupt.
 class Scratch {
 public:
   static llvm::Expected<Scratch> create();
@@ -24,8 +26,15 @@ public:
 private:
   explicit Scratch(std::string Folder) : Folder(std::move(Folder)) {}
 
+  DeferredInterrupts Interrupts;
   std::string Folder;
 };
+
+/// Has \p Write fill a new file, which takes the place of \p Path only if it is
+/// whole.
+llvm::Error
+replaceFile(const std::string &Path,
+            llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);
 
 /// A name for an object that is recognisable in a linker's message, and safe in
 /// the comma-separated lists that Clang passes between its tools.

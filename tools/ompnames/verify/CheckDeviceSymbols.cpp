@@ -29,8 +29,7 @@ private:
   std::map<Target, DenseSet<StringRef>> Names;
 };
 
-/// A device-linked library has its images in one member. The section of its
-/// entries, whose name is its own, ties that to the others.
+/// For each device-linked library, the member that has its images.
 using Registrars = DenseMap<StringRef, const HostFile *>;
 
 } // namespace
@@ -38,12 +37,15 @@ using Registrars = DenseMap<StringRef, const HostFile *>;
 static void checkKernels(Context &Known, const HostFile &File,
                          const NamesByTarget &Unlinked,
                          const Registrars &Libraries) {
+  const HostFile *Registrar = Libraries.lookup(libraryOf(File));
   for (const Item &Each : Known.itemsOf(File)) {
     if (Each.Owner->Producer != Compiler::Clang)
       continue;
+    // `ld -r` may have put an ordinary object with a library's member.
     const HostFile *Library =
-        File.Elf.isObject()
-            ? Libraries.lookup(File.Elf.sections()[Each.Host->Section].Name)
+        File.Elf.isObject() && isClaimedEntrySection(
+                                   File.Elf.sections()[Each.Host->Section].Name)
+            ? Registrar
             : nullptr;
     if (!Library && Each.Owner->Images.empty()) {
       Known.about(File)(
@@ -126,9 +128,7 @@ void checkDeviceSymbols(Context &Known, const Link &Objects) {
       if (!Image.IsLinked)
         Unlinked.add(Image);
     if (File->registersTable())
-      for (const ElfFile::Section &Each : File->Elf.sections())
-        if (isClaimedEntrySection(Each.Name))
-          Libraries[Each.Name] = File;
+      Libraries[libraryOf(*File)] = File;
   }
   for (const HostFile *File : Objects.offloading()) {
     checkKernels(Known, *File, Unlinked, Libraries);

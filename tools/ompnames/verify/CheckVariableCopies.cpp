@@ -12,6 +12,7 @@
 #include "verify/Checks.h"
 #include "verify/Copies.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -101,7 +102,8 @@ static void checkJoinedLibraries(Context &Known, const Process &Loaded) {
       continue;
     std::vector<StringRef> Guards;
     for (const Symbol &Each : File->Symbols)
-      if (hasPrefix(Each.Name, GuardPrefix))
+      if (StringRef Id = Each.Name;
+          Id.consume_front(GuardPrefix) && all_of(Id, isHexDigit))
         Guards.push_back(Each.Name);
     for (StringRef Guard : Guards)
       if (auto [Other, Count] =
@@ -181,28 +183,79 @@ static void addLocalStatics(Context &Known, const Process &Loaded,
 }
 
 void checkVariableCopies(Context &Known, const Link &Objects) {
-  // All unlinked code goes into one image, for which null stands.
-  DenseMap<StringRef, const HostFile *> Registrars;
-  DenseSet<StringRef> Reported;
+  std::vector<const DeviceShare *> Shares;
   for (const HostFile *File : Objects.taken())
-    for (const DeviceImage &Image : File->Images)
-      for (const Symbol &Each : Image.Symbols) {
-        StringRef Name = Each.Name;
-        if (!Each.isVariable() || Objects.linkageOf(Name) != Linkage::Shared ||
-            hasPrefix(Name, "__") || hasPrefix(Name, LocalGuardPrefix))
+    Shares.push_back(&Known.shareOf(*File));
+  for (const SharedSymbol &Shared : findSharedSymbols(Shares)) {
+    StringRef Name = Shared.Name;
+    auto Apart = find_if(Shared.Holders, [&](const auto &Holder) {
+      return Shares[Holder.first]->Library !=
+             Shares[Shared.Holders.front().first]->Library;
+    });
+    if (Shared.Why == Tie::Variable && Apart != Shared.Holders.end() &&
+        Objects.linkageOf(Name) == Linkage::Shared &&
+        !hasPrefix(Name, LocalGuardPrefix) &&
+        !isConstantOnHost(Known, *Objects.definer(Name), Name))
+      Known
+          .about (*Objects.taken()[Apart->first])(
+              Severity::Note, "variable-copies",
+              "variable " + Name +
+                  " will have a device copy in each of two "
+                  "images; the linked program shows whether "
+                  "that matters",
+              CopiesRemedy, Name)
+          .Gap = CopiesGap;
+  }
+}
+
+/// An image reaches a `link` or unified-memory variable through a pointer of
+/// its own. The runtime sets that only by an entry of the image's own table,
+/// and for `link` only when the image's own code maps the variable.
+void checkReferencePointers(Context &Known, const HostFile &File) {
+  constexpr uint32_t UnifiedMemory = 8;
+  bool IsUnified = any_of(File.Requirements,
+                          [](uint32_t Flags) { return Flags & UnifiedMemory; });
+  DenseMap<StringRef, const Table *> Listers;
+  DenseSet<std::pair<const Table *, StringRef>> Listed;
+  DenseSet<StringRef> InSeveral;
+  for (const Item &Each : Known.itemsOf(File))
+    if (StringRef Name = Each.Host->Name;
+        hasSuffix(Name, ReferencePointerSuffix)) {
+      Listed.insert({Each.Owner, Name});
+      if (Listers.try_emplace(Name, Each.Owner).first->second != Each.Owner)
+        InSeveral.insert(Name);
+    }
+  for (const Table &Owner : make_filter_range(File.Tables, isRegisteredByClang))
+    for (unsigned Index : Owner.Images)
+      for (const Symbol &Pointer : File.Images[Index].Symbols) {
+        StringRef Variable = Pointer.Name;
+        if (!Variable.consume_back(ReferencePointerSuffix) ||
+            !Pointer.isVariable())
           continue;
-        const HostFile *Own = Image.IsLinked ? File : nullptr;
-        if (Registrars.insert({Name, Own}).first->second != Own &&
-            !isConstantOnHost(Known, *Objects.definer(Name), Name) &&
-            Reported.insert(Name).second)
-          Known
-              .about (*File)(Severity::Note, "variable-copies",
-                             "variable " + Name +
-                                 " will have a device copy in each of two "
-                                 "images; the linked program shows whether "
-                                 "that matters",
-                             CopiesRemedy, Name)
-              .Gap = CopiesGap;
+        bool IsUnset = !Listed.count({&Owner, Pointer.Name});
+        if (!IsUnset && (IsUnified || !InSeveral.count(Pointer.Name)))
+          continue;
+        std::optional<bool> IsUsed = isMentioned(File.Images[Index], Pointer);
+        if (IsUsed == false || !Known.isFirst(File, Pointer.Name))
+          continue;
+        Known
+            .about(File)(
+                !IsUsed   ? Severity::Note
+                : IsUnset ? Severity::Fault
+                          : Severity::Unknown,
+                IsUnset ? "undefined-device-symbol" : "variable-copies",
+                IsUnset
+                    ? "an image reaches the unified-memory variable " +
+                          Variable +
+                          " through a pointer that nothing sets, as another "
+                          "image defines it; a kernel that uses it will crash"
+                    : "several images reach the `link` variable " + Variable +
+                          "; a kernel that uses it will crash unless code of "
+                          "its own image has mapped it",
+                "link all that use it into one image, as by giving them to one "
+                "dlink",
+                Pointer.Name)
+            .Gap = IsUsed ? "" : CopiesGap;
       }
 }
 

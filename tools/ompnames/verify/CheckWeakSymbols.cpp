@@ -29,74 +29,36 @@ static Finding &reportOverride(Context &Known, const HostFile &File,
                            Name);
 }
 
-namespace {
-
-/// What an object has for the device, and where that goes.
-struct DeviceSide {
-  /// The registrar of its device-linked library; empty for the link's own
-  /// image.
-  StringRef Library;
-  /// What its device code defines, or refers to weakly.
-  DenseSet<StringRef> Names;
-  /// A closed library's member has no names, and PTX is not read for functions.
-  bool MayHaveMore = false;
-
-  explicit DeviceSide(const HostFile &File) {
-    for (const Symbol &Each : File.Symbols)
-      if (hasPrefix(Each.Name, RegistrarPrefix))
-        Library = Each.Name;
-    for (const DeviceImage &Image : File.Images)
-      add(Image);
-    const ElfFile::Section *Kept = File.Elf.findSection(KeptCodeSection);
-    MayHaveMore |= !Kept && !Library.empty();
-    // GCC's library, like an object from `clang -r`, registers itself.
-    if (Library.empty() && File.registersTable())
-      Library = File.Name;
-    ReadGuard Guard(File.Bytes.size());
-    if (Kept)
-      for (const PackedCode &Code :
-           unpackOffloadBinaries(Kept->Contents, Guard))
-        add(readDeviceImage(Code, Guard));
-  }
-
-  bool mayHave(StringRef Name) const {
-    return MayHaveMore || Names.count(Name);
-  }
-
-private:
-  void add(const DeviceImage &Image) {
-    MayHaveMore |= Image.Format == ImageFormat::Ptx;
-    Names.insert(Image.Optional.begin(), Image.Optional.end());
-    for (const Symbol &Each : Image.Symbols)
-      if (Each.isExternal())
-        Names.insert(Each.Name);
-  }
-};
-
-} // namespace
-
 static constexpr StringLiteral WeakGap = "whether a kernel uses a weak symbol";
 
+/// The link keeps a strong definition, or else the first weak one.
+static bool isOverridden(Context &Known, const HostFile &File, StringRef Name,
+                         const Link &Objects) {
+  if (Objects.linkageOf(Name) != Linkage::Weak ||
+      Objects.definer(Name) == &File)
+    return Objects.linkageOf(Name) == Linkage::Strong;
+  return Known.shareOf(*Objects.definer(Name)).Roles.lookup(Name) ==
+         Role::Yields;
+}
+
 void checkWeakSymbols(Context &Known, const Link &Objects) {
-  std::map<const HostFile *, DeviceSide> Sides;
-  auto SideOf = [&](const HostFile *File) -> const DeviceSide & {
-    return Sides.try_emplace(File, *File).first->second;
-  };
   std::vector<std::pair<const HostFile *, StringRef>> Overridden;
   // A library that has joined another holds a copy of its member.
   std::set<std::tuple<StringRef, StringRef, StringRef>> Held;
   for (const HostFile *File : Objects.taken())
     for (const Symbol &Each : File->Symbols)
       if ((Each.isDefined() ? Each.Link == Linkage::Weak : Each.IsOptional) &&
-          Objects.linkageOf(Each.Name) == Linkage::Strong) {
+          isOverridden(Known, *File, Each.Name, Objects)) {
         Overridden.emplace_back(File, Each.Name);
         if (!File->MemberName.empty())
-          Held.emplace(SideOf(File).Library, File->MemberName, Each.Name);
+          Held.emplace(Known.shareOf(*File).Library, File->MemberName,
+                       Each.Name);
       }
 
   for (auto [File, Name] : Overridden) {
     const HostFile *Definer = Objects.definer(Name);
-    const DeviceSide &Weak = SideOf(File), &Strong = SideOf(Definer);
+    const DeviceShare &Weak = Known.shareOf(*File),
+                      &Strong = Known.shareOf(*Definer);
     if (Weak.Library == Strong.Library || !Weak.mayHave(Name) ||
         !Strong.mayHave(Name) ||
         Held.count({Strong.Library, File->MemberName, Name}))

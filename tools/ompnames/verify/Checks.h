@@ -51,6 +51,7 @@ void checkRequirements(Context &Known, const HostFiles &Files);
 void checkRepeatedKernels(Context &Known, const HostFile &File, Ties &Objects);
 void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects);
 void checkWeakSymbols(Context &Known, const HostFile &File);
+void checkReferencePointers(Context &Known, const HostFile &File);
 
 // Of a program or a library, with the libraries that it needs.
 
@@ -61,6 +62,8 @@ void checkLaunchers(Context &Known, const Process &Loaded);
 void checkVariableCopies(Context &Known, const Process &Loaded);
 /// Whether one runtime can read the entries of all.
 void checkEntryFormats(Context &Known, const HostFiles &Files);
+/// Whether Clang's code and GCC's each reach their own OpenMP runtime.
+void checkRuntimes(Context &Known, const Process &Loaded);
 /// Whether the runtime and the CPU's images will find their symbols.
 void checkLoading(Context &Known, const Process &Loaded, Loader &Libraries);
 

@@ -12,6 +12,16 @@ ArrayRef<Item> Context::itemsOf(const HostFile &File) {
   return Catalogs.try_emplace(&File, HostFiles{&File}).first->second.items();
 }
 
+const DeviceShare &Context::shareOf(const HostFile &File) {
+  auto [Slot, IsNew] = Shares.try_emplace(&File);
+  if (!IsNew)
+    return Slot->second;
+  ReadGuard Guard(File.Bytes.size());
+  Slot->second = readDeviceShare(File, Guard);
+  Slot->second.MayHaveMore |= errorToBool(Guard.error());
+  return Slot->second;
+}
+
 const Item *Context::find(const HostFile &File, StringRef Name) {
   auto [Slot, IsNew] = Items.try_emplace(&File);
   if (IsNew)

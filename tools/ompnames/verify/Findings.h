@@ -8,6 +8,7 @@
 #define OMPNAMES_TOOL_VERIFY_FINDINGS_H
 
 #include "object/Catalog.h"
+#include "object/DeviceState.h"
 
 namespace ompnames::verify {
 
@@ -62,6 +63,8 @@ public:
   /// The first entry of that name, or null.
   const Item *find(const HostFile &File, llvm::StringRef Name);
 
+  const DeviceShare &shareOf(const HostFile &File);
+
   /// All definitions of \p Name in \p File; several only if they are local.
   llvm::ArrayRef<const Symbol *> definitions(const HostFile &File,
                                              llvm::StringRef Name);
@@ -80,6 +83,7 @@ private:
   std::map<const HostFile *, llvm::DenseMap<llvm::StringRef, const Item *>>
       Items;
   std::map<const HostFile *, SymbolIndex> Symbols;
+  std::map<const HostFile *, DeviceShare> Shares;
   llvm::StringMap<bool> Internal;
   llvm::DenseSet<std::pair<const Part *, llvm::StringRef>> Noted;
 };

@@ -162,6 +162,7 @@ private:
       checkRepeatedKernels(Known, File, Objects);
       checkLaunchers(Known, File, Objects);
       checkWeakSymbols(Known, File);
+      checkReferencePointers(Known, File);
       Slot->second = takeFindings();
     }
     return Slot->second;
@@ -190,6 +191,7 @@ private:
       checkVariableCopies(Known, Loaded);
       checkRequirements(Known, Offloading);
       checkEntryFormats(Known, Offloading);
+      checkRuntimes(Known, Loaded);
       if (Wanted.FollowNeeded)
         checkLoading(Known, Loaded, Libraries);
     }

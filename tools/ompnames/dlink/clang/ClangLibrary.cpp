@@ -10,7 +10,7 @@
 #include "dlink/clang/HostEdits.h"
 #include "dlink/clang/ImageChoice.h"
 #include "dlink/clang/Registration.h"
-#include "dlink/clang/Tripwire.h"
+#include "dlink/clang/RuntimeBinding.h"
 
 using namespace llvm;
 
@@ -44,7 +44,11 @@ static Expected<Registration> linkDeviceCode(const Clang &Compiler,
   Library.Anchors = collectAnchors(Members);
   Library.Guards = Inputs.Guards;
   for (const Member &Input : Members) {
-    if (!Wanted.IsClosed && !Input.variables().empty())
+    std::vector<StringRef> Owned = Input.symbolsAs(Role::Owns);
+    for (StringRef Name : Owned)
+      Library.Guards.insert((GuardPrefix + "the_symbol_" + Name).str());
+    if (!Wanted.IsClosed &&
+        !(Owned.empty() && Input.symbolsAs(Role::SharesVariable).empty()))
       Library.Guards.insert(GuardPrefix.str() + Library.Names.Id);
     for (unsigned Section : Input.EntrySections)
       Library.EntryBytes += Input.File.Elf.sections()[Section].Contents.size();
@@ -53,7 +57,7 @@ static Expected<Registration> linkDeviceCode(const Clang &Compiler,
     Library.Rows = makeFixedTable(Members);
 
   for (const Target &Device : inClangsOrder(Images, Members, Compiler.Abi)) {
-    Expected<Image> Linked = linkImage(Compiler, Device, Inputs);
+    Expected<Image> Linked = linkImage(Compiler, Device, Inputs, Wanted.Warn);
     if (!Linked)
       return Linked.takeError();
     if (Error Failure = checkPositions(Library.Rows, *Linked, Compiler.Abi))
@@ -93,20 +97,21 @@ static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
     return Object.takeError();
   if (Error Failure = checkHost(*Object, Members, Compiler))
     return Failure;
-  NewMember Registrar{Library->Names.registrationMember(), ""};
-  if (Error Failure = addTripwire(Compiler, Members, std::move(*Object))
-                          .moveInto(Registrar.Bytes))
-    return Failure;
   NewMembers Output =
       editMembers(Members, Library->Rows, Library->Names, Wanted.IsClosed);
   if (Output)
-    Output->push_back(std::move(Registrar));
+    Output->push_back(
+        {Library->Names.registrationMember(), std::move(*Object)});
   return Output;
 }
 
 Error linkWithClang(const Clang &Compiler, const Request &Wanted) {
   return makeLibrary(Wanted, &Compiler.Abi, [&](Contents &Inputs) {
-    return makeMembers(Compiler, Wanted, Inputs);
+    NewMembers Output = makeMembers(Compiler, Wanted, Inputs);
+    if (Error Failure =
+            Output ? bindToLlvmRuntime(Compiler, *Output) : Error::success())
+      return NewMembers(std::move(Failure));
+    return Output;
   });
 }
 

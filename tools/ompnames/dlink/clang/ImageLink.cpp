@@ -3,6 +3,7 @@
 #include "dlink/clang/ImageLink.h"
 #include "dlink/ElfEditor.h"
 #include "ompnames/ClangNames.h"
+#include "ompnames/Devices.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -84,11 +85,39 @@ static std::vector<std::string> linkFlags(const Clang &Compiler,
     append_range(Flags, Command{"-Xopenmp-target=" + Device.Triple,
                                 "-march=" + Device.Arch});
   // Without these a CPU image binds to the host's functions and variables, or
-  // finds one missing when it runs.
-  if (!Device.isGpu() && !Compiler.Abi.CpuLinkerOption.empty())
-    for (const char *Flag : {"-Bsymbolic", "--no-undefined"})
-      append_range(Flags, Command{Compiler.Abi.CpuLinkerOption.str(), Flag});
+  // finds one missing when it runs. But a sanitizer's functions are the
+  // program's.
+  if (Device.isGpu())
+    return Flags;
+  std::string Option = Compiler.Abi.CpuLinkerOption.str();
+  bool IsSanitized = Compiler.hasArgument("-fsanitize=");
+  if (!Option.empty())
+    append_range(Flags, Command{Option, "-Bsymbolic", Option,
+                                IsSanitized ? "-zundefs" : "--no-undefined"});
+  else if (IsSanitized)
+    append_range(
+        Flags, Command{"-Xoffload-linker", "-z", "-Xoffload-linker", "undefs"});
   return Flags;
+}
+
+/// Objects for JIT and for device LTO are the same, and the link's flag alone
+/// decides. For AMD they are also those of any build.
+static void chooseKind(const Clang &Compiler, const Target &Device,
+                       const Contents &Inputs, std::vector<std::string> &Flags,
+                       WarningHandler Warn) {
+  if (Compiler.hasArgument("-fopenmp-target-jit") ||
+      Compiler.hasArgument("-fno-openmp-target-jit"))
+    return;
+  if (Inputs.JitTargets.count(Device))
+    Flags.emplace_back("-fopenmp-target-jit");
+  else if (Compiler.Abi.HasJit &&
+           deviceKindOf(Device.Triple) == DeviceKind::Nvidia &&
+           !Compiler.hasArgument("-foffload-lto") &&
+           hasBitcode(Inputs.Members, Device))
+    Warn("the bitcode for " + Device.str() +
+         " becomes machine code; give "
+         "--clang-arg=-fopenmp-target-jit to keep it for JIT, or "
+         "--clang-arg=-foffload-lto if that is meant");
 }
 
 static Expected<Image> extractImage(StringRef Library, const Target &Device) {
@@ -110,7 +139,7 @@ static Expected<Image> extractImage(StringRef Library, const Target &Device) {
 }
 
 Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
-                          const Contents &Inputs) {
+                          const Contents &Inputs, WarningHandler Warn) {
   ArrayRef<Member> Members = Inputs.Members;
   Expected<Scratch> Folder = Scratch::create();
   if (!Folder)
@@ -121,6 +150,7 @@ Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
 
   std::string Purpose = "link the device code for " + Device.str();
   std::vector<std::string> Args = linkFlags(Compiler, Device, Members);
+  chooseKind(Compiler, Device, Inputs, Args, Warn);
   append_range(Args, Command{"@" + *List, "-o", Folder->path("device.so")});
   if (Error Failure = runDeviceLink(Compiler, Purpose, Args, Inputs))
     return Failure;

@@ -33,7 +33,7 @@ std::vector<const DeviceImage *> codeFor(const Member &Input,
 
 /// Links the code of the members whose LinkedInto has \p Device, in order.
 llvm::Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
-                                const Contents &Inputs);
+                                const Contents &Inputs, WarningHandler Warn);
 
 } // namespace ompnames::dlink
 

@@ -2,7 +2,7 @@
 
 #include "dlink/clang/Registration.h"
 #include "ompnames/ClangNames.h"
-#include "toolchain/Scratch.h"
+#include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -194,8 +194,11 @@ std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
   OS << ImageCheck << Registrar;
   for (const std::string &Anchor : Library.Anchors)
     OS << "ANCHOR(" << Anchor << ")\n";
-  for (const std::string &Guard : Library.Guards)
-    OS << "extern \"C\" HIDDEN const char " << Guard << " = 0;\n";
+  for (const auto &Guard : enumerate(Library.Guards))
+    OS << "extern HIDDEN const char Guard" << Guard.index() << " asm("
+       << literal(Guard.value()) << ") = 0;\n";
+  OS << "asm(\".pushsection " << BoundSection
+     << "\\n.byte 1\\n.popsection\");\n";
   return OS.str();
 }
 
@@ -211,23 +214,33 @@ Expected<std::string> compileRegistration(const Clang &Compiler,
             Folder->write(imageFileName(Index), Library.Images[Index].Bytes)
                 .takeError())
       return Failure;
-  Expected<std::string> Source = Folder->write(
-      "ompnames-registration.cpp", sourceOf(Library, Compiler.Abi, *Folder));
+  return compileMember(Compiler, *Folder, "registration",
+                       sourceOf(Library, Compiler.Abi, *Folder));
+}
+
+Expected<std::string> compileMember(const Clang &Compiler,
+                                    const Scratch &Folder,
+                                    const std::string &Job, StringRef Text) {
+  Expected<std::string> Source = Folder.write("ompnames-" + Job + ".cpp", Text);
   if (!Source)
     return Source.takeError();
 
   // The user's arguments are for the device link, and must not change the kind
   // of object that this is, or put the temporary folder's name into it.
   Clang Plain = Compiler;
+  erase_if(Plain.ExtraArgs, [](StringRef Given) {
+    return Given == "--coverage" || Given == "-coverage" ||
+           Given == "-ftest-coverage" || hasPrefix(Given, "-fprofile") ||
+           hasPrefix(Given, "-fcs-profile") || hasPrefix(Given, "-fcoverage");
+  });
   append_range(Plain.ExtraArgs,
                Command{"-std=c++11", "-O1", "-g0", "-fPIC", "-fno-lto",
                        "-fno-exceptions", "-fno-sanitize=all", "-w",
                        "-Wno-prio-ctor-dtor"});
-  if (Error Failure =
-          Plain.run("compile the registration object",
-                    {"-c", *Source, "-o", Folder->path("registration.o")}))
+  if (Error Failure = Plain.run("compile the " + Job + " object",
+                                {"-c", *Source, "-o", Folder.path("member.o")}))
     return Failure;
-  return Folder->read("registration.o");
+  return Folder.read("member.o");
 }
 
 } // namespace ompnames::dlink

@@ -12,6 +12,7 @@
 
 #include "dlink/LibraryNames.h"
 #include "dlink/clang/FixedTable.h"
+#include "toolchain/Scratch.h"
 
 namespace ompnames::dlink {
 
@@ -28,6 +29,12 @@ struct Registration {
 /// Returns the object file.
 llvm::Expected<std::string> compileRegistration(const Clang &Compiler,
                                                 const Registration &Library);
+
+/// The same for any C++ \p Text that dlink writes.
+llvm::Expected<std::string> compileMember(const Clang &Compiler,
+                                          const Scratch &Folder,
+                                          const std::string &Job,
+                                          llvm::StringRef Text);
 
 } // namespace ompnames::dlink
 

@@ -1,0 +1,116 @@
+//===- CheckRuntimes.cpp - Two OpenMP runtimes in one process -------------===//
+//
+// GCC's code needs libgomp, and Clang's needs libomp. Both libraries define the
+// `omp_*` functions and most of GCC's, so the order of the link and the
+// versions of the symbols decide which one a call reaches:
+//
+//   GOMP_teams4            only libgomp has it, and starts four teams
+//   omp_get_team_num       libomp answers, and each team takes all the work
+//
+//===----------------------------------------------------------------------===//
+
+#include "object/SymbolVersions.h"
+#include "verify/Checks.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+namespace {
+
+/// Finds what the loader will bind a call to.
+class Bindings {
+public:
+  explicit Bindings(const Process &Loaded) {
+    for (const HostFile *File : Loaded.Files) {
+      // A file whose versions can't be read shows no call.
+      consumeError(readOpenMPSymbols(*File).moveInto(Symbols[File]));
+      for (const VersionedSymbol &Listed : Symbols[File])
+        if (Listed.IsDefined)
+          Definitions[Listed.Name].emplace_back(File, Listed.Version);
+    }
+  }
+
+  /// The first of the file's calls that \p IsWanted and that reaches \p
+  /// Runtime.
+  StringRef findCall(const HostFile &File, const HostFile *Runtime,
+                     function_ref<bool(StringRef)> IsWanted) {
+    for (const VersionedSymbol &Call : Symbols[&File])
+      if (!Call.IsDefined && IsWanted(Call.Name) && definerOf(Call) == Runtime)
+        return Call.Name;
+    return "";
+  }
+
+private:
+  const HostFile *definerOf(const VersionedSymbol &Call) {
+    for (auto [File, Version] : Definitions[Call.Name])
+      if (Call.Version.empty() || Version.empty() || Version == Call.Version)
+        return File;
+    return nullptr;
+  }
+
+  std::map<const HostFile *, std::vector<VersionedSymbol>> Symbols;
+  DenseMap<StringRef, std::vector<std::pair<const HostFile *, StringRef>>>
+      Definitions;
+};
+
+} // namespace
+
+static bool startsGccRegion(StringRef Name) {
+  return Name == "GOMP_target_ext" || hasPrefix(Name, "GOMP_teams");
+}
+static bool isGccDirective(StringRef Name) { return hasPrefix(Name, "GOMP_"); }
+/// The answer of any other depends on which runtime gives it.
+static bool asksRuntime(StringRef Name) {
+  return hasPrefix(Name, "omp_") && !hasPrefix(Name, "omp_get_wt") &&
+         !hasPrefix(Name, "omp_get_num_procs");
+}
+
+/// Whether some of its tables are not those of a library that redirects its
+/// calls.
+static bool hasUnboundClangCode(const HostFile &File) {
+  const ElfFile::Section *Bound = File.Elf.findSection(BoundSection);
+  size_t Tables = count_if(File.Tables, [](const Table &Own) {
+    return Own.Producer == Compiler::Clang && !Own.Entries.empty();
+  });
+  return Tables > (Bound ? Bound->Contents.size() : 0);
+}
+
+void checkRuntimes(Context &Known, const Process &Loaded) {
+  const HostFile *Llvm = Loaded.exporter("__kmpc_fork_call");
+  const HostFile *Gcc = Loaded.exporter("GOMP_offload_register_ver");
+  if (!Llvm || !Gcc || Llvm == Gcc)
+    return;
+  Bindings Calls(Loaded);
+  bool IsGccFirst = find(Loaded.Files, Gcc) < find(Loaded.Files, Llvm);
+  for (const HostFile *File : Loaded.Files) {
+    auto Report = [&](bool IsSure, const Twine &Message, const char *Remedy) {
+      Known.about (*File)(IsSure ? Severity::Fault : Severity::Unknown,
+                          "two-runtimes", Message, Remedy);
+    };
+    StringRef Region = Calls.findCall(*File, Gcc, startsGccRegion);
+    StringRef Directive = Calls.findCall(*File, Llvm, isGccDirective);
+    StringRef Stray = !Directive.empty() || IsGccFirst
+                          ? Directive
+                          : Calls.findCall(*File, Llvm, asksRuntime);
+    if (!Region.empty() && !Stray.empty())
+      Report(!Directive.empty(),
+             "its " + Region + " reaches " + Gcc->Name + " and its " + Stray +
+                 " reaches " + Llvm->Name +
+                 ", so GCC's target regions may get wrong answers",
+             "link with -lgomp before libomp, as GCC does with the flags of "
+             "`ompnames dlink --print-link-flags`");
+    if (StringRef Question = Calls.findCall(*File, Gcc, asksRuntime);
+        !Question.empty() && hasUnboundClangCode(*File))
+      Report(Calls.findCall(*File, Gcc, isGccDirective).empty() &&
+                 !is_contained(File->Launches, Compiler::Gcc) &&
+                 !File->Elf.findSection(BoundSection),
+             "its " + Question + " reaches " + Gcc->Name +
+                 ", which knows neither the threads nor the devices of the "
+                 "code that Clang compiled",
+             "give Clang's objects and libraries to this release's `ompnames "
+             "dlink`, or link without libgomp");
+  }
+}
+
+} // namespace ompnames::verify
