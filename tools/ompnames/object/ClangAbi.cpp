@@ -14,6 +14,7 @@ ClangAbi ClangAbi::forMajor(unsigned Major) {
   Abi.LinkTool = "clang-offload-wrapper";
   Abi.CpuLinkerOption = "-Xlinker";
   Abi.PairsByPosition = Abi.NeedsFixedTable = true;
+  Abi.CpuLinkLacksStartFiles = Major == 15;
   if (Major >= 15) {
     Abi.Packing = Container::OffloadBinary;
     Abi.LinkTool = "clang-linker-wrapper";

@@ -57,6 +57,7 @@ struct ClangAbi {
   /// How to give a CPU image's linker the flags that the driver leaves out.
   /// Empty if it leaves out none.
   llvm::StringRef CpuLinkerOption;
+  bool CpuLinkLacksStartFiles = false;
   /// The runtime for CPUs pairs entries by position, and not by name.
   bool PairsByPosition = false;
   /// `-fopenmp-target-jit` leaves bitcode as the image.

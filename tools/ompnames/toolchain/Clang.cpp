@@ -81,6 +81,12 @@ Expected<std::string> Clang::findRuntime() const {
                    "), or put its folder in LIBRARY_PATH");
 }
 
+bool isForProfiling(StringRef Argument) {
+  return any_of(std::array{"--coverage", "-coverage", "-ftest-coverage",
+                           "-fcoverage", "-fprofile", "-fcs-profile"},
+                [&](StringRef Start) { return hasPrefix(Argument, Start); });
+}
+
 std::vector<std::string> runtimeLinkFlags(const std::string &Folder) {
   Command Flags;
   if (std::optional<std::string> Helper = findInstalled("gcc/collect2"))

@@ -27,6 +27,9 @@ struct Clang : Driver {
   llvm::Expected<std::string> findRuntime() const;
 };
 
+/// Whether \p Argument is about coverage or a profile.
+bool isForProfiling(llvm::StringRef Argument);
+
 /// What any compiler driver needs to link against the runtime in \p Folder,
 /// while the code that GCC compiled reaches GCC's.
 std::vector<std::string> runtimeLinkFlags(const std::string &Folder);

@@ -7,6 +7,7 @@
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -100,6 +101,30 @@ static std::vector<std::string> linkFlags(const Clang &Compiler,
   return Flags;
 }
 
+/// A driver that leaves out a CPU image's flags also leaves out the library
+/// that counts for coverage.
+static Error addProfileRuntime(const Clang &Compiler, const Target &Device,
+                               std::vector<std::string> &Flags) {
+  if (Device.isGpu() || Compiler.Abi.CpuLinkerOption.empty() ||
+      none_of(Compiler.ExtraArgs, isForProfiling))
+    return Error::success();
+  Expected<std::string> Folder = Compiler.ask("-print-runtime-dir");
+  if (!Folder)
+    return Folder.takeError();
+  Command Words = {"-ullvm_gcov_init"};
+  for (const std::string &Suffix :
+       {std::string(), "-" + StringRef(Device.Triple).split('-').first.str()})
+    if (std::string Path = *Folder + "/libclang_rt.profile" + Suffix + ".a";
+        sys::fs::exists(Path))
+      Words.push_back(Path);
+  // For `atexit`.
+  if (Compiler.Abi.CpuLinkLacksStartFiles)
+    append_range(Words, Command{"-l:crtbeginS.o", "-lc", "-l:crtendS.o"});
+  for (const std::string &Word : Words)
+    append_range(Flags, Command{Compiler.Abi.CpuLinkerOption.str(), Word});
+  return Error::success();
+}
+
 /// Objects for JIT and for device LTO are the same, and the link's flag alone
 /// decides. For AMD they are also those of any build.
 static void chooseKind(const Clang &Compiler, const Target &Device,
@@ -151,6 +176,8 @@ Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
   std::string Purpose = "link the device code for " + Device.str();
   std::vector<std::string> Args = linkFlags(Compiler, Device, Members);
   chooseKind(Compiler, Device, Inputs, Args, Warn);
+  if (Error Failure = addProfileRuntime(Compiler, Device, Args))
+    return Failure;
   append_range(Args, Command{"@" + *List, "-o", Folder->path("device.so")});
   if (Error Failure = runDeviceLink(Compiler, Purpose, Args, Inputs))
     return Failure;

@@ -2,7 +2,6 @@
 
 #include "dlink/clang/Registration.h"
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -228,11 +227,7 @@ Expected<std::string> compileMember(const Clang &Compiler,
   // The user's arguments are for the device link, and must not change the kind
   // of object that this is, or put the temporary folder's name into it.
   Clang Plain = Compiler;
-  erase_if(Plain.ExtraArgs, [](StringRef Given) {
-    return Given == "--coverage" || Given == "-coverage" ||
-           Given == "-ftest-coverage" || hasPrefix(Given, "-fprofile") ||
-           hasPrefix(Given, "-fcs-profile") || hasPrefix(Given, "-fcoverage");
-  });
+  erase_if(Plain.ExtraArgs, isForProfiling);
   append_range(Plain.ExtraArgs,
                Command{"-std=c++11", "-O1", "-g0", "-fPIC", "-fno-lto",
                        "-fno-exceptions", "-fno-sanitize=all", "-w",
