@@ -61,43 +61,55 @@ function(_ompnames_find_runtime clang)
   endif()
 endfunction()
 
-# Gives dlink's argument for a file that holds those of the project's flags on
-# which a device link depends. Others could spoil that link, which makes no program.
+# Gives dlink's arguments for those of the project's flags on which a device link
+# depends. Others could spoil that link, which makes no program.
 function(_ompnames_pass_link_flags library result)
-  set(language C)
-  if(NOT CMAKE_C_COMPILER_LOADED OR CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    set(language CXX)
-  endif()
-  set(flags "")
-  foreach(variable IN ITEMS CMAKE_C_FLAGS CMAKE_CXX_FLAGS CMAKE_EXE_LINKER_FLAGS)
-    separate_arguments(words UNIX_COMMAND "${${variable}}")
-    list(APPEND flags ${words})
-    foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
-      string(TOUPPER "${config}" upper)
-      separate_arguments(words UNIX_COMMAND "${${variable}_${upper}}")
-      list(TRANSFORM words REPLACE ".+" "$<$<CONFIG:${config}>:\\0>")
-      list(APPEND flags ${words})
-    endforeach()
-  endforeach()
-  if(CMAKE_${language}_COMPILER_TARGET)
-    list(APPEND flags "--target=${CMAKE_${language}_COMPILER_TARGET}")
-  endif()
-  if(CMAKE_SYSROOT)
-    list(APPEND flags "--sysroot=${CMAKE_SYSROOT}")
-  endif()
   string(JOIN "|" wanted "-?-coverage$" "-f(no-)?(profile-|cs-profile-|sanitize)" "-shared-liba?san$"
     "-f(no-)?(openmp-target-jit|offload-lto)" "-O" "-nogpulib$" "-stdlib=" "--libomptarget-.*="
     "--(cuda|ptxas|rocm|rocm-device-lib)-path=" "--(target|sysroot|gcc-toolchain|gcc-install-dir)=")
-  list(JOIN flags "$<SEMICOLON>" flags)
-  string(REPLACE "," "$<COMMA>" flags "${flags}")
-  string(APPEND flags "$<SEMICOLON>$<TARGET_PROPERTY:${library},COMPILE_OPTIONS>")
-  set(kept "$<FILTER:${flags},INCLUDE,^(${wanted})>")
-  # A custom command can't evaluate options that depend on the language.
-  set(file "${CMAKE_CURRENT_BINARY_DIR}/ompnames-${library}-$<CONFIG>.flags")
-  file(GENERATE OUTPUT "${file}"
-    CONTENT "$<$<BOOL:${kept}>:\"--clang-arg=$<JOIN:${kept},\"\n\"--clang-arg=>\"\n>"
-    CONDITION "$<COMPILE_LANGUAGE:${language}>" TARGET ${library})
-  set(${result} "@${file}" PARENT_SCOPE)
+  get_property(own TARGET ${library} PROPERTY COMPILE_OPTIONS)
+  list(FILTER own INCLUDE REGEX "^SHELL:[^<>]*$")
+  list(TRANSFORM own REPLACE "^SHELL:" "")
+  list(JOIN own " " own)
+  if(CMAKE_SYSROOT)
+    string(APPEND own " \"--sysroot=${CMAKE_SYSROOT}\"")
+  endif()
+
+  set(variables own CMAKE_EXE_LINKER_FLAGS)
+  set(arguments "")
+  foreach(language IN ITEMS C CXX)
+    if(NOT CMAKE_${language}_COMPILER_LOADED OR CMAKE_${language}_COMPILER_ID STREQUAL "GNU")
+      continue()
+    endif()
+    list(APPEND variables CMAKE_${language}_FLAGS)
+    if(CMAKE_${language}_COMPILER_TARGET)
+      string(APPEND own " --target=${CMAKE_${language}_COMPILER_TARGET}")
+    endif()
+    # A custom command can't evaluate options that depend on the language.
+    set(kept "$<FILTER:$<TARGET_PROPERTY:${library},COMPILE_OPTIONS>,INCLUDE,^(${wanted})>")
+    set(file "${CMAKE_CURRENT_BINARY_DIR}/ompnames-${library}-$<CONFIG>-${language}.flags")
+    file(GENERATE OUTPUT "${file}"
+      CONTENT "$<$<BOOL:${kept}>:\"--clang-arg=$<JOIN:${kept},\"\n\"--clang-arg=>\"\n>"
+      CONDITION "$<COMPILE_LANGUAGE:${language}>" TARGET ${library})
+    list(APPEND arguments "@${file}")
+  endforeach()
+
+  foreach(variable IN LISTS variables)
+    foreach(config IN ITEMS "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+      string(TOUPPER "_${config}" suffix)
+      set(condition "$<CONFIG:${config}>")
+      if(config STREQUAL "")
+        set(suffix "")
+        set(condition 1)
+      endif()
+      separate_arguments(words UNIX_COMMAND "${${variable}${suffix}}")
+      list(FILTER words INCLUDE REGEX "^(${wanted})")
+      list(TRANSFORM words REPLACE ">" "$<ANGLE-R>")
+      list(TRANSFORM words REPLACE ".+" "$<${condition}:--clang-arg=\\0>")
+      list(APPEND arguments ${words})
+    endforeach()
+  endforeach()
+  set(${result} "${arguments}" PARENT_SCOPE)
 endfunction()
 
 # The objects of an object library go into the archive as its own do.
@@ -134,7 +146,7 @@ function(_ompnames_use_clang library clang options)
   _ompnames_find_runtime("${clang}")
   get_filename_component(runtime "${OMPNAMES_OMPTARGET}" DIRECTORY)
   _ompnames_pass_link_flags(${library} flags)
-  set(${options} --clang "${clang}" "--clang-arg=-L${runtime}" "${flags}" PARENT_SCOPE)
+  set(${options} --clang "${clang}" "--clang-arg=-L${runtime}" ${flags} PARENT_SCOPE)
 
   _ompnames_for_clang(anchor "-fplugin-arg-ompnames-anchor")
   target_compile_options(${library} PRIVATE "${anchor}")
@@ -149,16 +161,11 @@ function(_ompnames_use_clang library clang options)
     "-Wl,--push-state,--no-as-needed,'${libomp}','${OMPNAMES_OMPTARGET}',--pop-state")
   target_link_options(${library} INTERFACE "LINKER:-rpath,${runtime}")
 
-  # GCC's code reaches its own runtime only if that comes first.
+  # This gives GCC's code one runtime.
   get_property(helper GLOBAL PROPERTY OMPNAMES_GCC_FOLDER)
   foreach(language IN ITEMS C CXX Fortran)
     target_link_options(${library} INTERFACE "$<$<LINK_LANG_AND_ID:${language},GNU>:-B${helper}>")
   endforeach()
-  if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
-    set(uses "$<IN_LIST:OpenMP::OpenMP_Fortran,$<TARGET_PROPERTY:LINK_LIBRARIES>>")
-    target_link_options(${library} INTERFACE
-      "$<${uses}:LINKER:--push-state$<COMMA>--no-as-needed$<COMMA>-l:libgomp.so.1$<COMMA>--pop-state>")
-  endif()
 endfunction()
 
 # ompnames_add_device_link(<library> [CLOSED] [TARGETS <triple[:arch]>...]

@@ -9,6 +9,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/bit.h"
 
 namespace ompnames {
 
@@ -265,7 +266,8 @@ void Body::addOwnText(const Stmt &Node) {
   // The printer has no suffix for it, and crashes.
   if (const auto *Number = dyn_cast<FloatingLiteral>(&Node);
       Number && Number->getType()->isBFloat16Type())
-    return Code.add(Number->getValue().bitcastToAPInt().getZExtValue());
+    return Code.add(
+        llvm::bit_cast<uint64_t>(Number->getValueAsApproximateDouble()));
   if (!isa<OMPExecutableDirective, BinaryOperator>(Node))
     for (QualType Written : writtenTypesOf(Node)) {
       Code.referToObject(Written);

@@ -12,6 +12,17 @@
 
 namespace ompnames {
 
+/// APFloat's inline functions need a symbol that would stop the plugin from
+/// loading in another Clang.
+static std::string bitsOf(const llvm::APFloat &Number) {
+  llvm::FoldingSetNodeID Words;
+  Number.Profile(Words);
+  llvm::BumpPtrAllocator Storage;
+  llvm::FoldingSetNodeIDRef Kept = Words.Intern(Storage);
+  return {reinterpret_cast<const char *>(Kept.getData()),
+          Kept.getSize() * sizeof(unsigned)};
+}
+
 using namespace clang;
 
 static void describeAttributes(Piece &Code, const Decl &Declaration) {
@@ -240,8 +251,7 @@ void describeDeclaration(Piece &Code, const Decl &Declaration) {
         Code.referTo(targetOf(Part));
       // The printer rounds it.
       if (Part.isFloat())
-        Code.correct(
-            llvm::toString(Part.getFloat().bitcastToAPInt(), 16, false));
+        Code.correct(bitsOf(Part.getFloat()));
     });
   // A template parameter object prints its value.
   Code.addPrinted(

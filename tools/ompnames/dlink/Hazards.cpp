@@ -47,6 +47,20 @@ static void warnOfVariables(ArrayRef<Member> Members, WarningHandler Warn) {
          "give one dlink all the objects that do");
 }
 
+static void warnOfClosedCopies(ArrayRef<Member> Members, WarningHandler Warn) {
+  DenseSet<StringRef> Guarded;
+  Hazards Repeated;
+  for (const Member &Input : Members)
+    for (const Symbol &Guard : Input.File.Symbols)
+      if (StringRef Name = Guard.Name;
+          Name.consume_front(SymbolGuardPrefix) && !Guarded.insert(Name).second)
+        Repeated.insert({Name, &Input});
+  if (!Repeated.empty())
+    Warn(listHazards(Repeated, "the device symbol") +
+         " is in two libraries that can't be joined, so a program that uses "
+         "both won't link; make them without --closed");
+}
+
 /// From Clang 19, only the unit that defines a unified-memory variable has the
 /// entry by which the runtime sets an image's pointer to it.
 static Error checkPointers(ArrayRef<Member> Members, bool IsForced,
@@ -86,6 +100,7 @@ static Error checkPointers(ArrayRef<Member> Members, bool IsForced,
 Error checkHazards(ArrayRef<Member> Members, bool IsForced,
                    WarningHandler Warn) {
   warnOfVariables(Members, Warn);
+  warnOfClosedCopies(Members, Warn);
   return checkPointers(Members, IsForced, Warn);
 }
 

@@ -39,6 +39,9 @@ inline constexpr llvm::StringLiteral TripwireProperty = "ompnames-tripwire";
 /// joined into. A link that takes two of those fails, and shows this name.
 inline constexpr llvm::StringLiteral GuardPrefix =
     "__ompnames_give_one_dlink_all_libraries_that_hold_";
+/// With the name of a device symbol that a program can't have in two images.
+inline constexpr llvm::StringLiteral SymbolGuardPrefix =
+    "__ompnames_give_one_dlink_all_libraries_that_hold_the_symbol_";
 
 // Stored libraries are recognised by these, so their spellings stay.
 

@@ -71,6 +71,10 @@ private:
   Role roleOf(const Symbol &OnDevice, bool IsLinked) const {
     if (hasSuffix(OnDevice.Name, ReferencePointerSuffix))
       return Role::Points;
+    // Each image has its own kernels and entries.
+    if (hasPrefix(OnDevice.Name, ".") ||
+        hasPrefix(OnDevice.Name, "__omp_offloading_"))
+      return Role::Copies;
     const Symbol *Host = OnHost.lookup(OnDevice.Name);
     if (Host && Host->Link == Linkage::Weak)
       return Role::Yields;

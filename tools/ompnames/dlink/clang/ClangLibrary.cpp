@@ -32,6 +32,24 @@ static std::vector<Target> inClangsOrder(const TargetSet &Images,
   return Ordered;
 }
 
+/// If two libraries hold one object, a program takes it from the first. The
+/// second's other members would go on using their own image's variables.
+static std::set<std::string> guardSymbols(ArrayRef<Member> Members) {
+  std::vector<const DeviceShare *> Shares;
+  for (const Member &Input : Members)
+    Shares.push_back(&Input.Share);
+  std::set<size_t> Used;
+  for (const SharedSymbol &Shared : findSharedSymbols(Shares))
+    for (auto [Index, Part] : Shared.Holders)
+      if (Part != Role::Copies && Part != Role::MayYield && isDefinition(Part))
+        Used.insert(Index);
+  std::set<std::string> Guards;
+  for (size_t Index : Used)
+    for (StringRef Name : Members[Index].symbolsAs(Role::Owns))
+      Guards.insert((SymbolGuardPrefix + Name).str());
+  return Guards;
+}
+
 static Expected<Registration> linkDeviceCode(const Clang &Compiler,
                                              const Request &Wanted,
                                              const Contents &Inputs,
@@ -42,13 +60,11 @@ static Expected<Registration> linkDeviceCode(const Clang &Compiler,
   Library.Names.EntrySection =
       (Compiler.Abi.EntrySection + "_" + Library.Names.Id).str();
   Library.Anchors = collectAnchors(Members);
-  Library.Guards = Inputs.Guards;
+  Library.Guards = guardSymbols(Members);
+  Library.Guards.insert(Inputs.Guards.begin(), Inputs.Guards.end());
   for (const Member &Input : Members) {
-    std::vector<StringRef> Owned = Input.symbolsAs(Role::Owns);
-    for (StringRef Name : Owned)
-      Library.Guards.insert((GuardPrefix + "the_symbol_" + Name).str());
-    if (!Wanted.IsClosed &&
-        !(Owned.empty() && Input.symbolsAs(Role::SharesVariable).empty()))
+    if (!Wanted.IsClosed && !(Input.symbolsAs(Role::Owns).empty() &&
+                              Input.symbolsAs(Role::SharesVariable).empty()))
       Library.Guards.insert(GuardPrefix.str() + Library.Names.Id);
     for (unsigned Section : Input.EntrySections)
       Library.EntryBytes += Input.File.Elf.sections()[Section].Contents.size();
@@ -108,8 +124,9 @@ static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
 Error linkWithClang(const Clang &Compiler, const Request &Wanted) {
   return makeLibrary(Wanted, &Compiler.Abi, [&](Contents &Inputs) {
     NewMembers Output = makeMembers(Compiler, Wanted, Inputs);
-    if (Error Failure =
-            Output ? bindToLlvmRuntime(Compiler, *Output) : Error::success())
+    if (Error Failure = Output
+                            ? bindToLlvmRuntime(Compiler, *Output, Wanted.Warn)
+                            : Error::success())
       return NewMembers(std::move(Failure));
     return Output;
   });

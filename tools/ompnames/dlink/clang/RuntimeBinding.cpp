@@ -78,11 +78,13 @@ static bool isClangs(const HostFile &File) {
 static StringRef calleeOf(const Symbol &Used) {
   StringRef Name = Used.Name;
   Name.consume_front(ForwarderPrefix);
-  return !Used.IsOptional && hasPrefix(Name, "omp_") ? Name : "";
+  return (Used.isDefined() || !Used.IsOptional) && hasPrefix(Name, "omp_")
+             ? Name
+             : "";
 }
 
-Error bindToLlvmRuntime(const Clang &Compiler,
-                        std::vector<NewMember> &Members) {
+Error bindToLlvmRuntime(const Clang &Compiler, std::vector<NewMember> &Members,
+                        WarningHandler Warn) {
   std::vector<std::pair<NewMember *, HostFile>> Callers;
   StringSet<> Defined;
   for (NewMember &Object : Members) {
@@ -103,10 +105,18 @@ Error bindToLlvmRuntime(const Clang &Compiler,
     if (Calls && !Forwards && isClangs(*File))
       Callers.emplace_back(&Object, std::move(*File));
   }
+  auto IsBound = [&](const auto &Caller) {
+    return all_of(Caller.second.Symbols, [&](const Symbol &Used) {
+      return Used.isDefined() || calleeOf(Used).empty() ||
+             Defined.count(Used.Name);
+    });
+  };
+  if (all_of(Callers, IsBound))
+    return Error::success();
   StringMap<std::string> Versions;
-  if (Error Failure =
-          Callers.empty() ? Error::success() : readVersions(Compiler, Versions))
-    return Failure;
+  if (Error Failure = readVersions(Compiler, Versions))
+    Warn(toString(std::move(Failure)) +
+         "; so the library's omp_* calls may reach GCC's runtime");
 
   std::set<std::string> Missing;
   for (auto &[Object, File] : Callers) {

@@ -20,7 +20,8 @@ namespace ompnames::dlink {
 /// Redirects such calls in Clang's \p Members, and adds the member that takes
 /// them.
 llvm::Error bindToLlvmRuntime(const Clang &Compiler,
-                              std::vector<NewMember> &Members);
+                              std::vector<NewMember> &Members,
+                              WarningHandler Warn);
 
 } // namespace ompnames::dlink
 
