@@ -37,8 +37,10 @@ static bool isOverridden(Context &Known, const HostFile &File, StringRef Name,
   if (Objects.linkageOf(Name) != Linkage::Weak ||
       Objects.definer(Name) == &File)
     return Objects.linkageOf(Name) == Linkage::Strong;
-  return Known.shareOf(*Objects.definer(Name)).Roles.lookup(Name) ==
-         Role::Yields;
+  // A closed library's member doesn't say what it has.
+  return Known.shareOf(File).Roles.lookup(Name) == Role::Yields ||
+         Known.shareOf(*Objects.definer(Name)).Roles.lookup(Name) ==
+             Role::Yields;
 }
 
 void checkWeakSymbols(Context &Known, const Link &Objects) {

@@ -35,17 +35,9 @@ static std::vector<Target> inClangsOrder(const TargetSet &Images,
 /// If two libraries hold one object, a program takes it from the first. The
 /// second's other members would go on using their own image's variables.
 static std::set<std::string> guardSymbols(ArrayRef<Member> Members) {
-  std::vector<const DeviceShare *> Shares;
-  for (const Member &Input : Members)
-    Shares.push_back(&Input.Share);
-  std::set<size_t> Used;
-  for (const SharedSymbol &Shared : findSharedSymbols(Shares))
-    for (auto [Index, Part] : Shared.Holders)
-      if (Part != Role::Copies && Part != Role::MayYield && isDefinition(Part))
-        Used.insert(Index);
   std::set<std::string> Guards;
-  for (size_t Index : Used)
-    for (StringRef Name : Members[Index].symbolsAs(Role::Owns))
+  for (const Member &Input : Members)
+    for (StringRef Name : Input.symbolsAs(Role::Owns))
       Guards.insert((SymbolGuardPrefix + Name).str());
   return Guards;
 }
