@@ -23,6 +23,8 @@ static constexpr StringLiteral Magic = "OMPN";
 static constexpr unsigned FormatVersion = 1;
 /// After the records, where the readers of release 0.1 stop.
 static constexpr char DetailsFollow = 1;
+/// After the details, where the readers of release 0.2 stop.
+static constexpr char FactsFollow = 2;
 
 /// One byte can refer to a long string, so a small body could stand for
 /// gigabytes of text. A body may stand for this many times its own size.
@@ -34,6 +36,9 @@ static_assert(static_cast<int>(EntryKind::Kernel) == 0 &&
               static_cast<int>(EntryKind::Constructor) == 2 &&
               static_cast<int>(EntryKind::Destructor) == 3 &&
               static_cast<int>(EntryKind::IndirectFunction) == 4);
+static_assert(static_cast<int>(Access::Read) == 0 &&
+              static_cast<int>(Access::Escapes) == 1 &&
+              static_cast<int>(Access::Written) == 2);
 
 static void appendNumber(std::string &Bytes, uint64_t Number) {
   uint8_t Buffer[10];
@@ -55,6 +60,8 @@ public:
       number(Unit.ClangMajor);
       for (const ManifestRecord &Record : Unit.Records)
         details(Record.Details);
+      if (Unit.Facts)
+        facts(*Unit.Facts);
     }
 
     std::string Body;
@@ -120,6 +127,22 @@ private:
     hash(Kernel->Code);
   }
 
+  void facts(const UnitFacts &Facts) {
+    Fields += FactsFollow;
+    number(Facts.RegionsWithoutTarget);
+    number(Facts.HasSharedMemory);
+    number(Facts.Code.size());
+    for (const CodeSymbol &Symbol : Facts.Code) {
+      text(Symbol.Name);
+      number(Symbol.Flags);
+      number(Symbol.Uses.size());
+      for (auto [Index, Done] : Symbol.Uses) {
+        number(Index);
+        number(static_cast<unsigned>(Done));
+      }
+    }
+  }
+
   StringMap<unsigned> Indices;
   std::string Strings;
   std::string Fields;
@@ -150,6 +173,8 @@ public:
     for (ManifestRecord &Record : Unit.Records)
       if (number(1))
         Record.Details = details();
+    if (Data.getU8(&Offset) == FactsFollow)
+      Unit.Facts = facts();
     return Unit;
   }
 
@@ -157,6 +182,7 @@ private:
   static constexpr size_t SmallestPoint = 3;
   static constexpr size_t SmallestMacro = 1 + SmallestPoint;
   static constexpr size_t SmallestRecord = 5 + SmallestPoint;
+  static constexpr size_t SmallestSymbol = 3, SmallestUse = 2;
 
   void fail(const char *Why) {
     if (!Problem)
@@ -227,6 +253,23 @@ private:
     Kernel.Ordinal = number();
     Kernel.Code = Data.getU64(&Offset, &Problem);
     return Kernel;
+  }
+
+  UnitFacts facts() {
+    UnitFacts Facts;
+    Facts.RegionsWithoutTarget = number();
+    Facts.HasSharedMemory = number(1);
+    Facts.Code.resize(count(SmallestSymbol));
+    for (CodeSymbol &Symbol : Facts.Code) {
+      Symbol.Name = text();
+      Symbol.Flags = number();
+      Symbol.Uses.resize(count(SmallestUse));
+      for (auto &[Index, Done] : Symbol.Uses) {
+        Index = number(Facts.Code.size() - 1);
+        Done = Access(number(static_cast<unsigned>(Access::Written)));
+      }
+    }
+    return Facts;
   }
 
   DataExtractor Data;

@@ -63,6 +63,8 @@ set(front_end_sources
   skip/HostSurvey.cpp
   skip/Outline.cpp)
 set(ir_sources
+  ir/Accesses.cpp
+  ir/CodeSymbols.cpp
   ir/Compat.cpp
   ir/DeviceNaming.cpp
   ir/DeviceVariables.cpp

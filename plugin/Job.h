@@ -38,6 +38,10 @@ struct HostJob : Job {
   std::vector<std::string> Targets;
   /// Of the preprocessed source and the offload targets.
   uint64_t SourceHash = 0;
+  bool HasSharedMemory = false;
+  /// The symbols of the device functions that other units can call, and of the
+  /// variables that a `target update` names.
+  std::vector<std::string> ExportedFunctions, UpdatedVariables;
 };
 
 struct HostVariableUse {

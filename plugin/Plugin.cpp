@@ -14,6 +14,7 @@
 #include "ast/ModuleInterfaces.h"
 #include "ir/DeviceNaming.h"
 #include "ir/DeviceVariables.h"
+#include "ir/HostAdditions.h"
 #include "ir/HostBitcode.h"
 #include "ir/HostNaming.h"
 #include "ir/PassHook.h"
@@ -24,6 +25,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "llvm/Support/Path.h"
 
 namespace ompnames {
 namespace {
@@ -143,6 +145,13 @@ class NamingAction : public PluginASTAction {
     bool OnDevice = compat::isDeviceCompile(Language);
     bool Offloads = OnDevice ? !Language.OMPHostIRFile.empty()
                              : !Language.OMPTargetTriples.empty();
+    if (Language.OpenMP && !Offloads && !OnDevice && !Language.CUDAIsDevice &&
+        Settings.Manifest && generatesCode(Compiler) &&
+        !whyPassesAreOutOfReach(Compiler))
+      hookIntoPasses(
+          Compiler.getCodeGenOpts(),
+          [File = llvm::sys::path::filename(MainFile).str()](
+              llvm::Module &Code) { addManifestWithoutTarget(Code, File); });
     if (!Language.OpenMP || !Offloads)
       return std::make_unique<ASTConsumer>();
     if (!generatesCode(Compiler))

@@ -56,8 +56,8 @@ inline constexpr llvm::StringLiteral RequiresConstructor =
 /// The offload runtime calls this function of libomp at every launch.
 inline constexpr llvm::StringLiteral HostRuntimeFunction =
     "omp_get_default_device";
-/// How the names of the functions behind `target update` begin.
-inline constexpr llvm::StringLiteral ClangUpdate = "__tgt_target_data_update";
+/// Only libomp defines this one, and libgomp doesn't.
+inline constexpr llvm::StringLiteral HostRuntimeFork = "__kmpc_fork_call";
 inline constexpr llvm::StringLiteral ClangLaunches[] = {
     "__tgt_target_kernel", "__tgt_target_mapper", "__tgt_target_nowait_mapper",
     "__tgt_target_teams_mapper", "__tgt_target_teams_nowait_mapper"};

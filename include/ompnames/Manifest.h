@@ -84,13 +84,46 @@ struct ManifestRecord {
   std::optional<KernelDetails> Details = {};
 };
 
+/// The most that some code does to a variable.
+enum class Access : uint8_t { Read, Escapes, Written };
+
+/// A kernel, a function or a variable of a unit's device code, as the host's
+/// compile saw it.
+struct CodeSymbol {
+  enum Flag : unsigned {
+    /// Another unit defines it.
+    IsUndefined = 1,
+    /// Another unit may override it, or leave it undefined.
+    IsWeak = 2,
+    /// A `target update` of this unit names the variable.
+    IsUpdated = 4,
+    /// The function around the kernel's region is inline, or a template.
+    HasSharedParent = 8,
+  };
+  /// Empty if no other unit can refer to it.
+  std::string Name;
+  unsigned Flags = 0;
+  /// Indexes of the symbols that it refers to.
+  std::vector<std::pair<unsigned, Access>> Uses = {};
+};
+
+/// What `verify` would otherwise have to guess from machine code.
+struct UnitFacts {
+  /// The regions that got no kernel, as the compile named no target.
+  unsigned RegionsWithoutTarget = 0;
+  bool HasSharedMemory = false;
+  std::vector<CodeSymbol> Code = {};
+};
+
 struct Manifest {
   unsigned SchemeVersion = 0;
-  /// The unit ID, as text.
+  /// The unit ID, as text; for a unit without a target, its source file.
   std::string Unit;
   std::vector<ManifestRecord> Records;
   /// 0 if no record has details.
   unsigned ClangMajor = 0;
+  /// From release 0.3, and only with ClangMajor.
+  std::optional<UnitFacts> Facts = {};
 };
 
 std::string encodeManifest(const Manifest &Unit);

@@ -12,6 +12,7 @@
 #include "ast/author/Describer.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/Mangle.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include <deque>
@@ -64,6 +65,44 @@ private:
     Added.Trace = SourceRoute(View, Global.getLocation()).trace();
   }
 
+  void foundDeviceCode(const Decl &Declaration) override {
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+      DeviceFunctions.insert(Function->getCanonicalDecl());
+  }
+
+  void foundUpdate(const FunctionDecl &Function,
+                   const VarDecl &Variable) override {
+    if (Variable.hasGlobalStorage())
+      Updates.emplace_back(&Function, &Variable);
+  }
+
+  /// Whether the unit has its code, even if nothing here calls it.
+  bool isExported(const FunctionDecl &Function) const {
+    const FunctionDecl *Definition = Function.getDefinition();
+    return Definition && !isDiscardableGVALinkage(
+                             View.Context.GetGVALinkageForFunction(Definition));
+  }
+
+  void gatherFacts() {
+    Host->HasSharedMemory = hasSharedMemory();
+    if (DeviceFunctions.empty() && Updates.empty())
+      return;
+    ASTNameGenerator Mangler(View.Context);
+    for (const FunctionDecl *Function : DeviceFunctions.takeVector()) {
+      if (!isExported(*Function))
+        continue;
+      if (isa<CXXConstructorDecl, CXXDestructorDecl>(Function))
+        llvm::append_range(Host->ExportedFunctions,
+                           Mangler.getAllManglings(Function));
+      else
+        Host->ExportedFunctions.push_back(Mangler.getName(Function));
+    }
+    for (auto [Function, Variable] : std::exchange(Updates, {}))
+      if (Variable->isExternallyVisible() &&
+          (Function->isUsed() || isExported(*Function)))
+        Host->UpdatedVariables.push_back(Mangler.getName(Variable));
+  }
+
   void finishUnit() override {
     findImportedSites(&Labelled);
     Host->SourceHash = Source.finish();
@@ -86,6 +125,7 @@ private:
         Host->Sites[Index].Symbol = Host->Inputs[Index].Symbol;
       Host->Sites[Index].Shape = Shapes.ofGlobal(*Global);
     }
+    gatherFacts();
     addShapesBehindCasts();
     Host->Types = std::move(Shapes.Types);
     for (const auto &[FirstSite, Found] : Functions) {
@@ -149,6 +189,8 @@ private:
   /// Each with the index of its first site.
   std::deque<std::pair<size_t, FoundFunction>> Functions;
   std::vector<std::pair<size_t, const DeclaratorDecl *>> Globals;
+  llvm::SetVector<const FunctionDecl *> DeviceFunctions;
+  std::vector<std::pair<const FunctionDecl *, const VarDecl *>> Updates;
 };
 
 } // namespace

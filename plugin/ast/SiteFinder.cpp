@@ -107,10 +107,20 @@ void SiteFinder::findImportedSites(Labels *Labelled) {
   handOn();
 }
 
-static void findRegions(FoundFunction &Found) {
+void SiteFinder::findRegions(FoundFunction &Found) {
   // One node can stand twice in a tree, as a range's initialiser does.
   llvm::SmallPtrSet<const Stmt *, 8> Seen;
+  auto NoteUpdates = [&](auto Clauses) {
+    for (const auto *Clause : Clauses)
+      for (const ValueDecl *Named : Clause->all_decls())
+        if (const auto *Variable = dyn_cast_or_null<VarDecl>(Named))
+          foundUpdate(*Found.Function, *Variable);
+  };
   auto Visit = [&](Stmt &Node) {
+    if (const auto *Update = dyn_cast<OMPTargetUpdateDirective>(&Node)) {
+      NoteUpdates(Update->getClausesOfKind<OMPToClause>());
+      NoteUpdates(Update->getClausesOfKind<OMPFromClause>());
+    }
     auto *Directive = dyn_cast<OMPExecutableDirective>(&Node);
     if (Directive &&
         isOpenMPTargetExecutionDirective(Directive->getDirectiveKind()) &&

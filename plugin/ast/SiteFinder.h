@@ -49,6 +49,9 @@ protected:
   virtual void foundGlobal(clang::DeclaratorDecl &Global) = 0;
   /// A function or variable that is declared for the device, perhaps again.
   virtual void foundDeviceCode(const clang::Decl &) {}
+  /// A variable that a `target update` in the function names.
+  virtual void foundUpdate(const clang::FunctionDecl &,
+                           const clang::VarDecl &) {}
   /// Code generation has dealt with one top-level declaration, and gets the
   /// next one when this returns.
   virtual void betweenDeclarations() {}
@@ -85,6 +88,7 @@ private:
   void noteGlobal(const clang::Decl &Declaration);
   void noteImplicitGlobals();
   void noteImported(clang::Decl &Declaration);
+  void findRegions(FoundFunction &Found);
   void handOn();
 
   const clang::Sema *Actions = nullptr;

@@ -3,6 +3,7 @@
 #include "ir/HostAdditions.h"
 #include "Compat.h"
 #include "Hasher.h"
+#include "ir/CodeSymbols.h"
 #include "ir/Entries.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -45,6 +46,31 @@ static std::string sectionAsAssembly(StringRef Name, StringRef Bytes) {
   return Text + "\"\n\t.popsection\n";
 }
 
+static void appendManifest(Module &Code, const Manifest &Unit) {
+  if (Triple(Code.getTargetTriple()).isOSBinFormatELF())
+    Code.appendModuleInlineAsm(
+        sectionAsAssembly(ManifestSectionName, encodeManifest(Unit)));
+}
+
+static UnitFacts findFacts(const Module &Code, const HostJob &Host) {
+  std::vector<CodeRoot> Roots;
+  auto Add = [&](StringRef Name, unsigned Flags) {
+    if (const GlobalValue *Symbol = Code.getNamedValue(Name))
+      Roots.push_back({Symbol, Flags});
+  };
+  for (const auto &[Named, Inputs] : zip(Host.Sites, Host.Inputs))
+    if (Named.isRegion())
+      Add(Named.Name,
+          Inputs.Share == Sharing::Shared ? +CodeSymbol::HasSharedParent : 0);
+    else
+      Add(Inputs.Symbol, 0);
+  for (StringRef Name : Host.ExportedFunctions)
+    Add(Name, 0);
+  for (StringRef Name : Host.UpdatedVariables)
+    Add(Name, CodeSymbol::IsUpdated);
+  return {0, Host.HasSharedMemory, describeCode(Roots)};
+}
+
 void addManifest(Module &Code, const HostJob &Host, const Scheme &Names) {
   StringSet<> Entries;
   for (const OffloadEntry &Entry : findEntries(Code))
@@ -63,10 +89,22 @@ void addManifest(Module &Code, const HostJob &Host, const Scheme &Names) {
       if (Each.isRegion())
         Record.Records.back().Details = Details;
     }
-  if (!Record.Records.empty() &&
-      Triple(Code.getTargetTriple()).isOSBinFormatELF())
-    Code.appendModuleInlineAsm(
-        sectionAsAssembly(ManifestSectionName, encodeManifest(Record)));
+  Record.Facts = findFacts(Code, Host);
+  if (!Record.Records.empty() || !Record.Facts->Code.empty())
+    appendManifest(Code, Record);
+}
+
+void addManifestWithoutTarget(Module &Code, StringRef MainFile) {
+  // Clang names the host's version of a region as it would the kernel.
+  unsigned Regions = count_if(Code.functions(), [](const Function &Defined) {
+    return !Defined.isDeclaration() && KernelName::parse(Defined.getName());
+  });
+  if (Regions)
+    appendManifest(Code, {NamingSchemeVersion,
+                          MainFile.str(),
+                          {},
+                          LLVM_VERSION_MAJOR,
+                          UnitFacts{Regions}});
 }
 
 void addAnchor(Module &Code, uint64_t UnitHash) {

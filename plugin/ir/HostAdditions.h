@@ -10,6 +10,9 @@ namespace ompnames {
 /// Records the site of each offload entry. The module has its final names.
 void addManifest(llvm::Module &Code, const HostJob &Host, const Scheme &Names);
 
+/// Records that the unit's regions, if it has any, have no kernels.
+void addManifestWithoutTarget(llvm::Module &Code, llvm::StringRef MainFile);
+
 /// If the module has offload entries, adds a constructor that calls a function
 /// which only `ompnames dlink` defines.
 void addAnchor(llvm::Module &Code, uint64_t UnitHash);

@@ -35,6 +35,14 @@ std::string describe(const std::vector<Manifest> &Units) {
            << Kernel->Code;
       }
     }
+    if (!Unit.Facts)
+      continue;
+    OS << Unit.Facts->RegionsWithoutTarget << ' ' << Unit.Facts->HasSharedMemory;
+    for (const CodeSymbol &Symbol : Unit.Facts->Code) {
+      OS << " symbol " << Symbol.Name << ' ' << Symbol.Flags;
+      for (auto [Index, Done] : Symbol.Uses)
+        OS << ' ' << Index << '/' << static_cast<int>(Done);
+    }
   }
   return OS.str();
 }
@@ -70,6 +78,15 @@ Manifest randomManifest(std::mt19937 &Random) {
       Record.Details = {Point(), Point(),        Text(),   Text(),
                         Text(),  Random() << 32, Number(), Random()};
   }
+  if (!Unit.ClangMajor || Random() % 2)
+    return Unit;
+  Unit.Facts = {Number(), Random() % 2 == 0};
+  Unit.Facts->Code.resize(Random() % 200);
+  for (CodeSymbol &Symbol : Unit.Facts->Code) {
+    Symbol = {Text(), Number()};
+    while (Random() % 2)
+      Symbol.Uses.emplace_back(Random() % Unit.Facts->Code.size(), Access(Random() % 3));
+  }
   return Unit;
 }
 
@@ -97,6 +114,20 @@ std::string exampleInVersion1() {
 TEST(Manifest, Version1IsPinned) {
   EXPECT_EQ(encodeManifest(example()), exampleInVersion1());
   EXPECT_EQ(decoded(exampleInVersion1()), describe({example()}));
+}
+
+TEST(Manifest, FactsArePinned) {
+  std::string Bytes = "OMPN\x01\x18\x03u\0K\0v\0\x03\x00\x00\x01\x13"
+                      "\x02\x00\x01\x02\x01\x08\x01\x01\x02\x02\x05\x00"s;
+  Manifest Unit{3, "u", {}, 19, UnitFacts{0, true}};
+  Unit.Facts->Code = {{"K", CodeSymbol::HasSharedParent, {{1, Access::Written}}},
+                      {"v", CodeSymbol::IsUndefined | CodeSymbol::IsUpdated}};
+  EXPECT_EQ(encodeManifest(Unit), Bytes);
+  EXPECT_EQ(decoded(Bytes), describe({Unit}));
+
+  // A use of a third symbol, which there isn't.
+  Bytes[Bytes.size() - 5] = 2;
+  EXPECT_TRUE(isRefused(Bytes, "out of range"));
 }
 
 TEST(Manifest, RoundTripsThroughConcatenationAndPadding) {
