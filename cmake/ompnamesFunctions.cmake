@@ -112,8 +112,9 @@ function(_ompnames_pass_link_flags library result)
   set(${result} "${arguments}" PARENT_SCOPE)
 endfunction()
 
-# The objects of an object library go into the archive as its own do.
-function(_ompnames_enable_object_libraries library)
+# Gives the object libraries whose objects go into `library` as its own do.
+function(_ompnames_find_object_libraries library result)
+  set(found "")
   get_property(sources TARGET ${library} PROPERTY SOURCES)
   get_property(linked TARGET ${library} PROPERTY LINK_LIBRARIES)
   string(REGEX MATCHALL "TARGET_OBJECTS:[^<>]+" named "${sources}")
@@ -130,8 +131,17 @@ function(_ompnames_enable_object_libraries library)
     get_property(type TARGET ${part} PROPERTY TYPE)
     get_property(imported TARGET ${part} PROPERTY IMPORTED)
     if(type STREQUAL "OBJECT_LIBRARY" AND NOT imported)
-      _ompnames_compile_for_dlink(${part})
+      list(APPEND found ${part})
     endif()
+  endforeach()
+  list(REMOVE_DUPLICATES found)
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+function(_ompnames_enable_object_libraries library)
+  _ompnames_find_object_libraries(${library} parts)
+  foreach(part IN LISTS parts)
+    _ompnames_compile_for_dlink(${part})
   endforeach()
 endfunction()
 
@@ -206,6 +216,17 @@ function(ompnames_add_device_link library)
     COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
+# Writes verify's arguments to a file, as they may be too long for a command.
+function(_ompnames_list_objects target file)
+  _ompnames_find_object_libraries(${target} parts)
+  set(content "")
+  foreach(part IN LISTS target parts)
+    set(objects "$<TARGET_OBJECTS:${part}>")
+    string(APPEND content "$<$<BOOL:${objects}>:\"--object=$<JOIN:${objects},\"\n\"--object=>\"\n>")
+  endforeach()
+  file(GENERATE OUTPUT "${file}" CONTENT "${content}")
+endfunction()
+
 # ompnames_verify(<target> [REQUIRE_PLUGIN] [EXPECT <triple[:arch]>...])
 function(ompnames_verify target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "REQUIRE_PLUGIN" "" "EXPECT")
@@ -215,6 +236,14 @@ function(ompnames_verify target)
   list(TRANSFORM arg_EXPECT PREPEND "--expect=" OUTPUT_VARIABLE options)
   if(arg_REQUIRE_PLUGIN)
     list(APPEND options --require-plugin)
+  endif()
+  # An archive holds its objects already.
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL "STATIC_LIBRARY")
+    set(file "${CMAKE_CURRENT_BINARY_DIR}/ompnames-${target}-$<CONFIG>.objects")
+    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_BINARY_DIR}]]
+      CALL _ompnames_list_objects [[${target}]] [[${file}]])")
+    list(APPEND options "@${file}")
   endif()
   add_custom_command(TARGET ${target} POST_BUILD
     COMMAND ompnames::tool verify ${options} "$<TARGET_FILE:${target}>"

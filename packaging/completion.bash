@@ -7,7 +7,7 @@ _ompnames_options() {
   filter) echo --format --identity --short ;;
   diff) echo --json ;;
   lookup) echo --device-address --host-address --image --index ;;
-  verify) echo --expect --json --no-needed --require-plugin ;;
+  verify) echo --expect --json --no-needed --object --require-plugin ;;
   dlink)
     echo --clang --clang-arg --closed --dependency --force --gcc --gcc-arg --print-link-flags \
       --target -o -v

@@ -14,6 +14,9 @@ from textwrap import dedent
 
 PRELUDE = """\
 #pragma once
+#ifdef UNIFIED
+#pragma omp requires unified_shared_memory
+#endif
 #define INLINED __attribute__((always_inline))
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)

@@ -17,6 +17,7 @@ from random import Random
 
 from checks import complaint, write_folder
 from linking import Linking
+from ordinary import ORDINARY
 from program import Program, linkings_for
 from recipe import Snippet, choose_parent
 from script import Toolchain, write_script
@@ -46,7 +47,7 @@ class Judgement:
 
     def is_mistake(self) -> bool:
         if self.is_right:
-            return self.verdict == "faulty"
+            return self.verdict == "faulty" or (self.compiler, self.verdict) == ("plugin", "unknown")
         return self.view == "objects" and self.verdict == "sound"
 
 
@@ -62,6 +63,23 @@ def vary_units(random: Random, linking: Linking) -> Linking:
             flags += " " + random.choice(OTHER_FLAGS)
         units.append(replace(unit, defines=flags))
     return replace(linking, units=units)
+
+
+def add_ordinary_code(random: Random, program: Program) -> Program:
+    recipe, index = random.choice(ORDINARY), len(program.snippets)
+    parent = choose_parent(random, recipe, True, bool(program.linking.entries))
+    memory = " -DUNIFIED" if random.random() < 0.25 else ""
+    units = [replace(unit, defines=unit.defines + memory) for unit in program.linking.units]
+    units[0] = replace(units[0], defines=f"{units[0].defines} -DDEFINER")
+    commands = [
+        command.replace(" -o ", " -lstdc++ -o ") for command in program.linking.commands
+    ]
+    return replace(
+        program,
+        linking=replace(program.linking, units=units, commands=commands),
+        cxx=True,
+        snippets=[*program.snippets, Snippet(recipe, parent, index, 1 + index)],
+    )
 
 
 def small_program(seed: int, major: int) -> Program:
@@ -102,7 +120,7 @@ def judge(folder: Path, program: Program, toolchain: Toolchain, tool: Path) -> l
 
     views = {"program": ["app"], "folder": ["."]}
     if not program.linking.shared:
-        views["objects"] = program.linking.commands[-1].split()[1:-2]
+        views["objects"] = [w for w in program.linking.commands[-1].split() if w[-2] == "."]
     compiler = "plugin" if toolchain.plugin else "stock"
     results = [
         Judgement(compiler, view, is_right, ask(tool, folder / "offloaded", paths))
@@ -134,6 +152,7 @@ def main() -> int:
     add("--tool", type=Path, required=True)
     add("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
     add("--folder", type=Path, default=Path(), help="where to build; default: here")
+    add("--ordinary", action="store_true", help="add smart pointers, virtual calls and the like")
     add("-j", "--jobs", type=int, default=1)
     args = parser.parse_args()
     clang = (args.clang or Path(f"/usr/lib/llvm-{args.major}/bin/clang")).absolute()
@@ -144,6 +163,8 @@ def main() -> int:
             folder = args.folder / f"clang-{args.major}-{name}-{seed}"
             toolchain = Toolchain(args.major, clang, plugin)
             program = small_program(seed, args.major)
+            if args.ordinary:
+                program = add_ordinary_code(Random(seed), program)
             results += judge(folder, program, toolchain, args.tool.absolute())
         return results
 

@@ -16,7 +16,7 @@ build = Path(config.build_dir)
 llvm_bin = Path(config.llvm_bin_dir)
 
 sys.path[:0] = [str(source / "scripts"), str(source / "test/lit")]
-from offload_runtime import find_runtime, link_flags, offload_flags  # noqa: E402
+from offload_runtime import downloads, find_runtime, link_flags, offload_flags  # noqa: E402
 from selection import SelectedTests  # noqa: E402
 
 config.name = f"ompnames-{major}"
@@ -93,6 +93,10 @@ if any(llvm_bin.parent.glob("lib/clang/*/lib/*/libclang_rt.profile*.a")):
     config.available_features.add("profile-runtime")
 if config.assertions:
     config.available_features.add("assertions")
+older_runtime = downloads() / "19/usr/lib/llvm-19/lib"
+if shutil.which("clang-19") and older_runtime.exists():
+    config.available_features.add("runtime-19")
+    config.substitutions.append(("%{runtime-19}", shlex.quote(str(older_runtime))))
 if other_clangs:
     config.available_features.add("another-clang")
 programs = "aarch64-linux-gnu-ld ccache clang-tidy-19 gdb gfortran ld.gold ld.lld mold ptxas"

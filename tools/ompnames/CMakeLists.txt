@@ -26,12 +26,17 @@ add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support 
   Containers.cpp
   DeviceImage.cpp
   DeviceState.cpp
+  DeviceUses.cpp
   ElfFile.cpp
+  Folder.cpp
   GccBytecode.cpp
   GccTables.cpp
   HostFile.cpp
   Isolation.cpp
+  Link.cpp
   Loader.cpp
+  LoaderMachine.cpp
+  Mangling.cpp
   References.cpp
   SymbolVersions.cpp
   Tables.cpp
@@ -40,6 +45,8 @@ add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support 
   startup/Constructors.cpp
   startup/X86.cpp
   startup/X86Decoder.cpp)
+# The macros of <elf.h> would spoil LLVM's names for the same things.
+set_source_files_properties(object/LoaderMachine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
   CheckCollisions.cpp
@@ -56,15 +63,12 @@ add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
   CheckWeakSymbols.cpp
   Copies.cpp
   Findings.cpp
-  Folder.cpp
-  Link.cpp
   Ties.cpp
   Verifier.cpp
   code/BitcodeFingerprint.cpp
   code/CodeGraph.cpp
   code/Fingerprint.cpp
   code/LinkedFingerprint.cpp
-  code/Mangling.cpp
   code/ObjectFingerprint.cpp
   code/X86Code.cpp)
 

@@ -24,7 +24,7 @@ describeTable(MadeUpElf &Program,
   Read({File, AddressSpace(File.Elf, {}, Guard), Guard});
   if (Guard.failed() || File.Tables.size() != 1)
     return File.Doubts.empty() ? toString(Guard.error())
-                               : File.Doubts.front().Id;
+                               : spell(File.Doubts.front().Kind).str();
   std::string Text;
   for (unsigned Index : File.Tables[0].Images)
     Text += File.Images[Index].target() + " ";

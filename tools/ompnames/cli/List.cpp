@@ -120,6 +120,8 @@ static bool printText(const Input &Listed, const Catalog &Items,
     printHeading(Listed.Path);
     outs() << (any_of(Listed.Files, std::mem_fn(&HostFile::IsLinkerScript))
                    ? " a linker script\n"
+               : any_of(Listed.Files, std::mem_fn(&HostFile::hasAnyForeignCode))
+                   ? " only CUDA, HIP or SYCL code, which is not listed\n"
                    : " no offloading\n");
   }
   for (const HostFile &File : Listed.offloading()) {

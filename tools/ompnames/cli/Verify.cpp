@@ -52,7 +52,7 @@ static void printReport(const Report &Judged) {
     if (Each.Level == Severity::Unreadable)
       return;
     printLine(Each.File, ratingOf(Each.Level),
-              Each.Message + " [" + Each.Id + "]");
+              Each.Message + " [" + spell(Each.Kind) + "]");
     outs() << "  remedy: " << printable(Each.Remedy) << '\n';
   }
   outs() << printable(Judged.Path) << ": " << ratingOf(Judged.worst()).Verdict;
@@ -77,7 +77,7 @@ static void addReport(json::OStream &Json, const Report &Judged) {
     for (const Finding &Each : Judged.Found)
       Json.object([&] {
         Json.attribute("severity", ratingOf(Each.Level).JsonSeverity);
-        Json.attribute("id", Each.Id);
+        Json.attribute("id", spell(Each.Kind));
         Json.attribute("file", jsonText(Each.File));
         Json.attribute("entry", jsonTextOrNull(Each.Entry));
         Json.attribute("message", jsonText(Each.Message));
@@ -116,6 +116,10 @@ int runVerify(Arguments Args) {
   cl::opt<bool> NoNeeded(
       "no-needed", cl::cat(Category),
       cl::desc("Leave out the shared libraries that a file needs"));
+  cl::list<std::string> Objects(
+      "object", cl::value_desc("file"), cl::cat(Category),
+      cl::desc(
+          "An object that the first FILE was linked from; may be repeated"));
   if (!parseArguments(
           Args, Category,
           "Checks that each FILE will launch the right kernels, without "
@@ -128,7 +132,7 @@ int runVerify(Arguments Args) {
           "  ompnames verify --expect nvptx64-nvidia-cuda:sm_80 app\n"
           "  ompnames verify --json *.o libsolver.a\n"))
     return BadInput;
-  verify::Options Wanted{{}, RequirePlugin, !NoNeeded};
+  verify::Options Wanted{{}, RequirePlugin, !NoNeeded, Objects};
   for (StringRef Text : Targets)
     if (Error Failure =
             parseExpected(Text).moveInto(Wanted.Expected.emplace_back()))

@@ -25,13 +25,13 @@ ClangAbi ClangAbi::forMajor(unsigned Major) {
   // 16 still does so if it is told to use its old plugins.
   if (Major >= 16) {
     Abi.PairsByPosition = false;
-    Abi.HasJit = true;
+    Abi.HasJit = Abi.CpuLinkNeedsAllSymbols = true;
   }
   if (Major >= 17)
     Abi.CpuLinkerOption = "";
   if (Major >= 18) {
     Abi.NeedsFixedTable = false;
-    Abi.RegistersInnerImage = true;
+    Abi.RegistersInnerImage = Abi.KernelsTakeEnvironment = true;
   }
   if (Major >= 20) {
     Abi.Entries = &NewEntry;

@@ -34,12 +34,13 @@ enum EntryFlag : uint32_t {
   IsVirtualTable = 0x20,
 };
 
+inline constexpr uint32_t UnifiedMemory = 8;
 /// The clauses of `requires` that a runtime wants from all units or from none.
 inline constexpr std::pair<uint32_t, const char *> SharedRequirementNames[] = {
     {2, "reverse_offload"},
     {4, "unified_address"},
-    {8, "unified_shared_memory"}};
-inline constexpr uint32_t SharedRequirements = 2 | 4 | 8;
+    {UnifiedMemory, "unified_shared_memory"}};
+inline constexpr uint32_t SharedRequirements = 2 | 4 | UnifiedMemory;
 
 /// The offload kind in an entry and in an offload binary.
 inline constexpr uint16_t KindOpenMP = 1;
@@ -58,6 +59,10 @@ struct ClangAbi {
   /// Empty if it leaves out none.
   llvm::StringRef CpuLinkerOption;
   bool CpuLinkLacksStartFiles = false;
+  /// That link fails if any function lacks a symbol, even one that is unused.
+  bool CpuLinkNeedsAllSymbols = false;
+  /// The runtime passes each kernel an argument ahead of the region's own.
+  bool KernelsTakeEnvironment = false;
   /// The runtime for CPUs pairs entries by position, and not by name.
   bool PairsByPosition = false;
   /// `-fopenmp-target-jit` leaves bitcode as the image.

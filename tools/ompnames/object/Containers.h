@@ -53,6 +53,9 @@ inline constexpr llvm::StringLiteral RegistrarPrefix = "__ompnames_library_";
 inline constexpr llvm::StringLiteral BoundSection = ".ompnames.bound";
 /// In a member, unless the library is closed: its unlinked device code.
 inline constexpr llvm::StringLiteral KeptCodeSection = ".ompnames.code";
+/// In a closed library's member, in place of that: what the code has of symbols
+/// that other objects may have too.
+inline constexpr llvm::StringLiteral RolesSection = ".ompnames.roles";
 
 bool isOffloadBinary(llvm::StringRef Bytes);
 

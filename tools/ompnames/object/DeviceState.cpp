@@ -4,6 +4,7 @@
 #include "object/GccBytecode.h"
 #include "object/References.h"
 #include "ompnames/ClangNames.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/ELF.h"
 
 using namespace llvm;
@@ -96,6 +97,23 @@ private:
 
 } // namespace
 
+/// A role is stored as its letter, the symbol and a zero byte.
+static constexpr StringLiteral RoleLetters = "NUCMYDOSP";
+
+std::string encodeRoles(const DeviceShare &Share) {
+  std::string Bytes;
+  for (auto [Name, Part] : Share.Roles)
+    if (Part != Role::Needs && Part != Role::Copies)
+      Bytes += RoleLetters[unsigned(Part)] + Name.str() + '\0';
+  return Bytes;
+}
+
+static void decodeRoles(StringRef Bytes, DeviceShare &Into) {
+  for (StringRef Stored : split(Bytes, '\0'))
+    if (!Stored.empty() && RoleLetters.contains(Stored.front()))
+      Into.Roles[Stored.drop_front()] = Role(RoleLetters.find(Stored.front()));
+}
+
 DeviceShare readDeviceShare(const HostFile &File, ReadGuard &Guard) {
   StringRef Library = libraryOf(File);
   if (Library.empty() && !File.offloads() && !File.HasGccBytecode)
@@ -107,6 +125,8 @@ DeviceShare readDeviceShare(const HostFile &File, ReadGuard &Guard) {
   if (const ElfFile::Section *Kept = File.Elf.findSection(KeptCodeSection))
     for (const PackedCode &Code : unpackOffloadBinaries(Kept->Contents, Guard))
       Reader.add(readDeviceImage(Code, Guard));
+  else if (const ElfFile::Section *Roles = File.Elf.findSection(RolesSection))
+    decodeRoles(Roles->Contents, Reader.Share);
   else
     Reader.Share.MayHaveMore |= hasPrefix(Library, RegistrarPrefix);
   for (const Symbol &OnDevice :

@@ -43,7 +43,8 @@ struct DeviceShare {
   /// Stands for its device-linked library; empty for a link's own image.
   llvm::StringRef Library;
   llvm::MapVector<llvm::StringRef, Role> Roles;
-  /// A closed library's member has no roles, and PTX is not read for functions.
+  /// PTX is not read for functions, and a closed library's member from before
+  /// release 0.3 has no roles.
   bool MayHaveMore = false;
 
   bool mayHave(llvm::StringRef Name) const {
@@ -59,6 +60,9 @@ llvm::StringRef libraryOf(const HostFile &File);
 
 /// Of an object, or of a member of any library. It refers to the file's bytes.
 DeviceShare readDeviceShare(const HostFile &File, ReadGuard &Guard);
+
+/// The contents of RolesSection.
+std::string encodeRoles(const DeviceShare &Share);
 
 inline bool isDefinition(Role Part) {
   return Part != Role::Needs && Part != Role::MayUse;

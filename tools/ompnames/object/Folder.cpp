@@ -1,6 +1,6 @@
 //===- Folder.cpp - The binaries of a build tree --------------------------===//
 
-#include "verify/Folder.h"
+#include "object/Folder.h"
 #include "object/Bitcode.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
@@ -8,9 +8,8 @@
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
-using namespace ompnames::object;
 
-namespace ompnames::verify {
+namespace ompnames::object {
 
 static void listFiles(StringRef Root, std::vector<std::string> &Files,
                       Folder &Into) {
@@ -78,11 +77,13 @@ Folder readFolder(StringRef Path) {
     } else if (any_of(Read->Files, isDeviceImage)) {
       continue;
     } else if (!Read->offloading().empty() ||
-               any_of(Read->Files, std::mem_fn(&HostFile::IsLinked))) {
+               any_of(Read->Files, [](const HostFile &Binary) {
+                 return Binary.IsLinked || Binary.hasAnyForeignCode();
+               })) {
       Tree.Inputs.push_back(std::move(*Read));
     }
   }
   return Tree;
 }
 
-} // namespace ompnames::verify
+} // namespace ompnames::object

@@ -251,7 +251,7 @@ void readGccTables(const LoadedElf &Loaded, ArrayRef<StartupCall> Calls) {
     uint64_t Host = *Call.Arguments[1];
     uint32_t Type = *Call.Arguments[2];
     if (!isKnownVersion(Type, Version)) {
-      Loaded.File.Doubts.push_back({"unknown-table-version",
+      Loaded.File.Doubts.push_back({Id::UnknownTableVersion,
                                     "GCC's table for device type " +
                                         utostr(Type) + " has version 0x" +
                                         utohexstr(Version, /*LowerCase=*/true) +

@@ -39,6 +39,14 @@ void HostFile::addImages(Table &Owner, ArrayRef<PackedCode> Code,
   }
 }
 
+bool HostFile::hasAnyForeignCode() const {
+  return HasForeignCode || Elf.findSection(".hip_fatbin") ||
+         Elf.findSection(".nv_fatbin") || Elf.findSection("__nv_relfatbin") ||
+         (!Elf.isObject() && !IsLinked &&
+          (findSymbol("__hip_fatbin_wrapper") ||
+           findSymbol("__cuda_fatbin_wrapper")));
+}
+
 bool HostFile::isProgram() const {
   return IsLinked &&
          (Elf.header().e_type == ELF::ET_EXEC ||
@@ -179,9 +187,6 @@ Expected<HostFile> readHostFile(const Part &File) {
   HostFile Read(File);
   ReadGuard Guard(File.Bytes.size());
   readContents(Read, Guard);
-  Read.UpdatesDevices = any_of(Read.Symbols, [](const Symbol &Each) {
-    return !Each.isDefined() && hasPrefix(Each.Name, ClangUpdate);
-  });
   if (Guard.failed())
     return errorIn(File.Name, Guard.error());
   return Read;

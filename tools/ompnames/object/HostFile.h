@@ -14,6 +14,7 @@
 #include "object/Archive.h"
 #include "object/ClangAbi.h"
 #include "object/DeviceImage.h"
+#include "object/FindingId.h"
 #include "ompnames/Manifest.h"
 #include <list>
 
@@ -53,7 +54,7 @@ struct Table {
 
 /// Something that the readers could not see through.
 struct Doubt {
-  std::string Id;
+  Id Kind;
   std::string Message;
   std::string Remedy;
 };
@@ -74,7 +75,7 @@ struct HostFile : Part {
   std::vector<Compiler> Launches;
   /// GCC's device code stays intermediate language until the link.
   bool HasGccBytecode = false;
-  /// It holds CUDA, HIP or SYCL device code, which the rest leaves out.
+  /// It holds CUDA, HIP or SYCL device code that is yet to be linked.
   bool HasForeignCode = false;
   /// Of the Clangs that signed it.
   std::set<unsigned> ClangMajors;
@@ -88,8 +89,6 @@ struct HostFile : Part {
   llvm::DenseMap<uint64_t, llvm::SmallVector<llvm::StringRef, 1>>
       SharedLaunches;
   bool IsLinkerScript = false;
-  /// It has a `target update` of Clang's.
-  bool UpdatesDevices = false;
   std::vector<Doubt> Doubts;
   /// Decoded data that the fields above refer to.
   std::list<std::string> Storage;
@@ -98,10 +97,24 @@ struct HostFile : Part {
     return !Tables.empty() || !Launches.empty() || !Doubts.empty();
   }
 
+  /// Clang links an image even for a program that has no region.
+  bool hasOnlyEmptyImages() const {
+    return IsLinked && Launches.empty() &&
+           llvm::all_of(Tables,
+                        [](const Table &Own) { return Own.Entries.empty(); });
+  }
+
   bool registersTable() const {
     return llvm::any_of(Tables, std::mem_fn(&Table::IsRegistered));
   }
 
+  bool requiresSharedMemory() const {
+    return llvm::any_of(Requirements,
+                        [](uint32_t Flags) { return Flags & UnifiedMemory; });
+  }
+
+  /// Whether it has CUDA, HIP or SYCL device code, linked or not.
+  bool hasAnyForeignCode() const;
   bool isProgram() const;
   bool definesMain() const;
   /// Defined or not. This searches all its symbols.

@@ -1,12 +1,13 @@
 //===- Link.cpp - Objects and archives, as a linker takes them ------------===//
 
-#include "verify/Link.h"
+#include "object/Link.h"
 
 using namespace llvm;
 
-namespace ompnames::verify {
+namespace ompnames::object {
 
-Link::Link(const HostFiles &Files) {
+Link::Link(const HostFiles &Files, HostFiles Shared)
+    : Shared(std::move(Shared)) {
   copy_if(Files, std::back_inserter(Offloading),
           std::mem_fn(&HostFile::offloads));
   if (any_of(Files, [](const HostFile *Each) {
@@ -57,4 +58,4 @@ void Link::leaveUnneededMembers(const HostFiles &Files) {
     }
 }
 
-} // namespace ompnames::verify
+} // namespace ompnames::object

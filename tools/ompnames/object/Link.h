@@ -1,23 +1,22 @@
 //===- Link.h - Objects and archives, as a linker takes them --------------===//
 
-#ifndef OMPNAMES_TOOL_VERIFY_LINK_H
-#define OMPNAMES_TOOL_VERIFY_LINK_H
+#ifndef OMPNAMES_TOOL_OBJECT_LINK_H
+#define OMPNAMES_TOOL_OBJECT_LINK_H
 
 #include "object/HostFile.h"
 
-namespace ompnames::verify {
-
-using namespace object;
+namespace ompnames::object {
 
 class Link {
 public:
   /// \p Files are in the order of the link, with or without offloading. Unless
   /// an object defines main, other code is to come, and every member counts.
-  explicit Link(const HostFiles &Files);
+  explicit Link(const HostFiles &Files, HostFiles Shared = {});
 
   /// Those that offload, taken or not.
   const HostFiles &offloading() const { return Offloading; }
   const HostFiles &taken() const { return Taken; }
+  const HostFiles &sharedLibraries() const { return Shared; }
   bool takes(const HostFile &File) const { return !Left.count(&File); }
 
   /// The file whose definition of \p Name the link keeps, or null.
@@ -36,11 +35,11 @@ private:
 
   void leaveUnneededMembers(const HostFiles &Files);
 
-  HostFiles Offloading, Taken;
+  HostFiles Offloading, Taken, Shared;
   llvm::DenseSet<const HostFile *> Left;
   llvm::DenseMap<llvm::StringRef, Definition> Kept;
 };
 
-} // namespace ompnames::verify
+} // namespace ompnames::object
 
 #endif

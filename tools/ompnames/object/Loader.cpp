@@ -46,18 +46,24 @@ StringMap<std::vector<std::string>> readLoaderCache(StringRef Bytes) {
   StringMap<std::vector<std::string>> Paths;
   for (const Row &Each : ElfFile::records<Row>(Bytes.substr(HeaderSize))
                              .take_front(numberAt<uint32_t>(Bytes, CountField)))
-    if (!Each.Capabilities)
-      Paths[Guard.string(Bytes, Each.Name)].push_back(
-          Guard.string(Bytes, Each.Path).str());
+    Paths[Guard.string(Bytes, Each.Name)].push_back(
+        Guard.string(Bytes, Each.Path).str());
   return Paths;
 }
 
-ArrayRef<std::string> Loader::systemPaths(StringRef Name) {
+std::vector<std::string> Loader::systemPaths(StringRef Name) {
   if (!Cache) {
     auto File = MemoryBuffer::getFile("/etc/ld.so.cache");
     Cache = readLoaderCache(File ? (*File)->getBuffer() : "");
   }
-  return (*Cache)[Name];
+  // ldconfig lists the subfolders for every processor.
+  std::vector<std::string> Paths;
+  for (StringRef Subfolder : Subfolders)
+    for (StringRef Path : (*Cache)[Name])
+      if (Subfolder.empty() ? !Path.contains("/glibc-hwcaps/")
+                            : hasSuffix(Path, ("/" + Subfolder + Name).str()))
+        Paths.push_back(Path.str());
+  return Paths;
 }
 
 void Loader::offer(const HostFile &Library) {
@@ -93,10 +99,20 @@ const HostFile *Loader::open(const std::string &Path, unsigned Machine) {
              : nullptr;
 }
 
-static std::string expandOrigin(StringRef Text, StringRef Folder) {
+std::string Loader::expandTokens(StringRef Text, const Loaded &Owner) {
   std::string Expanded = Text.str();
-  for (StringRef Token : {"$ORIGIN", "${ORIGIN}"})
-    Expanded = join(split(Expanded, Token), Folder);
+  auto Replace = [&](const std::string &Token, StringRef Value) {
+    for (const std::string &Spelling : {"$" + Token, "${" + Token + "}"})
+      Expanded = join(split(Expanded, Spelling), Value);
+  };
+  if (Text.contains("LIB"))
+    // It is the folder that glibc was built for: lib64, lib/x86_64-linux-gnu.
+    for (const std::string &Path : systemPaths("libc.so.6"))
+      if (open(Path, Owner.File->Elf.machine()))
+        Replace("LIB",
+                sys::path::parent_path(Path).substr(Path.find("/lib") + 1));
+  Replace("PLATFORM", loaderPlatform());
+  Replace("ORIGIN", Owner.Folder);
   return Expanded;
 }
 
@@ -105,15 +121,16 @@ std::optional<Loader::Loaded> Loader::find(StringRef Name, size_t Needer,
   std::vector<std::string> Paths;
   auto AddFolders = [&](StringRef List, const Loaded &Owner) {
     if (!List.empty())
-      for (StringRef Folder : split(List, ':'))
-        Paths.push_back(
-            expandOrigin(Folder.empty() ? "." : Folder, Owner.Folder) + "/" +
-            Name.str());
+      for (StringRef Folder : split(List, ':')) {
+        std::string Base = expandTokens(Folder.empty() ? "." : Folder, Owner);
+        for (StringRef Subfolder : Subfolders)
+          Paths.push_back((Base + "/" + Subfolder + Name).str());
+      }
   };
   const Loaded &Own = Files[Needer];
   bool IsPath = Name.contains('/');
   if (IsPath) {
-    Paths.push_back(expandOrigin(Name, Own.Folder));
+    Paths.push_back(expandTokens(Name, Own));
   } else {
     for (size_t Index = Needer; Own.File->Dynamic.RunPath.empty();
          Index = Files[Index].Needer) {
@@ -124,7 +141,7 @@ std::optional<Loader::Loaded> Loader::find(StringRef Name, size_t Needer,
         break;
     }
     if (auto List = sys::Process::GetEnv("LD_LIBRARY_PATH"))
-      AddFolders(*List, Files.front());
+      AddFolders(join(split(*List, ';'), ":"), Files.front());
     AddFolders(Own.File->Dynamic.RunPath, Own);
   }
   if (const HostFile *Given = Offered.lookup(sys::path::filename(Name)))

@@ -2,7 +2,8 @@
 //
 // The search is that of glibc's ld.so, and runs nothing: DT_RPATH, unless there
 // is a DT_RUNPATH; LD_LIBRARY_PATH; DT_RUNPATH; the cache; the default folders.
-// Not modelled: LD_PRELOAD, dlopen, glibc-hwcaps folders and symbol versions.
+// Where it depends on the processor, it is that of this machine. Not modelled:
+// LD_PRELOAD and dlopen.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +11,7 @@
 #define OMPNAMES_TOOL_OBJECT_LOADER_H
 
 #include "object/HostFile.h"
+#include "object/LoaderMachine.h"
 #include "llvm/Support/FileSystem/UniqueID.h"
 
 namespace ompnames::object {
@@ -47,7 +49,8 @@ private:
   const HostFile *open(const std::string &Path, unsigned Machine);
   std::optional<Loaded> find(llvm::StringRef Name, size_t Needer,
                              llvm::ArrayRef<Loaded> Files);
-  llvm::ArrayRef<std::string> systemPaths(llvm::StringRef Name);
+  std::vector<std::string> systemPaths(llvm::StringRef Name);
+  std::string expandTokens(llvm::StringRef Text, const Loaded &Owner);
 
   /// Null for a file that can't be read.
   std::map<llvm::sys::fs::UniqueID, const HostFile *> Opened;
@@ -55,6 +58,7 @@ private:
   /// By file name and by soname; null if several have the name.
   llvm::StringMap<const HostFile *> Offered;
   std::optional<llvm::StringMap<std::vector<std::string>>> Cache;
+  std::vector<std::string> Subfolders = loaderSubfolders();
 };
 
 /// The paths for each name in the contents of an ld.so.cache.

@@ -1,12 +1,12 @@
 //===- Mangling.cpp - What a mangled name says about linkage --------------===//
 
-#include "verify/code/Mangling.h"
+#include "object/Mangling.h"
 #include "object/Isolation.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
-namespace ompnames::verify {
+namespace ompnames::object {
 
 /// A static name has an L before its length, as in _ZL5scalei. So has the
 /// literal in _Z1fIL5Color1EEvv, and _Z6L2normv just looks like it. Only the
@@ -31,7 +31,7 @@ std::vector<bool> findInternalManglings(ArrayRef<StringRef> Names) {
     addWithoutEachMarker(Name, Spellings);
   }
   Starts.push_back(Spellings.size());
-  Spellings = object::demangleAll(std::move(Spellings));
+  Spellings = demangleAll(std::move(Spellings));
 
   std::vector<bool> Internal;
   for (size_t Index = 0; Index != Names.size(); ++Index) {
@@ -46,4 +46,4 @@ std::vector<bool> findInternalManglings(ArrayRef<StringRef> Names) {
   return Internal;
 }
 
-} // namespace ompnames::verify
+} // namespace ompnames::object

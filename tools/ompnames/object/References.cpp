@@ -40,4 +40,27 @@ void findReferences(const ElfFile &File,
   }
 }
 
+std::unordered_set<uint64_t>
+findMentioned(const HostFile &File, std::unordered_set<uint64_t> Addresses) {
+  ReadGuard Guard(File.Bytes.size());
+  std::map<uint64_t, uint64_t> Slots;
+  if (const ElfFile::Section *Got = File.Elf.findSection(".got")) {
+    AddressSpace Memory(File.Elf, {}, Guard);
+    for (uint64_t At = Got->Address; At - Got->Address < Got->Contents.size();
+         At += 8)
+      if (uint64_t Held = Memory.valueAt(At).Number.value_or(0);
+          Addresses.count(Held))
+        Slots[At] = Held;
+  }
+  for (uint64_t At : make_first_range(Slots))
+    Addresses.insert(At);
+  const Symbol *Base = File.findSymbol("_GLOBAL_OFFSET_TABLE_");
+  std::unordered_set<uint64_t> Mentioned;
+  findReferences(File.Elf, Addresses, Base ? Base->Address : 0,
+                 [&](uint64_t, uint64_t To) {
+                   Mentioned.insert(Slots.count(To) ? Slots[To] : To);
+                 });
+  return Mentioned;
+}
+
 } // namespace ompnames::object

@@ -3,7 +3,7 @@
 #ifndef OMPNAMES_TOOL_OBJECT_REFERENCES_H
 #define OMPNAMES_TOOL_OBJECT_REFERENCES_H
 
-#include "object/ElfFile.h"
+#include "object/HostFile.h"
 #include <unordered_set>
 
 namespace ompnames::object {
@@ -15,6 +15,10 @@ namespace ompnames::object {
 void findReferences(const ElfFile &File,
                     const std::unordered_set<uint64_t> &Wanted, uint64_t Base,
                     llvm::function_ref<void(uint64_t From, uint64_t To)> Visit);
+
+/// Those of \p Addresses that code mentions, directly or through the GOT.
+std::unordered_set<uint64_t>
+findMentioned(const HostFile &File, std::unordered_set<uint64_t> Addresses);
 
 } // namespace ompnames::object
 

@@ -62,8 +62,7 @@ static Registrations findRegistrations(const LoadedElf &Loaded) {
   };
   bool Understood = forEachStartupCall(Loaded.File.Elf.machine(), Loaded.Memory,
                                        Loaded.Guard, Visit);
-  unsigned Machine = Loaded.File.Elf.machine();
-  bool IsUnfollowed = Machine != ELF::EM_X86_64 && Machine != ELF::EM_AARCH64;
+  bool IsUnfollowed = !canFollowCode(Loaded.File.Elf.machine());
   // Other people's constructors matter only if ours are not to be found.
   bool IsMissing =
       (Loaded.Memory.imports(ClangRegister) && Found.Descriptors.empty()) ||
@@ -156,7 +155,7 @@ void readLinkedFile(HostFile &File, ReadGuard &Guard) {
   Registrations Found = findRegistrations(Loaded);
   if (!Found.AreComplete)
     File.Doubts.push_back(
-        {"unreadable-constructor",
+        {Id::UnreadableConstructor,
          "the constructors could not be followed to the call that registers "
          "the images; x86-64 and AArch64 code can be read",
          "run the program on a device with OMP_TARGET_OFFLOAD=mandatory"});

@@ -18,6 +18,9 @@ using namespace llvm;
 namespace ompnames::verify {
 
 static constexpr StringLiteral LinkKeepsOne = "the link keeps one kernel";
+/// A program is sound unless it is shown not to be, so its doubts are notes.
+static constexpr StringLiteral SameGap =
+    "whether regions that share a name are the same";
 
 /// The plugin gives two units one name only if they may share the kernel.
 static bool isSharedByDesign(Context &Known, const Item &One,
@@ -48,8 +51,8 @@ static void checkLinkPointer(Context &Known, ArrayRef<const Item *> Pointers) {
     if (Known.linkageOf(First, Variable) == Linkage::Local &&
         Known.linkageOf(*Each->File, Variable) == Linkage::Local &&
         !excludeEachOther(Known, First, *Each->File))
-      Known.about (*Each->File)(
-          Severity::Fault, "name-collision",
+      Known.report(
+          *Each->File, Severity::Fault, Id::NameCollision,
           describe(*Each) + " is also in " + First.Name +
               ", for another static variable " + Variable +
               "; the link keeps one pointer, so both units will use one",
@@ -126,18 +129,22 @@ void checkCollisions(Context &Known, const HostFiles &Files,
     if (Kernel.Named == Namer::Plugin &&
         excludeEachOther(Known, Earlier, Later))
       continue;
-    // From scheme 2 on, one name means that the host saw one code.
+    // From scheme 2 on, one name means that the host saw one code. Only text
+    // for the device alone, or other flags, can make the copies differ.
     if (Kernel.Named == Namer::Plugin &&
-        Kernel.Origins.front().Unit->SchemeVersion >= 2 &&
-        Each.Kind < Difference::InState)
+        Kernel.Origins.front().Unit->SchemeVersion >= 2) {
+      if (Each.Kind >= Difference::InState)
+        reportClash(Known, Each, LinkKeepsOne, unchecked(SameGap),
+                    /*IsInUse=*/false);
       continue;
+    }
     // A weak function that loses launches nothing.
     if (Order && Known.linkageOf(Later, Kernel.Parent) == Linkage::Weak &&
         Order->definer(Kernel.Parent) != &Later)
       continue;
     if (mayBelongToWeakFunction(Kernel, Later)) {
       reportClash(Known, Each, "the link may keep only one launch",
-                  Severity::Unknown);
+                  Severity::Unknown, /*IsInUse=*/false);
       continue;
     }
     // From Clang 15 on, the device's link may take a member that the host's
@@ -149,7 +156,7 @@ void checkCollisions(Context &Known, const HostFiles &Files,
                 AreTaken ? StringRef(LinkKeepsOne)
                          : StringRef("the link needs only one of the two, but "
                                      "the device's link may take the other"),
-                AreTaken ? Severity::Fault : Severity::Unknown);
+                Severity::Unknown, AreTaken);
   }
 }
 
@@ -193,13 +200,13 @@ void checkRepeatedKernels(Context &Known, const HostFile &File, Ties &Objects) {
 
   for (const Clash &Each : compareCopies(Known, Groups))
     if (Each.Later->Image || Each.Kind >= Difference::MaybeInState)
-      turnIntoGap(reportClash(Known, Each, LinkKeepsOne));
+      reportClash(Known, Each, LinkKeepsOne, unchecked(SameGap));
   if (Unseen)
-    turnIntoGap(&Known.about(File)(
-        Severity::Unknown, "possible-collision",
-        Twine(Unseen) + (Unseen == 1 ? " kernel stands" : " kernels stand") +
-            " for the regions of several units, which may differ",
-        "verify the build folder, or the objects of the link"));
+    Known.report(File, unchecked(SameGap), Id::PossibleCollision,
+                 Twine(Unseen) +
+                     (Unseen == 1 ? " kernel stands" : " kernels stand") +
+                     " for the regions of several units, which may differ",
+                 "verify the build folder, or the objects of the link");
 }
 
 void checkSharedRegionIds(Context &Known, const Process &Loaded) {
@@ -220,9 +227,10 @@ void checkSharedRegionIds(Context &Known, const Process &Loaded) {
         addDeviceCopies(Known, *Each, Group);
     }
   for (const Clash &Each : compareCopies(Known, Groups))
-    turnIntoGap(reportClash(Known, Each,
-                            "the loader gives both one region ID, so the "
-                            "runtime launches one kernel"));
+    reportClash(Known, Each,
+                "the loader gives both one region ID, so the "
+                "runtime launches one kernel",
+                unchecked(SameGap));
 }
 
 } // namespace ompnames::verify

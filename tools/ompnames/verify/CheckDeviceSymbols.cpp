@@ -48,8 +48,8 @@ static void checkKernels(Context &Known, const HostFile &File,
             ? Registrar
             : nullptr;
     if (!Library && Each.Owner->Images.empty()) {
-      Known.about(File)(
-          Severity::Fault, "no-device-code",
+      Known.report(
+          File, Severity::Fault, Id::NoDeviceCode,
           "it has offload entries but no device code, so a link can't make an "
           "image for them",
           "compile it again without --offload-host-only, and don't strip its "
@@ -90,34 +90,56 @@ static bool isRuntimeFunction(StringRef Name) {
          });
 }
 
+/// What the link's kernels are known to use. A unit without facts may use all
+/// that it refers to.
+static Reached findUsed(Context &Known, const Link &Objects) {
+  std::vector<StringRef> Roots, Unsure;
+  for (const HostFile *File : Objects.taken()) {
+    append_range(Roots, map_range(Known.itemsOf(*File), rootOf));
+    for (const DeviceImage &Image : File->Images)
+      if (!hasFacts(*File) ||
+          (Image.Format == ImageFormat::Elf && !Image.Device.isGpu() &&
+           ClangAbi::forMajor(File->Manifests.front().ClangMajor)
+               .CpuLinkNeedsAllSymbols))
+        append_range(Unsure, Image.Undefined);
+  }
+  append_range(Roots, Unsure);
+  Reached Used = DeviceUses(Objects.taken()).reachedFrom(Roots);
+  for (StringRef Name : Unsure)
+    Used.insert({Name, Access::Read});
+  return Used;
+}
+
 /// A symbol that the host's code doesn't define either is a library's.
 static void checkUndefined(Context &Known, const HostFile &File,
-                           const Link &Objects, const NamesByTarget &Unlinked) {
-  DenseSet<StringRef> Reported;
+                           const Link &Objects, const NamesByTarget &Unlinked,
+                           const Reached &Used) {
   for (const DeviceImage &Image : File.Images)
-    for (StringRef Name : Image.Undefined)
-      if (!Image.IsLinked && Objects.definer(Name) &&
-          !isRuntimeFunction(Name) && !Unlinked.has(Image.Device, Name) &&
-          Reported.insert(Name).second) {
-        // A library may have an instance of the same template.
-        bool IsSure = Objects.linkageOf(Name) == Linkage::Strong;
-        Known
-            .about(File)(
-                IsSure ? Severity::Fault : Severity::Note,
-                "undefined-device-symbol",
-                "its code for " + Image.target() + " uses " + Name +
-                    ", which " + Objects.definer(Name)->Name +
-                    " defines for the host alone, so the device link or the "
-                    "launch "
-                    "will fail" +
-                    (IsSure ? "" : " unless a library has it too"),
-                "declare it `declare target` where it is defined, and compile "
-                "that "
-                "unit for the same targets; if it is in a library from "
-                "`ompnames dlink`, give both to one dlink",
-                Name)
-            .Gap = IsSure ? "" : "whether a library has a device symbol";
-      }
+    for (StringRef Name : Image.Undefined) {
+      const HostFile *Definer = Objects.definer(Name);
+      for (const HostFile *Library : Objects.sharedLibraries())
+        if (!Definer && Known.find(*Library, Name))
+          Definer = Library;
+      if (Image.IsLinked || !Definer || isRuntimeFunction(Name) ||
+          Unlinked.has(Image.Device, Name) || !Known.isFirst(File, Name))
+        continue;
+      // A library may have an instance of the same template.
+      bool IsOnly = Known.linkageOf(*Definer, Name) == Linkage::Strong;
+      Known.report(
+          File,
+          faultIf(IsOnly && Used.count(Name),
+                  Used.count(Name) ? "whether a library has a device symbol"
+                                   : UnusedCodeGap),
+          Id::UndefinedDeviceSymbol,
+          "its code for " + Image.target() + " uses " + Name + ", which " +
+              Definer->Name + " defines for " +
+              (Definer->IsLinked ? "its own image" : "the host") +
+              " alone, so the device link or the launch will fail" +
+              (!Used.count(Name) ? " if a kernel reaches that code"
+               : !IsOnly         ? " unless a library has it too"
+                                 : ""),
+          Definer->IsLinked ? OneImageRemedy : DeclareTargetRemedy, Name);
+    }
 }
 
 void checkDeviceSymbols(Context &Known, const Link &Objects) {
@@ -130,10 +152,11 @@ void checkDeviceSymbols(Context &Known, const Link &Objects) {
     if (File->registersTable())
       Libraries[libraryOf(*File)] = File;
   }
+  Reached Used = findUsed(Known, Objects);
   for (const HostFile *File : Objects.offloading()) {
     checkKernels(Known, *File, Unlinked, Libraries);
     if (Objects.takes(*File))
-      checkUndefined(Known, *File, Objects, Unlinked);
+      checkUndefined(Known, *File, Objects, Unlinked, Used);
   }
 }
 

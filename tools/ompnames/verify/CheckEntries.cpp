@@ -9,8 +9,8 @@ using namespace llvm;
 namespace ompnames::verify {
 
 void reportMissing(Context &Known, const Item &Each, const Target &Device) {
-  Known.about (*Each.File)(
-      Severity::Fault, "missing-in-image",
+  Known.report(
+      *Each.File, Severity::Fault, Id::MissingInImage,
       describe(Each) + " is not in the image for " + Device.str() +
           ", so the program will fail on that device",
       remedyFor(Each,
@@ -47,8 +47,8 @@ static void checkSize(Context &Known, const Item &Each) {
         !(Size > Host.Size && any_of(Image.Undefined, [](StringRef Name) {
             return Name.contains("asan_");
           })))
-      Known.about (*Each.File)(
-          Severity::Fault, "variable-size",
+      Known.report(
+          *Each.File, Severity::Fault, Id::VariableSize,
           describe(Each) + " has " + Twine(Host.Size) +
               " bytes on the host and " + Twine(Size) + " for " +
               Image.target() +
@@ -81,7 +81,7 @@ static void checkDuplicates(ArrayRef<Item> Items, const Reporter &Report) {
     size_t Count = ++Copies[{Each.Owner, Host.Name}];
     if (Each.Owner->Producer == Compiler::Clang && Count > 1 &&
         !isPairedByPosition(Each, Count))
-      Report(Severity::Fault, "duplicate-entry",
+      Report(Severity::Fault, Id::DuplicateEntry,
              describe(Each) + " has another entry, at " +
                  hexAddress(Host.Address) +
                  ", and the runtime will pair both with one device symbol",
@@ -95,7 +95,7 @@ static void checkDuplicates(ArrayRef<Item> Items, const Reporter &Report) {
     // An inline function's entry may be in the tables of two libraries.
     if (!IsNew && (Slot->second->Host->Name != Host.Name ||
                    Each.Owner->Producer == Compiler::Gcc))
-      Report(Severity::Fault, "duplicate-entry",
+      Report(Severity::Fault, Id::DuplicateEntry,
              describe(Each) + " has the host address " +
                  hexAddress(Host.Address) + " of " + describe(*Slot->second) +
                  ", so the runtime can't tell their launches apart",

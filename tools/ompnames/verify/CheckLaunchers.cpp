@@ -20,19 +20,17 @@ using namespace llvm;
 
 namespace ompnames::verify {
 
-static constexpr StringLiteral LauncherRemedy =
-    "compile every unit that uses it with Clang and the same offloading flags, "
-    "or make it static";
-
-static Finding &reportDisplaced(Context &Known, const Item &Kernel,
-                                Severity Level, const Twine &Cause) {
-  return Known.about(*Kernel.File)(
-      Level, "displaced-launch",
+static void reportDisplaced(Context &Known, const Item &Kernel, bool IsSure,
+                            const Twine &Cause) {
+  Known.report(
+      *Kernel.File, faultIf(IsSure, "why a kernel is never launched"),
+      Id::DisplacedLaunch,
       describe(Kernel) +
           " is launched by an inline function or a template, and " + Cause +
-          ", so the region " + (Level == Severity::Fault ? "will" : "may") +
-          " run on the host",
-      LauncherRemedy, Kernel.Host->Name);
+          ", so the region " + (IsSure ? "will" : "may") + " run on the host",
+      "compile every unit that uses it with Clang and the same offloading "
+      "flags, or make it static",
+      Kernel.Host->Name);
 }
 
 static bool isClangKernel(const Item &Each) {
@@ -65,12 +63,8 @@ private:
 using LaunchersByKernel = DenseMap<StringRef, std::vector<StringRef>>;
 
 /// By kernel, the functions of an object that launch it.
-static LaunchersByKernel findLaunchers(Context &Known, const HostFile &File) {
+static LaunchersByKernel findLaunchers(const HostFile &File) {
   LaunchersByKernel Launchers;
-  if (!File.Elf.isObject())
-    for (const Item &Each :
-         make_filter_range(Known.itemsOf(File), isClangKernel))
-      Launchers[Each.Host->Name].emplace_back(Each.Parent);
   std::map<uint64_t, StringRef> Functions;
   for (const Symbol &Each : File.Symbols)
     if (Each.IsFunction && Each.Size)
@@ -90,50 +84,47 @@ static LaunchersByKernel findLaunchers(Context &Known, const HostFile &File) {
   return Launchers;
 }
 
+/// Whether \p User leaves a symbol undefined that \p IsWanted.
+static bool needs(const HostFile &User,
+                  function_ref<bool(StringRef)> IsWanted) {
+  return any_of(User.Symbols, [&](const Symbol &Needed) {
+    return !Needed.isDefined() && IsWanted(Needed.Name);
+  });
+}
+
+// The optimiser also puts a launch into callers of the region's function. If
+// one of those loses, the winner may still call the function in this object.
 void checkLaunchers(Context &Known, const Link &Objects) {
   Parents Launching(Known);
   for (const HostFile *File : Objects.offloading()) {
     if (!Objects.takes(*File))
       continue;
-    auto Launchers = findLaunchers(Known, *File);
-    for (const Item &Each :
-         make_filter_range(Known.itemsOf(*File), isClangKernel))
-      for (StringRef Function : Launchers[Each.Host->Name]) {
-        const HostFile *Winner = Objects.definer(Function);
-        if (Known.linkageOf(*File, Function) != Linkage::Shared ||
-            Objects.linkageOf(Function) == Linkage::Strong || !Winner ||
-            Launching.has(*Winner, Each.Parent))
-          continue;
-        reportDisplaced(Known, Each, Severity::Fault,
-                        "the link keeps " + Winner->Name + "'s copy of " +
-                            Function + ", which launches nothing");
-        break;
-      }
+    auto Launchers = findLaunchers(*File);
+    for (const Item &Kernel :
+         make_filter_range(Known.itemsOf(*File), isClangKernel)) {
+      std::vector<StringRef> &Functions = Launchers[Kernel.Host->Name];
+      Functions.insert(Functions.begin(), Kernel.Parent);
+      auto Lost = find_if(Functions, [&](StringRef Name) {
+        return Known.linkageOf(*File, Name) == Linkage::Shared &&
+               Objects.linkageOf(Name) != Linkage::Strong &&
+               !Launching.has(*Objects.definer(Name), Kernel.Parent);
+      });
+      if (Lost == Functions.end())
+        continue;
+      const HostFile &Winner = *Objects.definer(*Lost);
+      bool IsSure =
+          *Lost == Kernel.Parent || !needs(Winner, [&](StringRef Name) {
+            return Objects.definer(Name) == File || Name == Kernel.Parent;
+          });
+      if (IsSure || (hasOneDefinition(Known, Kernel) &&
+                     !needs(Winner, [&](StringRef Name) {
+                       return is_contained(Functions, Name);
+                     })))
+        reportDisplaced(Known, Kernel, IsSure,
+                        "the link keeps " + Winner.Name + "'s copy of " +
+                            *Lost + ", which launches nothing");
+    }
   }
-}
-
-/// Those of \p Addresses that code mentions, directly or through the GOT.
-static std::unordered_set<uint64_t>
-findMentioned(const HostFile &File, std::unordered_set<uint64_t> Addresses) {
-  ReadGuard Guard(File.Bytes.size());
-  std::map<uint64_t, uint64_t> Slots;
-  if (const ElfFile::Section *Got = File.Elf.findSection(".got")) {
-    AddressSpace Memory(File.Elf, {}, Guard);
-    for (uint64_t At = Got->Address; At - Got->Address < Got->Contents.size();
-         At += 8)
-      if (uint64_t Held = Memory.valueAt(At).Number.value_or(0);
-          Addresses.count(Held))
-        Slots[At] = Held;
-  }
-  for (uint64_t At : make_first_range(Slots))
-    Addresses.insert(At);
-  const Symbol *Base = File.findSymbol("_GLOBAL_OFFSET_TABLE_");
-  std::unordered_set<uint64_t> Mentioned;
-  findReferences(File.Elf, Addresses, Base ? Base->Address : 0,
-                 [&](uint64_t, uint64_t To) {
-                   Mentioned.insert(Slots.count(To) ? Slots[To] : To);
-                 });
-  return Mentioned;
 }
 
 // Nothing mentions the region ID of a launch that was displaced; but nor of one
@@ -172,7 +163,7 @@ void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects) {
   auto Launches = [&](const HostFile *Unit, StringRef Kernel) {
     auto [Slot, IsNew] = OfUnit.try_emplace(Unit);
     if (IsNew)
-      Slot->second = findLaunchers(Known, *Unit);
+      Slot->second = findLaunchers(*Unit);
     return Slot->second.count(Kernel);
   };
 
@@ -191,15 +182,14 @@ void checkLaunchers(Context &Known, const HostFile &File, Ties &Objects) {
                         any_of(Units, [&](const HostFile *Unit) {
                           return Launches(Unit, Each->Host->Name);
                         })))
-      reportDisplaced(Known, *Each, Severity::Fault,
+      reportDisplaced(Known, *Each, /*IsSure=*/true,
                       "the link kept a copy of " + Each->Parent +
                           " that launches nothing");
     else if (IsStripped || (Versions.empty() && Units.size() != Each->Repeats))
-      reportDisplaced(Known, *Each, Severity::Note,
+      reportDisplaced(Known, *Each, /*IsSure=*/false,
                       "no launch of it is left: it was optimised out, or the "
                       "link kept another copy of " +
-                          Each->Parent)
-          .Gap = "why a kernel is never launched";
+                          Each->Parent);
   }
 }
 
@@ -214,7 +204,7 @@ void checkLaunchers(Context &Known, const Process &Loaded) {
         if (const HostFile *First = Loaded.exporter(Each.Parent);
             First && Known.linkageOf(*First, Each.Parent) == Linkage::Weak &&
             !Launching.has(*First, Each.Parent))
-          reportDisplaced(Known, Each, Severity::Fault,
+          reportDisplaced(Known, Each, /*IsSure=*/true,
                           "the loader takes " + First->Name + "'s copy of " +
                               Each.Parent + ", which launches nothing");
 }

@@ -9,6 +9,9 @@ using namespace llvm;
 
 namespace ompnames::verify {
 
+static constexpr StringLiteral RuntimeGap =
+    "whether the runtime suits all kernels";
+
 static bool hasClangKernels(const HostFile &File) {
   return any_of(File.Tables, [](const Table &Each) {
     return Each.Producer == Compiler::Clang &&
@@ -18,9 +21,10 @@ static bool hasClangKernels(const HostFile &File) {
   });
 }
 
-static bool overlap(const TargetSet &Left, const TargetSet &Right) {
-  return any_of(Left, [&](const Target &One) {
-    return any_of(Right,
+/// How many of \p Targets have something in common with one of \p Others.
+static size_t countShared(const TargetSet &Targets, const TargetSet &Others) {
+  return count_if(Targets, [&](const Target &One) {
+    return any_of(Others,
                   [&](const Target &Other) { return bool(One.meet(Other)); });
   });
 }
@@ -37,14 +41,23 @@ static void checkTargets(Context &Known, const HostFiles &Files) {
         !Seen.emplace(Own, File).second)
       continue;
     auto Other = find_if(
-        Seen, [&](const auto &Each) { return !overlap(Each.first, Own); });
+        Seen, [&](const auto &Each) { return !countShared(Own, Each.first); });
+    bool AreDisjoint = Other != Seen.end();
+    if (!AreDisjoint)
+      Other = find_if(Seen, [&](const auto &Each) {
+        return countShared(Own, Each.first) != Own.size() ||
+               countShared(Each.first, Own) != Each.first.size();
+      });
     if (Other != Seen.end())
-      Known.about (*File)(Severity::Fault, "disjoint-targets",
-                          "it has kernels for " + describe(Own) + ", and " +
-                              Other->second->Name + " for " +
-                              describe(Other->first) +
-                              ", so no device can run both",
-                          "compile all objects for the same targets");
+      Known.report(*File, faultIf(AreDisjoint, "which targets the link is for"),
+                   AreDisjoint ? Id::DisjointTargets : Id::PartialTargets,
+                   "it has kernels for " + describe(Own) + ", and " +
+                       Other->second->Name + " for " + describe(Other->first) +
+                       (AreDisjoint
+                            ? ", so no device can run both"
+                            : ", so the program will fail on a device that "
+                              "only one of them serves"),
+                   "compile all objects for the same targets");
   }
 }
 
@@ -63,8 +76,11 @@ static void checkMajors(Context &Known, const HostFiles &Files) {
                Two = ClangAbi::forMajor(OtherMajor);
       bool Differ = One.Packing != Two.Packing || One.Entries != Two.Entries ||
                     One.EntrySection != Two.EntrySection;
-      Known.about (*File)(
-          Differ ? Severity::Fault : Severity::Unknown, "mixed-compilers",
+      Known.report(
+          *File,
+          onlyIf(Differ || File->Manifests.empty(),
+                 Differ ? Severity::Fault : Severity::Unknown, RuntimeGap),
+          Id::MixedCompilers,
           "it is from Clang " + Twine(Major) + ", and " + Other->Name +
               " from Clang " + Twine(OtherMajor) +
               (Differ ? ", whose formats differ, so a link loses the kernels "
@@ -85,22 +101,31 @@ void checkMixing(Context &Known, const Link &Objects) {
   checkRequirements(Known, Files);
 }
 
-void checkEntryFormats(Context &Known, const HostFiles &Files) {
-  auto FindWith = [&](const EntryLayout &Layout) {
-    return find_if(Files, [&](const HostFile *File) {
-      return hasClangKernels(*File) && File->EntryFormat == &Layout;
-    });
-  };
-  auto Old = FindWith(OldEntry), New = FindWith(NewEntry);
-  if (Old != Files.end() && New != Files.end())
-    Known.about (**New)(
-        Severity::Fault, "mixed-compilers",
-        "its offload entries are those of Clang 20 and later, and " +
-            (*Old)->Name +
-            " has the earlier kind; the one runtime that serves both will "
-            "misread one",
-        "compile the program and its libraries with one major version of "
-        "Clang");
+void checkRuntimeVersion(Context &Known, const Process &Loaded) {
+  const HostFile *Runtime = Loaded.exporter(ClangRegister);
+  unsigned Major = 0;
+  if (!Runtime ||
+      Runtime->Dynamic.Soname.split(".so.").second.consumeInteger(10, Major))
+    return;
+  ClangAbi Served = ClangAbi::forMajor(Major);
+  for (const HostFile *File : Loaded.Files) {
+    // Its host code may be from other Clangs, so this takes the mildest view.
+    const std::set<unsigned> &Own = File->ClangMajors;
+    bool IsTooNew =
+        (File->EntryFormat == &NewEntry && Served.Entries != &NewEntry) ||
+        (!Own.empty() && !Served.KernelsTakeEnvironment &&
+         ClangAbi::forMajor(*Own.begin()).KernelsTakeEnvironment);
+    if (hasClangKernels(*File) &&
+        (IsTooNew || (!Own.empty() && !Own.count(Major))))
+      Known.report(
+          *File, faultIf(IsTooNew, RuntimeGap), Id::MixedCompilers,
+          "its kernels will be launched by " + Runtime->Name +
+              ", which is for Clang " + Twine(Major) + ", and they are from " +
+              (IsTooNew ? "a later Clang; that runtime will misread them"
+                        : "another Clang"),
+          "compile the program and its libraries with one major version of "
+          "Clang, and load that version's runtime");
+  }
 }
 
 static std::string spellRequirements(uint32_t Flags) {
@@ -116,6 +141,7 @@ void checkRequirements(Context &Known, const HostFiles &Files) {
                                    "every unit that has a target region";
   std::map<uint32_t, const HostFile *> Seen;
   const HostFile *Silent = nullptr;
+  bool IsShared = any_of(Files, std::mem_fn(&HostFile::requiresSharedMemory));
   for (const HostFile *File : Files) {
     for (uint32_t Flags : File->Requirements)
       Seen.emplace(Flags, File);
@@ -123,23 +149,34 @@ void checkRequirements(Context &Known, const HostFiles &Files) {
     if (!Silent && File->Requirements.empty() && File->Elf.isObject() &&
         File->Elf.machine() == ELF::EM_X86_64)
       Silent = File;
+    // In a linked file only the manifests show such a unit.
+    for (const Manifest &Unit : File->Manifests)
+      if (!Silent && Unit.Facts && !Unit.Facts->HasSharedMemory &&
+          any_of(Unit.Records,
+                 [](const ManifestRecord &Record) {
+                   return Record.Kind == EntryKind::Kernel;
+                 }) &&
+          IsShared)
+        Silent = File;
   }
   if (Seen.empty() || !Seen.rbegin()->first)
     return;
   auto [Most, Demanding] = *Seen.rbegin();
   if (Seen.size() > 1)
-    Known.about (*Demanding)(
-        Severity::Fault, "inconsistent-requires",
-        "a unit of it requires " + spellRequirements(Most) + ", and one of " +
-            Seen.begin()->second->Name + " requires " +
-            spellRequirements(Seen.begin()->first) +
-            ", so the runtime will stop the program as it starts",
-        Remedy);
+    Known.report(*Demanding, Severity::Fault, Id::InconsistentRequires,
+                 "a unit of it requires " + spellRequirements(Most) +
+                     ", and one of " + Seen.begin()->second->Name +
+                     " requires " + spellRequirements(Seen.begin()->first) +
+                     ", so the runtime will stop the program as it starts",
+                 Remedy);
   else if (Silent)
-    Known.about (*Silent)(
-        Severity::Unknown, "inconsistent-requires",
-        "it requires nothing, but will run under " + Demanding->Name + "'s " +
-            spellRequirements(Most) +
+    Known.report(
+        *Silent,
+        onlyIf(!Silent->IsLinked, Severity::Unknown,
+               "units that differ in `requires`"),
+        Id::InconsistentRequires,
+        "a unit of it requires nothing, but will run under " + Demanding->Name +
+            "'s " + spellRequirements(Most) +
             ", so its maps and device variables may not behave as compiled",
         Remedy);
 }

@@ -8,20 +8,32 @@ using namespace llvm;
 
 namespace ompnames::verify {
 
-void noteStubs(Context &Known, const HostFile &File) {
+void noteOtherCode(Context &Known, const HostFile &File) {
+  if (File.hasAnyForeignCode())
+    Known.report(File, unchecked("CUDA, HIP or SYCL code"), Id::ForeignCode,
+                 "it has CUDA, HIP or SYCL device code, which is not read",
+                 "check that with its own tools");
+  for (const Manifest &Unit : File.Manifests)
+    if (Unit.Facts && Unit.Facts->RegionsWithoutTarget)
+      Known.report(
+          File, unchecked("regions that run on the host"), Id::NoTarget,
+          Unit.Unit + " was compiled with no offload target, so "
+                      "its target regions run on the host, and miss what "
+                      "kernels have written to mapped data",
+          "compile it with -fopenmp-targets or --offload-arch");
   for (const Item &Each : Known.itemsOf(File))
     for (unsigned Index : Each.Images)
       if (Each.Index &&
           File.Images[Index].find(
               (StubPrefix + Each.Host->Name.substr(KernelPrefix.size())).str()))
-        Known.about(File)(Severity::Note, "stub-kernel",
-                          describe(Each) + " is a stub for " +
-                              File.Images[Index].target() +
-                              ", whose compile did not see the region; "
-                              "launching it there stops the program",
-                          "none if it is never launched there; otherwise let "
-                          "the device compile see the directive",
-                          Each.Host->Name);
+        Known.report(File, Severity::Note, Id::StubKernel,
+                     describe(Each) + " is a stub for " +
+                         File.Images[Index].target() +
+                         ", whose compile did not see the region; "
+                         "launching it there stops the program",
+                     "none if it is never launched there; otherwise let "
+                     "the device compile see the directive",
+                     Each.Host->Name);
 }
 
 static void requirePlugin(Context &Known, const HostFile &File) {
@@ -43,19 +55,19 @@ static void requirePlugin(Context &Known, const HostFile &File) {
       ++Unproven;
       continue;
     }
-    Known.about(File)(
-        Severity::Fault, "not-protected",
-        "the region in " + Parent + " at line " + Twine(Each->Line) +
-            (Each->Named == Namer::Clang ? " was compiled without the plugin"
-                                         : " is in no manifest, so nothing "
-                                           "shows that the plugin named it"),
-        "compile it with the ompnames plugin, and without the option "
-        "no-manifest",
-        Each->Host->Name);
+    Known.report(File, Severity::Fault, Id::NotProtected,
+                 "the region in " + Parent + " at line " + Twine(Each->Line) +
+                     (Each->Named == Namer::Clang
+                          ? " was compiled without the plugin"
+                          : " is in no manifest, so nothing "
+                            "shows that the plugin named it"),
+                 "compile it with the ompnames plugin, and without the option "
+                 "no-manifest",
+                 Each->Host->Name);
   }
   if (Unproven)
-    Known.about(File)(
-        Severity::Unknown, "no-manifest",
+    Known.report(
+        File, Severity::Unknown, Id::NoManifest,
         "a strip has removed its manifest, if it had one, so nothing shows who "
         "named " +
             Twine(Unproven) + " of its kernels",
@@ -73,8 +85,8 @@ void checkNames(Context &Known, const Part &Whole, const HostFiles &Files,
     });
   }
   if (Count && !RequirePlugin)
-    Known.about(Whole)(
-        Severity::Note, "inode-name",
+    Known.report(
+        Whole, Severity::Note, Id::InodeName,
         Twine(Count) + (Count == 1 ? " name holds" : " names hold") +
             " an inode, so the build is not reproducible, and nothing has "
             "checked that the host and the device agree on its regions",

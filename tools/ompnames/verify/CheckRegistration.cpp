@@ -1,5 +1,6 @@
 //===- CheckRegistration.cpp - Does the runtime get whole tables? ---------===//
 
+#include "object/startup/Constructors.h"
 #include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include "verify/Checks.h"
@@ -17,7 +18,7 @@ static size_t countOf(const Table &Each, EntryKind Kind) {
 
 static void reportUnregistered(Compiler Producer, const Reporter &Report) {
   if (Producer == Compiler::Clang)
-    Report(Severity::Fault, "not-registered",
+    Report(Severity::Fault, Id::NotRegistered,
            "it has offloading code for which no constructor registers a device "
            "image with __tgt_register_lib, so its regions will run on the "
            "host or abort",
@@ -25,7 +26,7 @@ static void reportUnregistered(Compiler Producer, const Reporter &Report) {
            "the compile, or make static libraries with `ompnames dlink`");
   else
     Report(
-        Severity::Fault, "not-registered",
+        Severity::Fault, Id::NotRegistered,
         "it has offloading code, but no constructor calls "
         "GOMP_offload_register_ver, so its regions will run on the host",
         "make a library of its offloading objects with `ompnames dlink --gcc "
@@ -49,7 +50,7 @@ static bool checkLengths(const Table &Host, const DeviceImage &Image,
       continue;
     Agree = false;
     Report(
-        Severity::Fault, "table-length",
+        Severity::Fault, Id::TableLength,
         "the table of " + What + " has " + Twine(OnHost) + " on the host and " +
             Twine(OnDevice) + " in the image for " + Image.target() +
             "; libgomp pairs them by position, and can't load the image",
@@ -76,7 +77,7 @@ static bool checkRegionIds(const HostFile &File, const Reporter &Report) {
         (File.IsLinked ? Addresses.count(Each.Address) : Unclaimed.erase(Name)))
       continue;
     AllFound = false;
-    Report(Severity::Fault, "missing-entry",
+    Report(Severity::Fault, Id::MissingEntry,
            "a region named " + Name +
                " has no offload entry, so launching it will fail",
            File.Manifests.empty() && !Name.contains("__Q")
@@ -113,7 +114,7 @@ static void checkLinked(const HostFile &File, Compiler Producer,
   if (IsLeftOut || (Launches && !IsRegistered))
     return reportUnregistered(Producer, Report);
   if (Launches && !HasKernels && IsWhole)
-    Report(Severity::Fault, "missing-entry",
+    Report(Severity::Fault, Id::MissingEntry,
            "it launches kernels, but the table that it registers has none, so "
            "every launch will fail",
            "link without --gc-sections, or with -z nostart-stop-gc, or with "
@@ -125,10 +126,14 @@ static void checkLinked(const HostFile &File, Compiler Producer,
 void checkRegistration(Context &Known, const HostFile &File) {
   Reporter Report = Known.about(File);
   for (const Doubt &Each : File.Doubts)
-    Report(Severity::Unknown, Each.Id, Each.Message, Each.Remedy);
+    Report(onlyIf(File.Manifests.empty() && canFollowCode(File.Elf.machine()),
+                  Severity::Unknown, "whether its images are registered"),
+           Each.Kind, Each.Message, Each.Remedy);
   for (const DeviceImage &Image : File.Images)
     if (Image.Format == ImageFormat::Unknown && !Image.Positions)
-      Report(Severity::Unknown, "unknown-image-format",
+      Report(onlyIf(File.Manifests.empty(), Severity::Unknown,
+                    "an image of unknown format"),
+             Id::UnknownImageFormat,
              "the image for " + Image.target() +
                  " is not ELF, LLVM bitcode or PTX, so its kernels can't be "
                  "listed",
@@ -139,7 +144,7 @@ void checkRegistration(Context &Known, const HostFile &File) {
           return Name.split('@').first == ClangRegister;
         }))
       Report(
-          Severity::Fault, "host-code-in-image",
+          Severity::Fault, Id::HostCodeInImage,
           "its image for " + Image.target() +
               " has taken in the host's code of a device-linked library, so "
               "loading it will hang or fail",
@@ -155,7 +160,7 @@ void checkRegistration(Context &Known, const HostFile &File) {
   for (const Table &Each : File.Tables)
     if (Each.Producer == Compiler::Gcc && !Each.IsRegistered &&
         !File.HasGccBytecode)
-      Report(Severity::Fault, "no-device-code",
+      Report(Severity::Fault, Id::NoDeviceCode,
              "it has offload entries but no .gnu.offload_lto_ sections, so a "
              "link can't make an image for them",
              "compile it again, and don't strip those sections");

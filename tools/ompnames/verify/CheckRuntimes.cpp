@@ -10,51 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "object/SymbolVersions.h"
+#include "ompnames/ClangNames.h"
 #include "verify/Checks.h"
 
 using namespace llvm;
 
 namespace ompnames::verify {
-
-namespace {
-
-/// Finds what the loader will bind a call to.
-class Bindings {
-public:
-  explicit Bindings(const Process &Loaded) {
-    for (const HostFile *File : Loaded.Files) {
-      // A file whose versions can't be read shows no call.
-      consumeError(readOpenMPSymbols(*File).moveInto(Symbols[File]));
-      for (const VersionedSymbol &Listed : Symbols[File])
-        if (Listed.IsDefined)
-          Definitions[Listed.Name].emplace_back(File, Listed.Version);
-    }
-  }
-
-  /// The first of the file's calls that \p IsWanted and that reaches \p
-  /// Runtime.
-  StringRef findCall(const HostFile &File, const HostFile *Runtime,
-                     function_ref<bool(StringRef)> IsWanted) {
-    for (const VersionedSymbol &Call : Symbols[&File])
-      if (!Call.IsDefined && IsWanted(Call.Name) && definerOf(Call) == Runtime)
-        return Call.Name;
-    return "";
-  }
-
-private:
-  const HostFile *definerOf(const VersionedSymbol &Call) {
-    for (auto [File, Version] : Definitions[Call.Name])
-      if (Call.Version.empty() || Version.empty() || Version == Call.Version)
-        return File;
-    return nullptr;
-  }
-
-  std::map<const HostFile *, std::vector<VersionedSymbol>> Symbols;
-  DenseMap<StringRef, std::vector<std::pair<const HostFile *, StringRef>>>
-      Definitions;
-};
-
-} // namespace
 
 static bool startsGccRegion(StringRef Name) {
   return Name == "GOMP_target_ext" || hasPrefix(Name, "GOMP_teams");
@@ -77,16 +38,25 @@ static bool hasUnboundClangCode(const HostFile &File) {
 }
 
 void checkRuntimes(Context &Known, const Process &Loaded) {
-  const HostFile *Llvm = Loaded.exporter("__kmpc_fork_call");
+  for (StringRef Function : {HostRuntimeFork, ClangRegister})
+    for (const HostFile *File : Loaded.Files)
+      if (const HostFile *First = Loaded.exporter(Function);
+          File != First && File->Dynamic.Exports.count(Function))
+        Known.report(Loaded.root(), unchecked("whether two runtimes get along"),
+                     Id::TwoRuntimes,
+                     "it loads " + File->Name + " as well as " + First->Name +
+                         ", which gets the calls",
+                     "link all its files with one runtime");
+  const HostFile *Llvm = Loaded.exporter(HostRuntimeFork);
   const HostFile *Gcc = Loaded.exporter("GOMP_offload_register_ver");
   if (!Llvm || !Gcc || Llvm == Gcc)
     return;
-  Bindings Calls(Loaded);
+  CallBindings Calls(Loaded);
   bool IsGccFirst = find(Loaded.Files, Gcc) < find(Loaded.Files, Llvm);
   for (const HostFile *File : Loaded.Files) {
     auto Report = [&](bool IsSure, const Twine &Message, const char *Remedy) {
-      Known.about (*File)(IsSure ? Severity::Fault : Severity::Unknown,
-                          "two-runtimes", Message, Remedy);
+      Known.report(*File, IsSure ? Severity::Fault : Severity::Unknown,
+                   Id::TwoRuntimes, Message, Remedy);
     };
     StringRef Region = Calls.findCall(*File, Gcc, startsGccRegion);
     StringRef Directive = Calls.findCall(*File, Llvm, isGccDirective);

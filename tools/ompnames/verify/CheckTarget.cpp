@@ -24,14 +24,15 @@ static Match matches(const Target &Image, const Target &Wanted) {
 
 static void reportAbsent(const Target &Wanted, const Twine &Instead,
                          const Reporter &Report) {
-  Report(Severity::Fault, "missing-target",
+  Report(Severity::Fault, Id::MissingTarget,
          "it has no image for " + Wanted.str() + Instead +
              ", so it won't offload to that device",
          "compile and link for that target (-fopenmp-targets, --offload-arch "
          "or GCC's -foffload)");
 }
 
-static void checkTable(const HostFile &File, const Table &Checked,
+/// Returns whether the table gives an answer.
+static bool checkTable(const HostFile &File, const Table &Checked,
                        const Target &Wanted, const Reporter &Report) {
   Match Best = Match::No;
   std::vector<std::string> Present;
@@ -39,12 +40,16 @@ static void checkTable(const HostFile &File, const Table &Checked,
     Best = std::max(Best, matches(File.Images[Index].Device, Wanted));
     Present.push_back(File.Images[Index].target());
   }
+  // Clang links an image even where there is nothing to put in it.
+  if (File.IsLinked && Checked.Entries.empty())
+    return Best == Match::Yes;
   if (Best == Match::No)
     reportAbsent(Wanted, " (only for " + join(Present, ", ") + ")", Report);
   else if (Best == Match::Maybe)
-    Report(Severity::Unknown, "unknown-target",
+    Report(Severity::Unknown, Id::UnknownTarget,
            "an image may be for " + Wanted.str() + ", but does not say so",
            "expect the triple alone");
+  return true;
 }
 
 void checkTarget(Context &Known, const Part &Whole, const HostFiles &Files,
@@ -53,21 +58,23 @@ void checkTarget(Context &Known, const Part &Whole, const HostFiles &Files,
   for (const HostFile &File : make_pointee_range(Files)) {
     Reporter Report = Known.about(File);
     if (File.HasGccBytecode)
-      Report(Severity::Unknown, "unknown-target",
+      Report(Severity::Unknown, Id::UnknownTarget,
              "GCC chooses the targets when it links, so an object can't show "
              "that it is for " +
                  Wanted.str(),
              "verify the linked program");
     IsAnswered |= File.HasGccBytecode || !File.Doubts.empty();
-    if (!File.Doubts.empty())
-      continue;
     for (const Table &Each : File.Tables)
-      if (!Each.Images.empty() && (Each.IsRegistered || !File.IsLinked)) {
-        IsAnswered = true;
-        checkTable(File, Each, Wanted, Report);
-      }
+      if (!Each.Images.empty() &&
+          (Each.IsRegistered || !File.IsLinked || !File.Doubts.empty()))
+        IsAnswered |= checkTable(File, Each, Wanted, Report);
   }
-  if (!IsAnswered)
+  if (!IsAnswered && any_of(Files, std::mem_fn(&HostFile::hasAnyForeignCode)))
+    Known.report(Whole, Severity::Unknown, Id::UnknownTarget,
+                 "only CUDA, HIP or SYCL code could be for " + Wanted.str() +
+                     ", and that is not read",
+                 "give --expect only for OpenMP's code");
+  else if (!IsAnswered)
     reportAbsent(Wanted, "", Known.about(Whole));
 }
 

@@ -56,9 +56,9 @@ static bool launchesElsewhere(const Process &Loaded, const Item &Kernel) {
 
 /// The kernels that run from their own image. Of several that share an ID, the
 /// runtime takes the one at the lowest address: the program's, or else that of
-/// the last library. Those of one ELF image come as one.
-static Copies findLaunchedKernels(Context &Known, const Process &Loaded,
-                                  const DenseSet<const Table *> &Wanted) {
+/// the last library.
+static auto findLaunchedKernels(Context &Known, const Process &Loaded,
+                                const DenseSet<const Table *> &Wanted) {
   MapVector<std::pair<const HostFile *, uint64_t>, const Item *> Serving;
   for (const HostFile *File : Loaded.Files) {
     // A file's other variants of a region go where its first does.
@@ -75,9 +75,19 @@ static Copies findLaunchedKernels(Context &Known, const Process &Loaded,
         Slot = &Each;
     }
   }
+  DenseMap<const Table *, std::vector<const Item *>> ByTable;
+  for (const Item *Kernel : make_second_range(Serving))
+    ByTable[Kernel->Owner].push_back(Kernel);
+  return ByTable;
+}
+
+/// For kernels without facts. Gives nothing where the code can't be read.
+static std::optional<Reached> readUses(Context &Known,
+                                       ArrayRef<const Item *> Launched) {
   Copies Apart, Kernels;
-  for (const Item *Each : make_second_range(Serving))
-    addDeviceCopies(Known, *Each, Apart);
+  for (const Item *Kernel : Launched)
+    addDeviceCopies(Known, *Kernel, Apart);
+  // Those of one ELF image are read as one.
   DenseMap<const DeviceImage *, size_t> Firsts;
   for (const Copy &Each : Apart)
     if (auto [First, IsNew] = Firsts.insert({Each.Image, Kernels.size()});
@@ -89,7 +99,19 @@ static Copies findLaunchedKernels(Context &Known, const Process &Loaded,
   for (Copy &Each : Kernels)
     Requests.push_back(&Each.Code);
   takeFingerprints(Requests);
-  return Kernels;
+  Reached Used;
+  for (const Copy &Kernel : Kernels) {
+    if (!Kernel.Code.Result)
+      continue;
+    for (const VariableUse &Use : Kernel.Code.Result->Variables)
+      if (const Symbol *Named = Kernel.Image->find(Use.Name))
+        Used[Named->Name] =
+            Known.find(Kernel.file(), Use.Name) ? Use.Most : Use.Seen;
+  }
+  return none_of(Kernels,
+                 [](const Copy &Each) { return bool(Each.Code.Result); })
+             ? std::nullopt
+             : std::optional(Used);
 }
 
 /// Within one link these symbols collide, but a shared library hides its own.
@@ -110,13 +132,12 @@ static void checkJoinedLibraries(Context &Known, const Process &Loaded) {
               Holders.insert({Guard, {File, Guards.size()}}).first->second;
           Other != File && Count + Guards.size() > 2 &&
           Known.isFirst(*File, "joined"))
-        Known.about (*File)(Severity::Unknown, "variable-copies",
-                            "it holds a device-linked library that " +
-                                Other->Name +
-                                " holds too, so that library's device "
-                                "variables have two copies",
-                            "give one dlink all the libraries that use those "
-                            "variables, and link the result into one file");
+        Known.report(*File, Severity::Unknown, Id::VariableCopies,
+                     "it holds a device-linked library that " + Other->Name +
+                         " holds too, so that library's device "
+                         "variables have two copies",
+                     "give one dlink all the libraries that use those "
+                     "variables, and link the result into one file");
   }
 }
 
@@ -124,8 +145,7 @@ static bool isRegisteredByClang(const Table &Owner) {
   return Owner.IsRegistered && Owner.Producer == Compiler::Clang;
 }
 
-static bool isConstantOnHost(Context &Known, const HostFile &File,
-                             StringRef Name) {
+bool isConstantOnHost(Context &Known, const HostFile &File, StringRef Name) {
   return any_of(Known.definitions(File, Name), [&](const Symbol *Each) {
     return Each->Section && !File.Elf.sections()[Each->Section].staysWritable();
   });
@@ -196,15 +216,13 @@ void checkVariableCopies(Context &Known, const Link &Objects) {
         Objects.linkageOf(Name) == Linkage::Shared &&
         !hasPrefix(Name, LocalGuardPrefix) &&
         !isConstantOnHost(Known, *Objects.definer(Name), Name))
-      Known
-          .about (*Objects.taken()[Apart->first])(
-              Severity::Note, "variable-copies",
-              "variable " + Name +
-                  " will have a device copy in each of two "
-                  "images; the linked program shows whether "
-                  "that matters",
-              CopiesRemedy, Name)
-          .Gap = CopiesGap;
+      Known.report(*Objects.taken()[Apart->first], unchecked(CopiesGap),
+                   Id::VariableCopies,
+                   "variable " + Name +
+                       " will have a device copy in each of two "
+                       "images; the linked program shows whether "
+                       "that matters",
+                   CopiesRemedy, Name);
   }
 }
 
@@ -212,9 +230,7 @@ void checkVariableCopies(Context &Known, const Link &Objects) {
 /// its own. The runtime sets that only by an entry of the image's own table,
 /// and for `link` only when the image's own code maps the variable.
 void checkReferencePointers(Context &Known, const HostFile &File) {
-  constexpr uint32_t UnifiedMemory = 8;
-  bool IsUnified = any_of(File.Requirements,
-                          [](uint32_t Flags) { return Flags & UnifiedMemory; });
+  bool IsUnified = File.requiresSharedMemory();
   DenseMap<StringRef, const Table *> Listers;
   DenseSet<std::pair<const Table *, StringRef>> Listed;
   DenseSet<StringRef> InSeveral;
@@ -235,27 +251,25 @@ void checkReferencePointers(Context &Known, const HostFile &File) {
         bool IsUnset = !Listed.count({&Owner, Pointer.Name});
         if (!IsUnset && (IsUnified || !InSeveral.count(Pointer.Name)))
           continue;
-        std::optional<bool> IsUsed = isMentioned(File.Images[Index], Pointer);
+        const std::optional<Reached> &Used = Known.usesOf(File, Owner);
+        std::optional<bool> IsUsed =
+            Used ? Used->count(Variable) != 0
+                 : isMentioned(File.Images[Index], Pointer);
         if (IsUsed == false || !Known.isFirst(File, Pointer.Name))
           continue;
-        Known
-            .about(File)(
-                !IsUsed   ? Severity::Note
-                : IsUnset ? Severity::Fault
-                          : Severity::Unknown,
-                IsUnset ? "undefined-device-symbol" : "variable-copies",
-                IsUnset
-                    ? "an image reaches the unified-memory variable " +
-                          Variable +
-                          " through a pointer that nothing sets, as another "
-                          "image defines it; a kernel that uses it will crash"
-                    : "several images reach the `link` variable " + Variable +
-                          "; a kernel that uses it will crash unless code of "
-                          "its own image has mapped it",
-                "link all that use it into one image, as by giving them to one "
-                "dlink",
-                Pointer.Name)
-            .Gap = IsUsed ? "" : CopiesGap;
+        Known.report(
+            File,
+            onlyIf(IsUsed.has_value(),
+                   IsUnset ? Severity::Fault : Severity::Unknown, CopiesGap),
+            IsUnset ? Id::UndefinedDeviceSymbol : Id::VariableCopies,
+            IsUnset
+                ? "an image reaches the unified-memory variable " + Variable +
+                      " through a pointer that nothing sets, as another "
+                      "image defines it; a kernel that uses it will crash"
+                : "several images reach the `link` variable " + Variable +
+                      "; a kernel that uses it will crash unless code of "
+                      "its own image has mapped it",
+            OneImageRemedy, Pointer.Name);
       }
 }
 
@@ -268,45 +282,36 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
   for (const VariableCopies &Variables : Repeated)
     for (const VariableCopy &Each : Variables)
       Tables.insert(Each.Owner);
-  if (Tables.empty())
-    return;
-
-  std::map<std::pair<const Table *, std::string>, VariableUse> Uses;
-  DenseSet<const Table *> Unread;
-  for (const Copy &Kernel : findLaunchedKernels(Known, Loaded, Tables)) {
-    if (!Kernel.Code.Result)
-      Unread.insert(Kernel.Listed->Owner);
-    else
-      for (const VariableUse &Each : Kernel.Code.Result->Variables)
-        Uses[{Kernel.Listed->Owner, Each.Name}] = Each;
-  }
+  DenseMap<const Table *, std::optional<Reached>> Uses;
+  for (const auto &[Owner, Kernels] :
+       findLaunchedKernels(Known, Loaded, Tables))
+    if (!(Uses[Owner] =
+              Known.usesOf(*Kernels[0]->File).allReachedFrom(Kernels)))
+      Uses[Owner] = readUses(Known, Kernels);
 
   for (const VariableCopies &Variables : Repeated) {
     const VariableCopy &First = Variables.front(), &Last = Variables.back();
+    StringRef Name = First.Name;
     size_t Users = 0;
     Access Most = Access::Read;
-    bool IsUnread = false;
+    bool IsUnread = false, UsesLaterCopy = false;
     for (const VariableCopy &Each : Variables) {
-      if (auto Use = Uses.find({Each.Owner, Each.Name.str()});
-          Use != Uses.end()) {
-        ++Users;
-        Access Done = Each.Listed ? Use->second.Most : Use->second.Seen;
-        Most = std::max(Most,
-                        Each.IsSure ? Done : std::min(Done, Access::Escapes));
-      }
-      IsUnread |= Unread.count(Each.Owner);
+      const auto &Used = Uses.try_emplace(Each.Owner, Reached()).first->second;
+      IsUnread |= !Used;
+      if (!Used || !Used->count(Name))
+        continue;
+      ++Users;
+      UsesLaterCopy |= Each.Listed && &Each != &First;
+      Most = std::max(
+          Most, std::min(Used->lookup(Name),
+                         Each.IsSure ? Access::Written : Access::Escapes));
     }
-    StringRef Name = First.Name;
     bool IsUpdated = any_of(Loaded.Files, [&](const HostFile *File) {
-      return File->UpdatesDevices &&
-             (Known.find(*File, Name) || File->Dynamic.Bound.count(Name) ||
-              File->Dynamic.Exports.count(Name));
+      return Known.usesOf(*File).has(Name, CodeSymbol::IsUpdated);
     });
-    bool UsesLaterCopy =
-        Last.Listed && Users > Uses.count({First.Owner, Name.str()});
-    auto Report = [&](Severity Level, const Twine &Consequence) -> Finding & {
-      return Known.about(*Last.File)(
-          Level, "variable-copies",
+    auto Report = [&](Weight Level, const Twine &Consequence) {
+      Known.report(
+          *Last.File, Level, Id::VariableCopies,
           (Last.Listed ? describe(*Last.Listed) : "variable " + Name.str()) +
               " has another device copy, in " +
               (First.File == Last.File ? "a device-linked library's image"
@@ -319,19 +324,19 @@ void checkVariableCopies(Context &Known, const Process &Loaded) {
           Severity::Fault,
           "kernels of both use it, and neither will see what the other writes");
     else if (IsUpdated && UsesLaterCopy)
-      Report(Severity::Unknown, "if a `target update` names it, that misses "
-                                "the copy that a kernel uses");
+      Report(
+          Severity::Unknown,
+          "a `target update` names it, and misses the copy that a kernel uses");
     else if (Users > 1 && Most == Access::Escapes)
       Report(
-          Severity::Note,
-          "if kernels of both write it, neither will see what the other does")
-          .Gap = CopiesGap;
+          unchecked(CopiesGap),
+          "if kernels of both write it, neither will see what the other does");
     else if (IsUnread || UsesLaterCopy)
-      Report(Severity::Note,
-             IsUnread ? "which kernels use it can be read only for x86-64"
-                      : "if a `map(always)` names it, that misses the copy "
-                        "that a kernel uses")
-          .Gap = CopiesGap;
+      Report(unchecked(CopiesGap),
+             IsUnread ? "without the plugin, only x86-64 code shows which "
+                        "kernels use it"
+                      : "if the host copies to it, that misses the copy "
+                        "that a kernel uses");
   }
 }
 

@@ -3,12 +3,24 @@
 #ifndef OMPNAMES_TOOL_VERIFY_CHECKS_H
 #define OMPNAMES_TOOL_VERIFY_CHECKS_H
 
+#include "object/Link.h"
 #include "object/Loader.h"
 #include "verify/Findings.h"
-#include "verify/Link.h"
 #include "verify/Ties.h"
 
 namespace ompnames::verify {
+
+inline constexpr llvm::StringLiteral
+    DeclareTargetRemedy =
+        "declare it `declare target` where it is defined, and compile that "
+        "unit for the same targets; if it is in a library from `ompnames "
+        "dlink`, give both to one dlink",
+    OneImageRemedy = "link all that use it into one image, as by giving them "
+                     "to one dlink",
+    UnusedCodeGap = "whether a kernel uses a symbol that its image lacks";
+
+bool isConstantOnHost(Context &Known, const HostFile &File,
+                      llvm::StringRef Name);
 
 // Of one file, linked or not.
 
@@ -17,7 +29,8 @@ void checkRegistration(Context &Known, const HostFile &File);
 /// Whether each entry leads to one thing, of its size, in each image.
 void checkEntries(Context &Known, const HostFile &File);
 void reportMissing(Context &Known, const Item &Each, const Target &Device);
-void noteStubs(Context &Known, const HostFile &File);
+/// Regions that have no kernel, and kernels that are not OpenMP's.
+void noteOtherCode(Context &Known, const HostFile &File);
 
 // Of several files, which make up \p Whole.
 
@@ -60,8 +73,8 @@ void checkSharedRegionIds(Context &Known, const Process &Loaded);
 void checkLaunchers(Context &Known, const Process &Loaded);
 /// Whether a variable has a copy in each of several images.
 void checkVariableCopies(Context &Known, const Process &Loaded);
-/// Whether one runtime can read the entries of all.
-void checkEntryFormats(Context &Known, const HostFiles &Files);
+/// Whether the offload runtime suits each file's compiler.
+void checkRuntimeVersion(Context &Known, const Process &Loaded);
 /// Whether Clang's code and GCC's each reach their own OpenMP runtime.
 void checkRuntimes(Context &Known, const Process &Loaded);
 /// Whether the runtime and the CPU's images will find their symbols.

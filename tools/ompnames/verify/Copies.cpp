@@ -56,7 +56,7 @@ static std::optional<VariableUse> privateStateOf(Context &Known,
                                                  const Copy &Each) {
   const HostFile &File = Each.file();
   std::optional<VariableUse> Worst;
-  for (VariableUse Use : Each.Code.Result->Variables) {
+  for (const VariableUse &Use : Each.Code.Result->Variables) {
     // The compiler's own variables have no twin on the host, and odd names.
     Linkage Twin = Known.linkageOf(File, Use.Name);
     bool IsOwn = File.IsLinked && Each.Image
@@ -67,9 +67,6 @@ static std::optional<VariableUse> privateStateOf(Context &Known,
     if ((!IsOwn || hasPrefix(Use.Name, ".")) &&
         !hasPrefix(Use.Name, ".compoundliteral"))
       continue;
-    if (Use.Most == Access::Read && File.UpdatesDevices &&
-        Known.find(File, Use.Name))
-      Use.Most = Access::Escapes;
     if (!Worst || Use.Most > Worst->Most)
       Worst = Use;
   }
@@ -161,6 +158,9 @@ std::vector<Clash> compareCopies(Context &Known,
 }
 
 bool hasOneDefinition(Context &Known, const Item &Kernel) {
+  if (const DeviceUses &Facts = Known.usesOf(*Kernel.File);
+      Facts.describes(Kernel.Host->Name))
+    return Facts.has(Kernel.Host->Name, CodeSymbol::HasSharedParent);
   Linkage Link = Known.linkageOf(*Kernel.File, Kernel.Parent);
   if (Link != Linkage::Undefined && !Kernel.File->IsLinked)
     return Link == Linkage::Shared;
@@ -197,8 +197,8 @@ static bool isReplacedWhole(Context &Known, const Copy &Each) {
          Known.linkageOf(Each.file(), Each.Listed->Parent) == Linkage::Shared;
 }
 
-Finding *reportClash(Context &Known, const Clash &Found, StringRef Consequence,
-                     Severity Sure) {
+void reportClash(Context &Known, const Clash &Found, StringRef Consequence,
+                 Weight Doubt, bool IsInUse) {
   const Item &Kernel = *Found.Later->Listed;
   const HostFile &Other = Found.Earlier->file();
   Reporter Report = Known.about(*Kernel.File);
@@ -221,44 +221,33 @@ Finding *reportClash(Context &Known, const Clash &Found, StringRef Consequence,
     bool SeemsEqual =
         Found.Kind == Difference::Unexplained && Left->Hash == Right->Hash;
     if (!IsProven && (SeemsEqual || isReplacedWhole(Known, *Found.Later) ||
-                      !Known.isFirst(*Kernel.File, "inline-code-differs")))
-      return nullptr;
-    if (!IsProven) {
-      Finding &Doubt =
-          Report(Severity::Note, "inline-code-differs", Message,
-                 "none unless a macro changes this inline function or "
-                 "template; the ompnames plugin rules that out",
-                 Kernel.Host->Name);
-      Doubt.Gap = "whether the copies of inline functions agree";
-      return &Doubt;
-    }
+                      !Known.isFirst(*Kernel.File, "inline code")))
+      return;
+    if (!IsProven)
+      return Report(unchecked("whether the copies of inline functions agree"),
+                    Id::InlineCodeDiffers, Message,
+                    "none unless a macro changes this inline function or "
+                    "template; the ompnames plugin rules that out",
+                    Kernel.Host->Name);
     if (isReplacedWhole(Known, *Found.Later) ||
         (Kernel.File->IsLinked &&
          Kernel.File->Dynamic.Bound.count(Kernel.Parent)))
-      return &Report(Severity::Note, "inline-code-differs",
-                     Message + ", and one copy of its inline parent",
-                     "if a macro changes the region, make the parent static "
-                     "and use the ompnames plugin",
-                     Kernel.Host->Name);
+      return Report(Severity::Note, Id::InlineCodeDiffers,
+                    Message + ", and one copy of its inline parent",
+                    "if a macro changes the region, make the parent static "
+                    "and use the ompnames plugin",
+                    Kernel.Host->Name);
   }
-  if (IsProven && Sure == Severity::Fault)
-    return &Report(Severity::Fault, "name-collision",
-                   Message + ", and both regions will run it", Remedy,
-                   Kernel.Host->Name);
+  if (IsProven && IsInUse)
+    return Report(Severity::Fault, Id::NameCollision,
+                  Message + ", and both regions will run it", Remedy,
+                  Kernel.Host->Name);
   if (Found.Kind == Difference::Unreadable)
     Remedy += "; for bitcode, use an ompnames built with an LLVM as new as the "
               "compiler";
   else if (Found.Kind == Difference::Unexplained && !Kernel.File->IsLinked)
     Remedy += ", or with the same flags and -O0 to compare them";
-  return &Report(Severity::Unknown, "possible-collision", Message, Remedy,
-                 Kernel.Host->Name);
-}
-
-void turnIntoGap(Finding *Doubt) {
-  if (!Doubt || Doubt->Level != Severity::Unknown)
-    return;
-  Doubt->Level = Severity::Note;
-  Doubt->Gap = "whether regions that share a name are the same";
+  Report(Doubt, Id::PossibleCollision, Message, Remedy, Kernel.Host->Name);
 }
 
 } // namespace ompnames::verify

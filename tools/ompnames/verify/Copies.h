@@ -65,14 +65,11 @@ std::vector<Clash> compareCopies(Context &Known,
 /// promises that all its copies agree.
 bool hasOneDefinition(Context &Known, const Item &Kernel);
 
-/// \p Consequence says what becomes of the two kernels. Returns null if there
-/// is nothing to report. \p Sure is the severity of a proven difference.
-Finding *reportClash(Context &Known, const Clash &Found,
-                     llvm::StringRef Consequence,
-                     Severity Sure = Severity::Fault);
-
-/// A program is sound unless it is shown not to be, so its doubts are notes.
-void turnIntoGap(Finding *Doubt);
+/// \p Consequence says what becomes of the two kernels. It is a \p Doubt unless
+/// the difference is proven, and each copy \p IsInUse.
+void reportClash(Context &Known, const Clash &Found,
+                 llvm::StringRef Consequence, Weight Doubt,
+                 bool IsInUse = true);
 
 } // namespace ompnames::verify
 

@@ -1,7 +1,7 @@
 //===- Findings.cpp - What a check reports --------------------------------===//
 
 #include "verify/Findings.h"
-#include "verify/code/Mangling.h"
+#include "object/Mangling.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -20,6 +20,16 @@ const DeviceShare &Context::shareOf(const HostFile &File) {
   Slot->second = readDeviceShare(File, Guard);
   Slot->second.MayHaveMore |= errorToBool(Guard.error());
   return Slot->second;
+}
+
+const std::optional<Reached> &Context::usesOf(const HostFile &File,
+                                              const Table &Owner) {
+  if (auto Found = UsesOfTables.find(&Owner); Found != UsesOfTables.end())
+    return Found->second;
+  std::vector<const Item *> Entries;
+  copy_if(make_pointer_range(itemsOf(File)), std::back_inserter(Entries),
+          [&](const Item *Entry) { return Entry->Owner == &Owner; });
+  return UsesOfTables[&Owner] = usesOf(File).allReachedFrom(Entries);
 }
 
 const Item *Context::find(const HostFile &File, StringRef Name) {

@@ -1,14 +1,10 @@
 //===- Findings.h - What a check reports ----------------------------------===//
-//
-// docs/verify.md lists the findings. Their IDs are an interface.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef OMPNAMES_TOOL_VERIFY_FINDINGS_H
 #define OMPNAMES_TOOL_VERIFY_FINDINGS_H
 
-#include "object/Catalog.h"
 #include "object/DeviceState.h"
+#include "object/DeviceUses.h"
 
 namespace ompnames::verify {
 
@@ -17,9 +13,24 @@ using namespace object;
 /// From the mildest to the one that decides the exit status.
 enum class Severity { Note, Unknown, Fault, Unreadable };
 
+/// How much a finding counts. A note may name what it leaves unchecked.
+struct Weight {
+  Weight(Severity Level, llvm::StringRef Gap = "") : Level(Level), Gap(Gap) {}
+  Severity Level;
+  llvm::StringRef Gap;
+};
+inline Weight unchecked(llvm::StringRef Gap) { return {Severity::Note, Gap}; }
+/// A guess is at most a note.
+inline Weight onlyIf(bool IsFact, Severity Level, llvm::StringRef Gap) {
+  return IsFact ? Level : unchecked(Gap);
+}
+inline Weight faultIf(bool IsFact, llvm::StringRef Gap) {
+  return onlyIf(IsFact, Severity::Fault, Gap);
+}
+
 struct Finding {
   Severity Level;
-  std::string Id;
+  Id Kind;
   /// The input that it concerns.
   std::string Path;
   /// The same, or a member, a library or an object of it.
@@ -40,12 +51,10 @@ struct Reporter {
   Findings &Into;
   const Part &File;
 
-  Finding &operator()(Severity Level, llvm::StringRef Id,
-                      const llvm::Twine &Message, const llvm::Twine &Remedy,
-                      llvm::StringRef Entry = "") const {
-    Into.push_back({Level, Id.str(), File.Path, File.Name, Message.str(),
-                    Remedy.str(), Entry.str()});
-    return Into.back();
+  void operator()(Weight As, Id Kind, const llvm::Twine &Message,
+                  const llvm::Twine &Remedy, llvm::StringRef Entry = "") const {
+    Into.push_back({As.Level, Kind, File.Path, File.Name, Message.str(),
+                    Remedy.str(), Entry.str(), As.Gap.str()});
   }
 };
 
@@ -55,15 +64,25 @@ public:
   Findings Found;
 
   Reporter about(const Part &File) { return {Found, File}; }
+  void report(const Part &File, Weight As, Id Kind, const llvm::Twine &Message,
+              const llvm::Twine &Remedy, llvm::StringRef Entry = "") {
+    about(File)(As, Kind, Message, Remedy, Entry);
+  }
   /// True once for each pair, for a note that speaks for a whole file.
-  bool isFirst(const Part &File, llvm::StringRef Id) {
-    return Noted.insert({&File, Id}).second;
+  bool isFirst(const Part &File, llvm::StringRef Topic) {
+    return Noted.insert({&File, Topic}).second;
   }
   llvm::ArrayRef<Item> itemsOf(const HostFile &File);
   /// The first entry of that name, or null.
   const Item *find(const HostFile &File, llvm::StringRef Name);
 
   const DeviceShare &shareOf(const HostFile &File);
+  const DeviceUses &usesOf(const HostFile &File) {
+    return Uses.try_emplace(&File, HostFiles{&File}).first->second;
+  }
+  /// What the code of \p Owner uses, if the manifests tell all of that.
+  const std::optional<Reached> &usesOf(const HostFile &File,
+                                       const Table &Owner);
 
   /// All definitions of \p Name in \p File; several only if they are local.
   llvm::ArrayRef<const Symbol *> definitions(const HostFile &File,
@@ -84,6 +103,8 @@ private:
       Items;
   std::map<const HostFile *, SymbolIndex> Symbols;
   std::map<const HostFile *, DeviceShare> Shares;
+  std::map<const HostFile *, DeviceUses> Uses;
+  std::map<const Table *, std::optional<Reached>> UsesOfTables;
   llvm::StringMap<bool> Internal;
   llvm::DenseSet<std::pair<const Part *, llvm::StringRef>> Noted;
 };

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "verify/Verifier.h"
+#include "object/Folder.h"
 #include "verify/Checks.h"
-#include "verify/Folder.h"
 #include "verify/Ties.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,6 +39,15 @@ bool isLinked(const Input &Read) {
          Read.Files.front().MemberName.empty();
 }
 
+Report startReport(const std::string &Path, const HostFiles &Files) {
+  Report Started{Path, /*Offloads=*/false, {}, /*IsEmpty=*/true};
+  for (const HostFile *File : Files) {
+    Started.Offloads |= File->offloads() || File->hasAnyForeignCode();
+    Started.IsEmpty &= !File->offloads() || File->hasOnlyEmptyImages();
+  }
+  return Started;
+}
+
 class Verifier {
 public:
   explicit Verifier(const Options &Wanted) : Wanted(Wanted) {}
@@ -55,9 +64,13 @@ public:
   /// Gives a report for each input, in order.
   std::vector<Report> judgeNamed(ArrayRef<const Input *> Inputs) {
     std::vector<const Input *> Unlinked;
-    copy_if(Inputs, std::back_inserter(Unlinked),
-            [](const Input *Each) { return !isLinked(*Each); });
-    std::vector<Report> OfLink = judgeLink(Unlinked), Reports;
+    HostFiles Shared;
+    for (const Input *Each : Inputs)
+      if (!isLinked(*Each))
+        Unlinked.push_back(Each);
+      else if (!Each->Files.front().isProgram())
+        Shared.push_back(&Each->Files.front());
+    std::vector<Report> OfLink = judgeLink(Unlinked, Shared), Reports;
     auto Next = OfLink.begin();
     for (const Input *Each : Inputs)
       Reports.push_back(isLinked(*Each) ? judgeLinked(Each->Files.front())
@@ -75,28 +88,55 @@ public:
       bool IsObject = !isLinked(Each) && Each.Files.front().MemberName.empty();
       if (IsObject && Each.Files.front().offloads())
         Loose.push_back(&Each.Files.front());
-      if (!IsObject)
-        if (Report Judged = std::move(judgeNamed(&Each).front());
-            Judged.Offloads)
-          Into.push_back(std::move(Judged));
+      if (IsObject)
+        continue;
+      Report Judged = std::move(judgeNamed(&Each).front());
+      // Among others, a file without OpenMP's kernels needs no target.
+      if (Judged.IsEmpty)
+        erase_if(Judged.Found, [](const Finding &Found) {
+          return Found.Kind == Id::MissingTarget ||
+                 Found.Kind == Id::UnknownTarget;
+        });
+      if (Judged.Offloads && (!Judged.IsEmpty || !Judged.Found.empty()))
+        Into.push_back(std::move(Judged));
     }
-    if (Into.size() != First)
+    if (any_of(drop_begin(Into, First),
+               [](const Report &Judged) { return !Judged.IsEmpty; }))
       return;
     Part Whole{Path, Path, "", {}};
-    judgeWhole(Whole, Wanted.RequirePlugin ? Loose : HostFiles());
+    HostFiles Files = Wanted.RequirePlugin ? Loose : HostFiles();
+    for (const Input &Each : Tree.Inputs)
+      if (Each.Files.front().hasAnyForeignCode())
+        Files.push_back(&Each.Files.front());
+    judgeWhole(Whole, Files);
     if (!Loose.empty())
-      Known
-          .about(Whole)(Severity::Note, "no-program",
-                        "it has objects that offload, but no program or "
-                        "library that does",
-                        "build a program, or name the objects of one link")
-          .Gap = "its objects";
+      Known.report(Whole, unchecked("its objects"), Id::NoProgram,
+                   "it has objects that offload, but no program or "
+                   "library that does",
+                   "build a program, or name the objects of one link");
     Into.push_back({Path, !Loose.empty(), takeFindings()});
   }
 
+  /// Adds the faults that only the objects of a linked file show. The file
+  /// itself settles what they leave in doubt.
+  void judgeObjectsOf(Report &Linked, const HostFiles &Files) {
+    Link Whole(Files);
+    checkCollisions(Known, Whole.offloading(), &Whole);
+    checkLaunchers(Known, Whole);
+    checkMixing(Known, Whole);
+    std::set<std::pair<Id, std::string>> Faults;
+    for (const Finding &Found : Linked.Found)
+      if (Found.Level == Severity::Fault)
+        Faults.emplace(Found.Kind, Found.Entry);
+    for (Finding &Found : takeFindings())
+      if (Found.Level == Severity::Fault &&
+          !Faults.count({Found.Kind, Found.Entry}))
+        Linked.Found.push_back(std::move(Found));
+  }
+
   Report unreadable(const std::string &Path, const std::string &Why) {
-    Known.about({Path, Path, "", {}})(
-        Severity::Unreadable, "unreadable", Why,
+    Known.report(
+        {Path, Path, "", {}}, Severity::Unreadable, Id::Unreadable, Why,
         "give an intact object, archive, shared library or executable");
     return {Path, false, takeFindings()};
   }
@@ -107,7 +147,6 @@ private:
   void judgeFile(const HostFile &File) {
     checkRegistration(Known, File);
     checkEntries(Known, File);
-    noteStubs(Known, File);
   }
 
   void judgeWhole(const Part &Whole, const HostFiles &Files) {
@@ -116,7 +155,8 @@ private:
     checkNames(Known, Whole, Files, Wanted.RequirePlugin);
   }
 
-  std::vector<Report> judgeLink(ArrayRef<const Input *> Inputs) {
+  std::vector<Report> judgeLink(ArrayRef<const Input *> Inputs,
+                                const HostFiles &Shared) {
     HostFiles Files;
     for (const Input *Each : Inputs)
       for (const HostFile &File : Each->Files) {
@@ -124,17 +164,17 @@ private:
           Files.push_back(&File);
         if (File.offloads())
           judgeFile(File);
+        noteOtherCode(Known, File);
         // `clang -r` has linked its device code already.
         if (Ties None(Known); !File.IsLinked && File.registersTable())
           checkRepeatedKernels(Known, File, None);
         if (File.IsLinkerScript)
-          Known
-              .about(File)(Severity::Note, "linker-script",
-                           "it is a linker script",
-                           "verify the files that it names")
-              .Gap = "the files that this linker script names";
+          Known.report(File,
+                       unchecked("the files that this linker script names"),
+                       Id::LinkerScript, "it is a linker script",
+                       "verify the files that it names");
       }
-    Link Whole(Files);
+    Link Whole(Files, Shared);
     checkDeviceSymbols(Known, Whole);
     checkCollisions(Known, Whole.offloading(), &Whole);
     checkLaunchers(Known, Whole);
@@ -145,9 +185,11 @@ private:
     std::vector<Report> Reports;
     StringMap<size_t> Positions;
     for (const Input *Each : Inputs) {
-      judgeWhole({Each->Path, Each->Path, "", {}}, filesOf(*Each));
       Positions[Each->Path] = Reports.size();
-      Reports.push_back({Each->Path, !Each->offloading().empty()});
+      HostFiles Members;
+      append_range(Members, make_pointer_range(Each->Files));
+      Reports.push_back(startReport(Each->Path, Members));
+      judgeWhole({Each->Path, Each->Path, "", {}}, Members);
     }
     for (Finding &Each : takeFindings())
       Reports[Positions[Each.Path]].Found.push_back(std::move(Each));
@@ -174,28 +216,28 @@ private:
     HostFiles Offloading;
     copy_if(Loaded.Files, std::back_inserter(Offloading),
             std::mem_fn(&HostFile::offloads));
-    Report Result{Root.Path, !Offloading.empty()};
+    Report Result = startReport(Root.Path, Loaded.Files);
     for (const HostFile *Each : Offloading)
       append_range(Result.Found, findingsOf(*Each));
 
+    for (const HostFile *File : Loaded.Files)
+      noteOtherCode(Known, *File);
     for (const Process::Absence &Each : Loaded.Missing)
-      Known
-          .about (*Each.Needer)(
-              Severity::Note, "needed-not-found",
-              "it needs " + Each.Name + ", which can't be found or read",
-              "name that library too, or put its folder in LD_LIBRARY_PATH")
-          .Gap = Each.Name.str();
-    if (Result.Offloads) {
+      Known.report(
+          *Each.Needer, unchecked(Each.Name.str()), Id::NeededNotFound,
+          "it needs " + Each.Name + ", which can't be found or read",
+          "name that library too, or put its folder in LD_LIBRARY_PATH");
+    if (!Offloading.empty()) {
       checkSharedRegionIds(Known, Loaded);
       checkLaunchers(Known, Loaded);
       checkVariableCopies(Known, Loaded);
       checkRequirements(Known, Offloading);
-      checkEntryFormats(Known, Offloading);
+      checkRuntimeVersion(Known, Loaded);
       checkRuntimes(Known, Loaded);
       if (Wanted.FollowNeeded)
         checkLoading(Known, Loaded, Libraries);
     }
-    judgeWhole(Root, Offloading);
+    judgeWhole(Root, Loaded.Files);
     append_range(Result.Found, takeFindings());
     return Result;
   }
@@ -236,6 +278,14 @@ std::vector<Report> verifyPaths(ArrayRef<std::string> Paths,
       OfFile[Path] = Judge.unreadable(Path.str(), toString(Read.takeError()));
     }
   }
+  HostFiles Objects;
+  for (StringRef Path : Wanted.Objects) {
+    Expected<Input> Read = readInput(Path);
+    if (!Read)
+      return {Judge.unreadable(Path.str(), toString(Read.takeError()))};
+    Judge.offer(Inputs.emplace_back(std::move(*Read)));
+    append_range(Objects, make_pointer_range(Inputs.back().Files));
+  }
   for (Report &Each : Judge.judgeNamed(Named))
     OfFile[Each.Path] = Each;
 
@@ -246,6 +296,8 @@ std::vector<Report> verifyPaths(ArrayRef<std::string> Paths,
     else
       Reports.push_back(std::move(OfFile[Path]));
   }
+  if (!Reports.empty())
+    Judge.judgeObjectsOf(Reports.front(), Objects);
   return Reports;
 }
 

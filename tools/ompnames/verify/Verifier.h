@@ -12,6 +12,8 @@ struct Options {
   std::vector<Target> Expected;
   bool RequirePlugin = false;
   bool FollowNeeded = true;
+  /// Those that the first file was linked from, in their order.
+  std::vector<std::string> Objects = {};
 };
 
 struct Report {
@@ -19,6 +21,8 @@ struct Report {
   /// It, or a library that it needs.
   bool Offloads = false;
   Findings Found = {};
+  /// Whether that has no entries, as in CMake's probes of a compiler.
+  bool IsEmpty = false;
 
   Severity worst() const;
   /// What was not checked, each once.

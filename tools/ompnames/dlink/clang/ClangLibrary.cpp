@@ -116,9 +116,9 @@ static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
 Error linkWithClang(const Clang &Compiler, const Request &Wanted) {
   return makeLibrary(Wanted, &Compiler.Abi, [&](Contents &Inputs) {
     NewMembers Output = makeMembers(Compiler, Wanted, Inputs);
-    if (Error Failure = Output
-                            ? bindToLlvmRuntime(Compiler, *Output, Wanted.Warn)
-                            : Error::success())
+    if (!Output)
+      return Output;
+    if (Error Failure = bindToLlvmRuntime(Compiler, *Output, Wanted.Warn))
       return NewMembers(std::move(Failure));
     return Output;
   });

@@ -110,6 +110,9 @@ static Expected<std::string> editMember(const Member &Input,
     makeUnlinkable(Input, *Object);
   if (!Input.LinkedInto.empty() && !IsClosed)
     keepLinkedCode(Input, *Object);
+  else if (!Input.LinkedInto.empty() && !Input.Share.MayHaveMore)
+    Object->addSection(RolesSection, ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE,
+                       encodeRoles(Input.Share));
 
   std::set<size_t> Defined;
   for (const TableRow &Row : Rows)

@@ -15,19 +15,14 @@
 #ifndef OMPNAMES_TOOL_VERIFY_CODE_FINGERPRINT_H
 #define OMPNAMES_TOOL_VERIFY_CODE_FINGERPRINT_H
 
+#include "ompnames/Manifest.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace ompnames::verify {
 
-/// The most that any code of a file does to a variable.
-enum class Access : uint8_t { Read, Escapes, Written };
-
 struct VariableUse {
   std::string Name;
+  /// The most that any code of the file does to it.
   Access Most;
   /// The same, without the guess that one which starts as zero is written.
   Access Seen = Access::Read;
