@@ -47,15 +47,7 @@ if(OMPNAMES_ASSERTIONS)
 endif()
 target_link_options(ompnames-settings INTERFACE LINKER:--gc-sections,--as-needed)
 
-# Parsing LLVM's headers is most of a compile, so the target's sources in each
-# folder do it once.
-function(ompnames_unity_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${OMPNAMES_UNITY} UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
-  endforeach()
+# Parsing LLVM's headers is most of a compile, so a target does it once.
+function(ompnames_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${OMPNAMES_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()

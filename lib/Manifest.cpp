@@ -1,8 +1,8 @@
 //===- Manifest.cpp - Where each offload entry came from ------------------===//
 //
-// docs/manifest.md gives the bytes. Stored manifests must open in every later
-// release, so a change of layout needs a new FormatVersion and a second
-// decoder.
+// docs/internals/manifest.md gives the bytes. Stored manifests must open in
+// every later release, so a change of layout needs a new FormatVersion and a
+// second decoder.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,86 +1,88 @@
 # The parts with neither Clang's nor LLVM's IR headers, which unit tests link.
 add_library(ompnames-plugin-core STATIC
-  Flattening.cpp
-  GraphHash.cpp
-  Handoff.cpp
-  LayoutCheck.cpp
-  LayoutWording.cpp
-  Matching.cpp
-  Options.cpp
-  Paths.cpp
-  Scheme.cpp
-  Transient.cpp
-  Warnings.cpp)
+  core/Handoff.cpp
+  core/Options.cpp
+  core/Paths.cpp
+  core/Transient.cpp
+  core/Warnings.cpp
+  hashing/GraphHash.cpp
+  layouts/Flattening.cpp
+  layouts/LayoutCheck.cpp
+  layouts/LayoutWording.cpp
+  naming/Scheme.cpp
+  pairing/Matching.cpp)
 target_include_directories(ompnames-plugin-core PUBLIC .)
 target_link_libraries(ompnames-plugin-core PUBLIC ompnames-core ${CMAKE_DL_LIBS})
 
 set(front_end_sources
-  Compat.cpp
-  Diagnostics.cpp
-  Disagreements.cpp
+  DeviceConsumer.cpp
+  HostConsumer.cpp
   MainAction.cpp
+  ModuleInterfaces.cpp
   Plugin.cpp
   Remarks.cpp
-  ast/Captures.cpp
+  ast/Callables.cpp
+  ast/Callers.cpp
   ast/Compat.cpp
   ast/Depths.cpp
-  ast/DeviceConsumer.cpp
-  ast/HostConsumer.cpp
+  ast/Directives.cpp
   ast/Identities.cpp
+  ast/Implied.cpp
   ast/ImportedDecls.cpp
   ast/Labels.cpp
-  ast/LayoutReporter.cpp
-  ast/LayoutUses.cpp
-  ast/MissingVariables.cpp
-  ast/ModuleInterfaces.cpp
-  ast/NameInputs.cpp
-  ast/RegionKeys.cpp
-  ast/ShapeBuilder.cpp
+  ast/Parents.cpp
   ast/SiteFinder.cpp
-  ast/SourceHash.cpp
   ast/SourceRoute.cpp
   ast/StandIns.cpp
   ast/Statements.cpp
   ast/SyntheticFunctions.cpp
   ast/TokenWatcher.cpp
-  ast/Uses.cpp
-  ast/author/Callables.cpp
-  ast/author/Callers.cpp
-  ast/author/Describer.cpp
-  ast/author/LabelledStatements.cpp
-  ast/code/Body.cpp
-  ast/code/CodeHash.cpp
-  ast/code/Conditionals.cpp
-  ast/code/CorrectedDeclarations.cpp
-  ast/code/CorrectedStatements.cpp
-  ast/code/CorrectedTypes.cpp
-  ast/code/Declarations.cpp
-  ast/code/Directives.cpp
-  ast/code/Implied.cpp
-  ast/code/Piece.cpp
-  ast/code/Types.cpp
-  skip/DeviceSkipper.cpp
-  skip/HostSurvey.cpp
-  skip/Outline.cpp)
+  authors/Describer.cpp
+  authors/LabelledStatements.cpp
+  core/Compat.cpp
+  core/Diagnostics.cpp
+  hashing/Body.cpp
+  hashing/CodeHash.cpp
+  hashing/Conditionals.cpp
+  hashing/CorrectedDeclarations.cpp
+  hashing/CorrectedStatements.cpp
+  hashing/CorrectedTypes.cpp
+  hashing/Declarations.cpp
+  hashing/Piece.cpp
+  hashing/Types.cpp
+  layouts/Arguments.cpp
+  layouts/Captures.cpp
+  layouts/LayoutReporter.cpp
+  layouts/LayoutUses.cpp
+  layouts/MissingVariables.cpp
+  layouts/ShapeBuilder.cpp
+  layouts/Uses.cpp
+  naming/NameInputGatherer.cpp
+  naming/SourceHash.cpp
+  pairing/Disagreements.cpp
+  pairing/RegionKeys.cpp
+  skipping/DeviceSkipper.cpp
+  skipping/HostSurvey.cpp
+  skipping/Outline.cpp)
 set(ir_sources
-  ir/Accesses.cpp
-  ir/CodeSymbols.cpp
+  DeviceNaming.cpp
+  HostBitcode.cpp
+  HostNaming.cpp
   ir/Compat.cpp
-  ir/DeviceNaming.cpp
-  ir/DeviceVariables.cpp
   ir/Entries.cpp
-  ir/HostAdditions.cpp
-  ir/HostBitcode.cpp
-  ir/HostNaming.cpp
-  ir/Leftovers.cpp
   ir/Metadata.cpp
   ir/OffloadInfo.cpp
   ir/Rename.cpp
-  ir/SameCode.cpp
-  ir/SharedLaunch.cpp
-  ir/Stubs.cpp
-  ir/Unit.cpp
-  ir/VirtualTables.cpp)
+  layouts/DeviceVariables.cpp
+  naming/Leftovers.cpp
+  naming/SameCode.cpp
+  naming/SharedLaunch.cpp
+  naming/Unit.cpp
+  naming/VirtualTables.cpp
+  pairing/Stubs.cpp
+  records/Accesses.cpp
+  records/CodeSymbols.cpp
+  records/HostAdditions.cpp)
 
 # Clang's and LLVM's symbols are left for the compiler that loads the plugin.
 add_library(ompnames-plugin MODULE

@@ -1,9 +1,9 @@
 //===- MainAction.cpp - Take part in a job that parses no source ----------===//
 
 #include "MainAction.h"
-#include "Compat.h"
-#include "Diagnostics.h"
-#include "Process.h"
+#include "core/Compat.h"
+#include "core/Diagnostics.h"
+#include "core/Process.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -71,14 +71,14 @@ class MainAction : public PluginASTAction {
 /// The action of a job with a process of its own, if all its options show.
 std::optional<frontend::ActionKind> actionOfJob() {
   std::optional<frontend::ActionKind> Action;
-  for (StringRef Each : ProcessArguments) {
+  for (StringRef Argument : ProcessArguments) {
     // Any of these, from -Xclang, may choose another action.
-    if (Each == "-plugin" || hasPrefix(Each, "-dump-") ||
-        hasPrefix(Each, "-ast-") || hasPrefix(Each, "-rewrite-") ||
-        hasPrefix(Each, "-print-") || Each == "-fsyntax-only" ||
-        hasPrefix(Each, "@"))
+    if (Argument == "-plugin" || hasPrefix(Argument, "-dump-") ||
+        hasPrefix(Argument, "-ast-") || hasPrefix(Argument, "-rewrite-") ||
+        hasPrefix(Argument, "-print-") || Argument == "-fsyntax-only" ||
+        hasPrefix(Argument, "@"))
       return std::nullopt;
-    Action = llvm::StringSwitch<decltype(Action)>(Each)
+    Action = llvm::StringSwitch<decltype(Action)>(Argument)
                  .Case("-E", frontend::PrintPreprocessedInput)
                  .Case("-Eonly", frontend::RunPreprocessorOnly)
                  .Case("-emit-obj", frontend::EmitObj)
@@ -94,13 +94,13 @@ std::optional<frontend::ActionKind> actionOfJob() {
 std::optional<frontend::ActionKind> actionOfDriver() {
   std::optional<frontend::ActionKind> Action;
   for (size_t I = 1; I < ProcessArguments.size(); ++I) {
-    StringRef Each = ProcessArguments[I];
+    StringRef Argument = ProcessArguments[I];
     if (hasPrefix(ProcessArguments[I - 1], "-X")) {
-      if (Each != "-load" && !Each.contains("ompnames"))
+      if (Argument != "-load" && !Argument.contains("ompnames"))
         return std::nullopt;
-    } else if (Each == "-M" || Each == "-MM") {
+    } else if (Argument == "-M" || Argument == "-MM") {
       Action = frontend::RunPreprocessorOnly;
-    } else if (Each == "-E" && !Action) {
+    } else if (Argument == "-E" && !Action) {
       Action = frontend::PrintPreprocessedInput;
     }
   }

@@ -18,12 +18,7 @@
 #ifndef OMPNAMES_PLUGIN_MAINACTION_H
 #define OMPNAMES_PLUGIN_MAINACTION_H
 
-#include "llvm/ADT/StringRef.h"
-
 namespace ompnames {
-
-/// Lets a build without the plugin guard its labels.
-inline constexpr llvm::StringLiteral PluginMacro = "__OMPNAMES__";
 
 /// Does nothing unless this process is such a job.
 void registerMainAction();

@@ -1,7 +1,7 @@
 //===- Remarks.cpp - What the option `remarks` prints ---------------------===//
 
 #include "Remarks.h"
-#include "Hasher.h"
+#include "core/Hasher.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace ompnames {

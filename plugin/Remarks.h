@@ -3,8 +3,9 @@
 #ifndef OMPNAMES_PLUGIN_REMARKS_H
 #define OMPNAMES_PLUGIN_REMARKS_H
 
-#include "Job.h"
-#include "Matching.h"
+#include "core/Job.h"
+#include "naming/Scheme.h"
+#include "pairing/Matching.h"
 
 namespace ompnames {
 

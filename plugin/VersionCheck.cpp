@@ -7,7 +7,7 @@
 
 #include "MainAction.h"
 #include "Plugin.h"
-#include "Process.h"
+#include "core/Process.h"
 #include "ompnames/Vendor.h"
 #include "clang/Basic/Version.h"
 #include <cstdio>

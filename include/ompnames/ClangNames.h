@@ -1,7 +1,7 @@
 //===- ClangNames.h - How Clang spells offloading in its output -----------===//
 //
 // The plugin and the command both take their spellings from here. Which Clang
-// uses which is in tools/ompnames/object/ClangAbi.cpp.
+// uses which is in tools/ompnames/object/format/ClangAbi.cpp.
 //
 //===----------------------------------------------------------------------===//
 

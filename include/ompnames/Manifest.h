@@ -1,7 +1,7 @@
 //===- Manifest.h - Where each offload entry came from --------------------===//
 //
 // The plugin writes one manifest per host object, and linkers concatenate them.
-// docs/manifest.md gives the bytes.
+// docs/internals/manifest.md gives the bytes.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,6 @@
 //===- Compat.cpp - Differences between versions of the front end ---------===//
 
-#include "Compat.h"
+#include "core/Compat.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/CodeGenOptions.h"
 #include "clang/Basic/LangOptions.h"

@@ -1,7 +1,7 @@
 //===- Identities.cpp - Hash declarations and types by what they are ------===//
 
 #include "ast/Identities.h"
-#include "Compat.h"
+#include "core/Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Stack.h"

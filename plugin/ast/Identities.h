@@ -15,8 +15,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_IDENTITIES_H
 #define OMPNAMES_PLUGIN_AST_IDENTITIES_H
 
-#include "Hasher.h"
 #include "ast/SourceRoute.h"
+#include "core/Hasher.h"
 #include "clang/AST/Type.h"
 
 namespace clang {

@@ -1,10 +1,9 @@
 //===- Labels.cpp - #pragma ompnames label("name") and allow(name) --------===//
 
 #include "ast/Labels.h"
-#include "Compat.h"
-#include "Diagnostics.h"
-#include "MainAction.h"
 #include "ast/LexerCallbacks.h"
+#include "core/Compat.h"
+#include "core/Diagnostics.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/CharInfo.h"

@@ -3,8 +3,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_LABELS_H
 #define OMPNAMES_PLUGIN_AST_LABELS_H
 
-#include "Options.h"
 #include "ast/TokenWatcher.h"
+#include "core/Options.h"
 #include "clang/Lex/Pragma.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"

@@ -1,11 +1,11 @@
 //===- SiteFinder.cpp - Find sites ahead of code generation ---------------===//
 
 #include "ast/SiteFinder.h"
-#include "Compat.h"
-#include "Diagnostics.h"
 #include "ast/ImportedDecls.h"
 #include "ast/Labels.h"
 #include "ast/Statements.h"
+#include "core/Compat.h"
+#include "core/Diagnostics.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -109,7 +109,7 @@ void SiteFinder::findImportedSites(Labels *Labelled) {
 
 void SiteFinder::findRegions(FoundFunction &Found) {
   // One node can stand twice in a tree, as a range's initialiser does.
-  llvm::SmallPtrSet<const Stmt *, 8> Seen;
+  llvm::SmallPtrSet<const Stmt *, 8> Directives;
   auto NoteUpdates = [&](auto Clauses) {
     for (const auto *Clause : Clauses)
       for (const ValueDecl *Named : Clause->all_decls())
@@ -124,7 +124,7 @@ void SiteFinder::findRegions(FoundFunction &Found) {
     auto *Directive = dyn_cast<OMPExecutableDirective>(&Node);
     if (Directive &&
         isOpenMPTargetExecutionDirective(Directive->getDirectiveKind()) &&
-        Seen.insert(Directive).second)
+        Directives.insert(Directive).second)
       Found.Regions.push_back({Directive, Directive->getBeginLoc()});
   };
   forEachStatementOf(*Found.Function, Visit);

@@ -9,8 +9,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_SITEFINDER_H
 #define OMPNAMES_PLUGIN_AST_SITEFINDER_H
 
+#include "ast/Callers.h"
 #include "ast/SourceRoute.h"
-#include "ast/author/Callers.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/DenseSet.h"

@@ -17,8 +17,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_SOURCEROUTE_H
 #define OMPNAMES_PLUGIN_AST_SOURCEROUTE_H
 
-#include "Paths.h"
 #include "ast/Depths.h"
+#include "core/Paths.h"
 #include "ompnames/Manifest.h"
 #include "clang/Basic/SourceManager.h"
 #include <optional>

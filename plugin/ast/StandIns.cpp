@@ -1,7 +1,7 @@
 //===- StandIns.cpp - Choose the key that Clang computes for a site -------===//
 
 #include "ast/StandIns.h"
-#include "Transient.h"
+#include "core/Transient.h"
 #include "clang/AST/Decl.h"
 #include "clang/Basic/CodeGenOptions.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 //===- Compat.cpp - Differences between versions of the IR ----------------===//
 
-#include "Compat.h"
+#include "core/Compat.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"

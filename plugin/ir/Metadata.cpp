@@ -1,8 +1,8 @@
 //===- Metadata.cpp - Restore real files and names in metadata ------------===//
 
 #include "ir/Metadata.h"
-#include "Compat.h"
-#include "Transient.h"
+#include "core/Compat.h"
+#include "core/Transient.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

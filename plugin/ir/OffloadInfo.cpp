@@ -8,7 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ir/OffloadInfo.h"
-#include "Compat.h"
+#include "core/Compat.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 

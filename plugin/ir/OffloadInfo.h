@@ -3,7 +3,7 @@
 #ifndef OMPNAMES_PLUGIN_IR_OFFLOADINFO_H
 #define OMPNAMES_PLUGIN_IR_OFFLOADINFO_H
 
-#include "OffloadKey.h"
+#include "core/OffloadKey.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <vector>
 

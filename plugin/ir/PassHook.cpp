@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ir/PassHook.h"
-#include "Compat.h"
+#include "core/Compat.h"
 #include "clang/Basic/CodeGenOptions.h"
 #include "llvm/Passes/PassBuilder.h"
 

@@ -1,7 +1,7 @@
 //===- Rename.cpp - Replace all that is transient in a module -------------===//
 
 #include "ir/Rename.h"
-#include "Compat.h"
+#include "core/Compat.h"
 #include "ir/Metadata.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"

@@ -10,7 +10,7 @@
 #ifndef OMPNAMES_PLUGIN_IR_RENAME_H
 #define OMPNAMES_PLUGIN_IR_RENAME_H
 
-#include "Job.h"
+#include "core/Job.h"
 
 namespace llvm {
 class GlobalVariable;

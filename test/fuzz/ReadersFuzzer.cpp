@@ -3,7 +3,7 @@
 #include "dlink/Joining.h"
 #include "dlink/clang/HostEdits.h"
 #include "dlink/clang/ImageChoice.h"
-#include "object/Loader.h"
+#include "object/linking/Loader.h"
 #include "verify/Verifier.h"
 
 using namespace llvm;

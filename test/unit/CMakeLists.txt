@@ -9,11 +9,11 @@ add_executable(ompnames-unit-tests EXCLUDE_FROM_ALL
   SameCodeTest.cpp
   SchemeTest.cpp
   TransientTest.cpp
-  ../../plugin/ir/SameCode.cpp)
+  ../../plugin/naming/SameCode.cpp)
 llvm_map_components_to_libnames(llvm_libraries AsmParser Core Support)
 target_link_libraries(ompnames-unit-tests PRIVATE
   ompnames-plugin-core ${llvm_libraries} GTest::gtest_main)
-ompnames_unity_by_folder(ompnames-unit-tests)
+ompnames_unity(ompnames-unit-tests)
 
 add_executable(ompnames-tool-tests EXCLUDE_FROM_ALL
   tool/AArch64Test.cpp
@@ -32,4 +32,4 @@ llvm_map_components_to_libnames(llvm_libraries AsmParser BitWriter MCDisassemble
   X86Desc X86Disassembler X86Info)
 target_link_libraries(ompnames-tool-tests PRIVATE
   ompnames-dlink ompnames-report ${llvm_libraries} GTest::gtest_main)
-ompnames_unity_by_folder(ompnames-tool-tests)
+ompnames_unity(ompnames-tool-tests)

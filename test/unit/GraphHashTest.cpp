@@ -1,4 +1,4 @@
-#include "GraphHash.h"
+#include "hashing/GraphHash.h"
 #include <gtest/gtest.h>
 #include <numeric>
 #include <random>

@@ -1,4 +1,4 @@
-#include "Handoff.h"
+#include "core/Handoff.h"
 #include "gtest/gtest.h"
 
 using namespace ompnames;

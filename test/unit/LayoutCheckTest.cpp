@@ -1,4 +1,4 @@
-#include "LayoutCheck.h"
+#include "layouts/LayoutCheck.h"
 #include <gtest/gtest.h>
 #include <random>
 

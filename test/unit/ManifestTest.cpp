@@ -37,7 +37,8 @@ std::string describe(const std::vector<Manifest> &Units) {
     }
     if (!Unit.Facts)
       continue;
-    OS << Unit.Facts->RegionsWithoutTarget << ' ' << Unit.Facts->HasSharedMemory;
+    OS << Unit.Facts->RegionsWithoutTarget << ' '
+       << Unit.Facts->HasSharedMemory;
     for (const CodeSymbol &Symbol : Unit.Facts->Code) {
       OS << " symbol " << Symbol.Name << ' ' << Symbol.Flags;
       for (auto [Index, Done] : Symbol.Uses)
@@ -85,7 +86,8 @@ Manifest randomManifest(std::mt19937 &Random) {
   for (CodeSymbol &Symbol : Unit.Facts->Code) {
     Symbol = {Text(), Number()};
     while (Random() % 2)
-      Symbol.Uses.emplace_back(Random() % Unit.Facts->Code.size(), Access(Random() % 3));
+      Symbol.Uses.emplace_back(Random() % Unit.Facts->Code.size(),
+                               Access(Random() % 3));
   }
   return Unit;
 }
@@ -120,8 +122,9 @@ TEST(Manifest, FactsArePinned) {
   std::string Bytes = "OMPN\x01\x18\x03u\0K\0v\0\x03\x00\x00\x01\x13"
                       "\x02\x00\x01\x02\x01\x08\x01\x01\x02\x02\x05\x00"s;
   Manifest Unit{3, "u", {}, 19, UnitFacts{0, true}};
-  Unit.Facts->Code = {{"K", CodeSymbol::HasSharedParent, {{1, Access::Written}}},
-                      {"v", CodeSymbol::IsUndefined | CodeSymbol::IsUpdated}};
+  Unit.Facts->Code = {
+      {"K", CodeSymbol::HasSharedParent, {{1, Access::Written}}},
+      {"v", CodeSymbol::IsUndefined | CodeSymbol::IsUpdated}};
   EXPECT_EQ(encodeManifest(Unit), Bytes);
   EXPECT_EQ(decoded(Bytes), describe({Unit}));
 

@@ -1,4 +1,4 @@
-#include "Matching.h"
+#include "pairing/Matching.h"
 #include "gtest/gtest.h"
 #include <numeric>
 #include <random>

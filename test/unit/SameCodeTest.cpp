@@ -1,4 +1,4 @@
-#include "ir/SameCode.h"
+#include "naming/SameCode.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,4 +1,4 @@
-#include "Scheme.h"
+#include "naming/Scheme.h"
 #include <gtest/gtest.h>
 
 namespace ompnames {

@@ -1,4 +1,4 @@
-#include "Transient.h"
+#include "core/Transient.h"
 #include "gtest/gtest.h"
 #include <random>
 

@@ -11,60 +11,60 @@ function(add_part name)
   add_library(ompnames-${name} STATIC EXCLUDE_FROM_ALL ${arg_SOURCES})
   target_include_directories(ompnames-${name} PUBLIC .)
   target_link_libraries(ompnames-${name} PUBLIC ${arg_USES} ${llvm_libraries})
-  ompnames_unity_by_folder(ompnames-${name})
+  ompnames_unity(ompnames-${name})
 endfunction()
 
 add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support SOURCES
-  AddressSpace.cpp
-  Archive.cpp
   ArchiveWriter.cpp
-  Bitcode.cpp
   Catalog.cpp
-  ClangAbi.cpp
-  ClangTables.cpp
-  Compat.cpp
-  Containers.cpp
-  DeviceImage.cpp
-  DeviceState.cpp
-  DeviceUses.cpp
-  ElfFile.cpp
   Folder.cpp
-  GccBytecode.cpp
-  GccTables.cpp
   HostFile.cpp
-  Isolation.cpp
-  Link.cpp
-  Loader.cpp
-  LoaderMachine.cpp
-  Mangling.cpp
   References.cpp
-  SymbolVersions.cpp
-  Tables.cpp
-  Target.cpp
+  format/AddressSpace.cpp
+  format/Archive.cpp
+  format/Bitcode.cpp
+  format/ClangAbi.cpp
+  format/Compat.cpp
+  format/Containers.cpp
+  format/DeviceImage.cpp
+  format/ElfFile.cpp
+  format/GccBytecode.cpp
+  format/Isolation.cpp
+  format/Mangling.cpp
+  format/Target.cpp
+  linking/DeviceState.cpp
+  linking/DeviceUses.cpp
+  linking/Link.cpp
+  linking/Loader.cpp
+  linking/LoaderMachine.cpp
+  linking/SymbolVersions.cpp
   startup/AArch64.cpp
   startup/Constructors.cpp
   startup/X86.cpp
-  startup/X86Decoder.cpp)
+  startup/X86Decoder.cpp
+  tables/ClangTables.cpp
+  tables/GccTables.cpp
+  tables/Tables.cpp)
 # The macros of <elf.h> would spoil LLVM's names for the same things.
-set_source_files_properties(object/LoaderMachine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(object/linking/LoaderMachine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
-  CheckCollisions.cpp
-  CheckDeviceSymbols.cpp
-  CheckEntries.cpp
-  CheckLaunchers.cpp
-  CheckLoading.cpp
-  CheckMixing.cpp
-  CheckNames.cpp
-  CheckRegistration.cpp
-  CheckRuntimes.cpp
-  CheckTarget.cpp
-  CheckVariableCopies.cpp
-  CheckWeakSymbols.cpp
   Copies.cpp
   Findings.cpp
   Ties.cpp
   Verifier.cpp
+  checks/Collisions.cpp
+  checks/DeviceSymbols.cpp
+  checks/Entries.cpp
+  checks/Launchers.cpp
+  checks/Loading.cpp
+  checks/Mixing.cpp
+  checks/Names.cpp
+  checks/Registration.cpp
+  checks/Runtimes.cpp
+  checks/Target.cpp
+  checks/VariableCopies.cpp
+  checks/WeakSymbols.cpp
   code/BitcodeFingerprint.cpp
   code/CodeGraph.cpp
   code/Fingerprint.cpp
@@ -134,4 +134,4 @@ add_executable(ompnames-tool
   cli/Verify.cpp)
 set_target_properties(ompnames-tool PROPERTIES OUTPUT_NAME ompnames)
 target_link_libraries(ompnames-tool PRIVATE ompnames-dlink ompnames-report)
-ompnames_unity_by_folder(ompnames-tool)
+ompnames_unity(ompnames-tool)

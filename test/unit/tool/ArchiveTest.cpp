@@ -1,6 +1,6 @@
 //===- ArchiveTest.cpp - Taking archives apart ----------------------------===//
 
-#include "object/Archive.h"
+#include "object/format/Archive.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "gtest/gtest.h"
 

@@ -1,6 +1,6 @@
 //===- BitcodeTest.cpp - Summaries of bitcode that LLVM wrote -------------===//
 
-#include "object/Bitcode.h"
+#include "object/format/Bitcode.h"
 #include "object/HostFile.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

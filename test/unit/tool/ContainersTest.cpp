@@ -1,6 +1,6 @@
 //===- ContainersTest.cpp - Offload binaries and bundles ------------------===//
 
-#include "object/Containers.h"
+#include "object/format/Containers.h"
 #include "ompnames/ClangNames.h"
 #include "gtest/gtest.h"
 #include <random>

@@ -1,6 +1,6 @@
 //===- IsolationTest.cpp - Work that may crash ----------------------------===//
 
-#include "object/Isolation.h"
+#include "object/format/Isolation.h"
 #include "gtest/gtest.h"
 
 namespace ompnames::object {

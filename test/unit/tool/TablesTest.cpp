@@ -1,6 +1,6 @@
 //===- TablesTest.cpp - Clang's and GCC's tables, and their images --------===//
 
-#include "object/Tables.h"
+#include "object/tables/Tables.h"
 #include "MadeUpElf.h"
 #include "object/Catalog.h"
 #include "gtest/gtest.h"

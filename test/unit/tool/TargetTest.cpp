@@ -1,6 +1,6 @@
 //===- TargetTest.cpp - Spelling targets, and what fits what --------------===//
 
-#include "object/Target.h"
+#include "object/format/Target.h"
 #include "gtest/gtest.h"
 
 namespace ompnames::object {

@@ -1,7 +1,7 @@
 //===- ElfEditor.cpp - Edit a relocatable ELF file ------------------------===//
 
 #include "dlink/ElfEditor.h"
-#include "object/Compat.h"
+#include "object/format/Compat.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
 

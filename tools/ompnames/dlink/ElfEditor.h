@@ -9,7 +9,7 @@
 #ifndef OMPNAMES_TOOL_DLINK_ELFEDITOR_H
 #define OMPNAMES_TOOL_DLINK_ELFEDITOR_H
 
-#include "object/ElfFile.h"
+#include "object/format/ElfFile.h"
 #include <map>
 
 namespace ompnames::dlink {

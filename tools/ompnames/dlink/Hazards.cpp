@@ -1,7 +1,7 @@
 //===- Hazards.cpp - What the rest of a program can still spoil -----------===//
 
 #include "dlink/Hazards.h"
-#include "object/Isolation.h"
+#include "object/format/Isolation.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
 //===- Joining.h - Open the libraries whose device code others need -------===//
 //
-// A library that shares device state with an input (object/DeviceState.h) is
-// taken apart again, and its members go into the new image. Every other library
-// passes through as it is.
+// A library that shares device state with an input
+// (object/linking/DeviceState.h) is taken apart again, and its members go into
+// the new image. Every other library passes through as it is.
 //
 //===----------------------------------------------------------------------===//
 

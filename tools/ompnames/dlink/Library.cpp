@@ -3,7 +3,7 @@
 #include "dlink/Library.h"
 #include "dlink/Hazards.h"
 #include "dlink/Joining.h"
-#include "object/Isolation.h"
+#include "object/format/Isolation.h"
 #include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/StringExtras.h"

@@ -7,7 +7,7 @@
 #ifndef OMPNAMES_TOOL_DLINK_LIBRARYNAMES_H
 #define OMPNAMES_TOOL_DLINK_LIBRARYNAMES_H
 
-#include "object/Containers.h"
+#include "object/format/Containers.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>

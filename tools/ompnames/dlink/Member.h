@@ -3,7 +3,7 @@
 #ifndef OMPNAMES_TOOL_DLINK_MEMBER_H
 #define OMPNAMES_TOOL_DLINK_MEMBER_H
 
-#include "object/DeviceState.h"
+#include "object/linking/DeviceState.h"
 
 namespace ompnames::dlink {
 

@@ -24,9 +24,9 @@ Error writeArchive(raw_ostream &OS, ArrayRef<NewMember> Members) {
   std::string Symbols, Names;
   std::vector<uint64_t> Owners;
   uint64_t Size = 0;
-  for (const NewMember &Each : Members) {
+  for (const NewMember &Member : Members) {
     Expected<HostFile> File =
-        readHostFile({Each.Name, Each.Name, Each.Name, Each.Bytes});
+        readHostFile({Member.Name, Member.Name, Member.Name, Member.Bytes});
     if (!File)
       return File.takeError();
     for (const Symbol &Defined : File->Symbols)
@@ -34,8 +34,8 @@ Error writeArchive(raw_ostream &OS, ArrayRef<NewMember> Members) {
         (Symbols += Defined.Name) += '\0';
         Owners.push_back(Size);
       }
-    Names += Each.Name + "/\n";
-    Size += sizeOfMember(Each.Bytes.size());
+    Names += Member.Name + "/\n";
+    Size += sizeOfMember(Member.Bytes.size());
   }
 
   constexpr StringLiteral Magic = "!<arch>\n";

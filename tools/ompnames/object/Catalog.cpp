@@ -1,7 +1,7 @@
 //===- Catalog.cpp - Entries, joined with where they came from ------------===//
 
 #include "object/Catalog.h"
-#include "object/Isolation.h"
+#include "object/format/Isolation.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Hash.h"
 #include "ompnames/KernelName.h"
@@ -59,16 +59,16 @@ public:
           Exported.insert(Kernel);
   }
 
-  Namer of(const Item &Each) const {
-    std::optional<KernelName> Name = parseClangName(Each.Host->Name);
+  Namer of(const Item &Listed) const {
+    std::optional<KernelName> Name = parseClangName(Listed.Host->Name);
     if (!Name)
       return Namer::None;
-    if (!Each.Origins.empty())
+    if (!Listed.Origins.empty())
       return Namer::Plugin;
-    if (IsAllFlang || hasPrefix(Each.Parent, "_Q"))
+    if (IsAllFlang || hasPrefix(Listed.Parent, "_Q"))
       return Namer::Flang;
     // The plugin sets the bit, and hides nearly every region ID.
-    return !Name->isDerived() || Exported.count(Each.Host->Name)
+    return !Name->isDerived() || Exported.count(Listed.Host->Name)
                ? Namer::Clang
                : Namer::Unsure;
   }
@@ -119,19 +119,19 @@ const Symbol *Item::symbolIn(const DeviceImage &Image) const {
   return isIn(Image) ? &Image.Positions->Kernels[Host->Position] : nullptr;
 }
 
-static void findParent(Item &Each) {
-  StringRef Name = Each.Host->Name;
+static void findParent(Item &Listed) {
+  StringRef Name = Listed.Host->Name;
   if (std::optional<KernelName> Parsed = parseClangName(Name)) {
-    Each.Parent = std::move(Parsed->Parent);
-    Each.Line = Parsed->Line;
+    Listed.Parent = std::move(Parsed->Parent);
+    Listed.Line = Parsed->Line;
   } else {
     // GCC has main._omp_fn.0, and in PTX main$_omp_fn$0.
-    Each.Parent =
+    Listed.Parent =
         Name.take_front(std::min(Name.find("._omp_fn"), Name.find("$_omp_fn")))
             .str();
   }
-  if (!Each.Origins.empty())
-    Each.Parent = Each.Origins.front().Record->Parent;
+  if (!Listed.Origins.empty())
+    Listed.Parent = Listed.Origins.front().Record->Parent;
 }
 
 namespace {
@@ -140,20 +140,21 @@ namespace {
 class Identifier {
 public:
   const std::string &of(const Item &Kernel) {
-    std::string &Known = ByName[Kernel.Host->Name];
+    std::string &Identity = ByName[Kernel.Host->Name];
     const KernelDetails *Details = Kernel.details();
-    if (Details && !Known.empty())
-      return Known;
+    if (Details && !Identity.empty())
+      return Identity;
     // Without details, all that can be known is the parent and the order.
-    Known = hexDigits(Details ? Details->Identity : hashBytes(Kernel.Parent));
-    unsigned Ordinal = Details ? Details->Ordinal : Counts[Known]++;
+    Identity =
+        hexDigits(Details ? Details->Identity : hashBytes(Kernel.Parent));
+    unsigned Ordinal = Details ? Details->Ordinal : Counts[Identity]++;
     // Two units may have files and static functions of one name.
-    unsigned Twins = Counts[Known + '.' + utostr(Ordinal)]++;
+    unsigned Twins = Counts[Identity + '.' + utostr(Ordinal)]++;
     if (Ordinal || Twins)
-      Known += '.' + utostr(Ordinal);
+      Identity += '.' + utostr(Ordinal);
     if (Twins)
-      Known += '.' + utostr(Twins);
-    return Known;
+      Identity += '.' + utostr(Twins);
+    return Identity;
   }
 
 private:

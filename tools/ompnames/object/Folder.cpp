@@ -1,7 +1,7 @@
 //===- Folder.cpp - The binaries of a build tree --------------------------===//
 
 #include "object/Folder.h"
-#include "object/Bitcode.h"
+#include "object/format/Bitcode.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 #include "llvm/BinaryFormat/Magic.h"

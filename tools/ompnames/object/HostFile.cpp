@@ -1,8 +1,8 @@
 //===- HostFile.cpp - Open a file, and pick the readers for it ------------===//
 
 #include "object/HostFile.h"
-#include "object/Bitcode.h"
-#include "object/Tables.h"
+#include "object/format/Bitcode.h"
+#include "object/tables/Tables.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
@@ -45,6 +45,15 @@ bool HostFile::hasAnyForeignCode() const {
          (!Elf.isObject() && !IsLinked &&
           (findSymbol("__hip_fatbin_wrapper") ||
            findSymbol("__cuda_fatbin_wrapper")));
+}
+
+bool HostFile::hasClangKernels() const {
+  return any_of(Tables, [](const Table &Owner) {
+    return Owner.Producer == Compiler::Clang &&
+           any_of(Owner.Entries, [](const Entry &Host) {
+             return Host.Kind == EntryKind::Kernel;
+           });
+  });
 }
 
 bool HostFile::isProgram() const {

@@ -10,11 +10,11 @@
 #ifndef OMPNAMES_TOOL_OBJECT_HOSTFILE_H
 #define OMPNAMES_TOOL_OBJECT_HOSTFILE_H
 
-#include "object/AddressSpace.h"
-#include "object/Archive.h"
-#include "object/ClangAbi.h"
-#include "object/DeviceImage.h"
 #include "object/FindingId.h"
+#include "object/format/AddressSpace.h"
+#include "object/format/Archive.h"
+#include "object/format/ClangAbi.h"
+#include "object/format/DeviceImage.h"
 #include "ompnames/Manifest.h"
 #include <list>
 
@@ -115,6 +115,7 @@ struct HostFile : Part {
 
   /// Whether it has CUDA, HIP or SYCL device code, linked or not.
   bool hasAnyForeignCode() const;
+  bool hasClangKernels() const;
   bool isProgram() const;
   bool definesMain() const;
   /// Defined or not. This searches all its symbols.
@@ -138,6 +139,10 @@ struct Input {
   std::vector<HostFile> Files;
   Mappings Memory;
 
+  bool isLinked() const {
+    return Files.size() == 1 && Files.front().IsLinked &&
+           Files.front().MemberName.empty();
+  }
   auto offloading() const {
     return llvm::make_filter_range(Files, std::mem_fn(&HostFile::offloads));
   }

@@ -14,9 +14,10 @@ void findReferences(const ElfFile &File,
   auto [Lowest, Highest] = std::minmax_element(Wanted.begin(), Wanted.end());
   uint64_t First = *Lowest, Span = *Highest - First,
            Unread = File.bytes().size();
-  for (const ElfFile::Section &Each : File.sections()) {
-    StringRef Code = Each.Contents;
-    if (!(Each.Header->sh_flags & ELF::SHF_EXECINSTR) || Code.size() > Unread)
+  for (const ElfFile::Section &Section : File.sections()) {
+    StringRef Code = Section.Contents;
+    if (!(Section.Header->sh_flags & ELF::SHF_EXECINSTR) ||
+        Code.size() > Unread)
       continue;
     Unread -= Code.size();
     for (size_t At = 1; At + 4 <= Code.size(); ++At) {
@@ -24,14 +25,14 @@ void findReferences(const ElfFile &File,
           int64_t(int32_t(support::endian::read32le(Code.data() + At))));
       auto Try = [&](uint64_t To) {
         if (To - First <= Span && Wanted.count(To))
-          Visit(Each.Address + At, To);
+          Visit(Section.Address + At, To);
       };
       uint8_t Before = Code[At - 1];
       bool IsCallOrJump = (Before | 1) == 0xe9,
            IsRipRelative = (Before & 0xc7) == 5,
            IsMove = (Before & 0xf8) == 0xb8;
       if (IsCallOrJump || IsRipRelative)
-        Try(Field + Each.Address + At + 4);
+        Try(Field + Section.Address + At + 4);
       if (IsMove && Base)
         Try(Field + Base);
       if (File.header().e_type == ELF::ET_EXEC)

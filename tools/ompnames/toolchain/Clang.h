@@ -3,7 +3,7 @@
 #ifndef OMPNAMES_TOOL_TOOLCHAIN_CLANG_H
 #define OMPNAMES_TOOL_TOOLCHAIN_CLANG_H
 
-#include "object/ClangAbi.h"
+#include "object/format/ClangAbi.h"
 #include "toolchain/Driver.h"
 
 namespace ompnames {

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "toolchain/CompileCommand.h"
-#include "object/ClangAbi.h"
+#include "object/format/ClangAbi.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "toolchain/PluginFile.h"

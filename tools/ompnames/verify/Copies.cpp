@@ -19,10 +19,10 @@ static std::string imageOf(const Copy &Each) {
       .str();
 }
 
-void addDeviceCopies(Context &Known, const Item &Kernel, Copies &Into) {
+void addDeviceCopies(Context &Audit, const Item &Kernel, Copies &Into) {
   // With optimisation, the host's version is inlined into its parent.
   bool IsUnoptimised =
-      Known.definitions(*Kernel.File, Kernel.Host->Name).size() >=
+      Audit.definitions(*Kernel.File, Kernel.Host->Name).size() >=
       Kernel.Repeats;
   std::map<std::string, size_t> Units;
   for (unsigned Index : Kernel.Images) {
@@ -35,10 +35,10 @@ void addDeviceCopies(Context &Known, const Item &Kernel, Copies &Into) {
   }
 }
 
-void addHostCopies(Context &Known, const Item &Kernel, Copies &Into) {
+void addHostCopies(Context &Audit, const Item &Kernel, Copies &Into) {
   for (StringRef Suffix : {StringRef(), StringRef(OutlinedSuffix)}) {
     ArrayRef<const Symbol *> Versions =
-        Known.definitions(*Kernel.File, (Kernel.Host->Name + Suffix).str());
+        Audit.definitions(*Kernel.File, (Kernel.Host->Name + Suffix).str());
     if (Versions.size() < 2)
       continue;
     for (const Symbol *const &Each : Versions)
@@ -52,14 +52,14 @@ void addHostCopies(Context &Known, const Item &Kernel, Copies &Into) {
 
 /// The variable that the kernel uses, and that each unit or library has its own
 /// of, to which the most is done.
-static std::optional<VariableUse> privateStateOf(Context &Known,
-                                                 const Copy &Each) {
-  const HostFile &File = Each.file();
+static std::optional<VariableUse> privateStateOf(Context &Audit,
+                                                 const Copy &Version) {
+  const HostFile &File = Version.file();
   std::optional<VariableUse> Worst;
-  for (const VariableUse &Use : Each.Code.Result->Variables) {
+  for (const VariableUse &Use : Version.Code.Result->Variables) {
     // The compiler's own variables have no twin on the host, and odd names.
-    Linkage Twin = Known.linkageOf(File, Use.Name);
-    bool IsOwn = File.IsLinked && Each.Image
+    Linkage Twin = Audit.linkageOf(File, Use.Name);
+    bool IsOwn = File.IsLinked && Version.Image
                      ? !File.Dynamic.Exports.count(Use.Name) &&
                            !hasPrefix(Use.Name, "__")
                      : Twin == Linkage::Local || (Twin == Linkage::Undefined &&
@@ -74,18 +74,18 @@ static std::optional<VariableUse> privateStateOf(Context &Known,
 }
 
 /// Equal for copies whose code can be expected to be equal.
-static uint64_t buildOf(const Copy &Each) {
-  const std::set<unsigned> &Majors = Each.file().ClangMajors;
-  return Each.Code.Result
-             ? hash_combine(Each.Code.Result->Build, Each.IsUnoptimised,
+static uint64_t buildOf(const Copy &Version) {
+  const std::set<unsigned> &Majors = Version.file().ClangMajors;
+  return Version.Code.Result
+             ? hash_combine(Version.Code.Result->Build, Version.IsUnoptimised,
                             Majors.empty() ? 0 : *Majors.begin(),
-                            Each.Image ? Each.Image->Device.Arch +
-                                             char(Each.Image->Format)
-                                       : "")
+                            Version.Image ? Version.Image->Device.Arch +
+                                                char(Version.Image->Format)
+                                          : "")
              : hash_code(0);
 }
 
-static Clash compare(Context &Known, const Copy &Earlier, const Copy &Later) {
+static Clash compare(Context &Audit, const Copy &Earlier, const Copy &Later) {
   const std::optional<Fingerprint> &Left = Earlier.Code.Result,
                                    &Right = Later.Code.Result;
   if (!Left || !Right)
@@ -96,11 +96,11 @@ static Clash compare(Context &Known, const Copy &Earlier, const Copy &Later) {
       (Left->Flow == Right->Flow || (Later.IsUnoptimised && Right->IsComplete)))
     return {Difference::InCode, &Earlier, &Later};
 
-  std::optional<VariableUse> One = privateStateOf(Known, Earlier),
-                             Other = privateStateOf(Known, Later);
+  std::optional<VariableUse> One = privateStateOf(Audit, Earlier),
+                             Other = privateStateOf(Audit, Later);
   // A linked file's hidden symbols are local too, but it has one of each.
   if (Other && !Later.Image &&
-      Known.definitions(Later.file(), Other->Name).size() < 2)
+      Audit.definitions(Later.file(), Other->Name).size() < 2)
     Other.reset();
   if (Access Most =
           One && Other ? std::max(One->Most, Other->Most) : Access::Read;
@@ -115,20 +115,21 @@ static Clash compare(Context &Known, const Copy &Earlier, const Copy &Later) {
 
 /// Each copy is compared with the first of its build, or else with the very
 /// first, which keeps the cost linear.
-static void compareGroup(Context &Known, const Copies &Group,
+static void compareGroup(Context &Audit, const Copies &Group,
                          std::vector<Clash> &Into) {
   std::map<std::string, MapVector<uint64_t, const Copy *>> Models;
   MapVector<std::pair<const Item *, size_t>, std::pair<Clash, bool>> Worst;
-  for (const Copy &Each : Group) {
-    MapVector<uint64_t, const Copy *> &Builds = Models[imageOf(Each)];
+  for (const Copy &Version : Group) {
+    MapVector<uint64_t, const Copy *> &Builds = Models[imageOf(Version)];
     // The two highest numbers are not keys.
-    auto [Slot, IsNew] = Builds.insert({buildOf(Each) >> 1, &Each});
+    auto [Slot, IsNew] = Builds.insert({buildOf(Version) >> 1, &Version});
     const Copy &Model = *(IsNew ? Builds.front().second : Slot->second);
-    if (Model.Listed == Each.Listed && Model.Unit == Each.Unit)
+    if (Model.Listed == Version.Listed && Model.Unit == Version.Unit)
       continue;
-    Clash Found = compare(Known, Model, Each);
+    Clash Found = compare(Audit, Model, Version);
     auto &[Kept, HasEqual] =
-        Worst.insert({{Each.Listed, Each.Unit}, {Found, false}}).first->second;
+        Worst.insert({{Version.Listed, Version.Unit}, {Found, false}})
+            .first->second;
     HasEqual |= Found.Kind == Difference::None;
     if (Found.Kind > Kept.Kind)
       Kept = Found;
@@ -139,7 +140,7 @@ static void compareGroup(Context &Known, const Copies &Group,
       Into.push_back(Found);
 }
 
-std::vector<Clash> compareCopies(Context &Known,
+std::vector<Clash> compareCopies(Context &Audit,
                                  MutableArrayRef<Copies> Groups) {
   std::vector<CodeRequest *> Requests;
   for (Copies &Group : Groups)
@@ -149,24 +150,24 @@ std::vector<Clash> compareCopies(Context &Known,
 
   std::vector<Clash> Clashes;
   for (const Copies &Group : Groups)
-    compareGroup(Known, Group, Clashes);
+    compareGroup(Audit, Group, Clashes);
   SmallVector<StringRef> Parents;
   for (const Clash &Each : Clashes)
     Parents.emplace_back(Each.Later->Listed->Parent);
-  Known.learnManglings(Parents);
+  Audit.learnManglings(Parents);
   return Clashes;
 }
 
-bool hasOneDefinition(Context &Known, const Item &Kernel) {
-  if (const DeviceUses &Facts = Known.usesOf(*Kernel.File);
+bool hasOneDefinition(Context &Audit, const Item &Kernel) {
+  if (const DeviceUses &Facts = Audit.usesOf(*Kernel.File);
       Facts.describes(Kernel.Host->Name))
     return Facts.has(Kernel.Host->Name, CodeSymbol::HasSharedParent);
-  Linkage Link = Known.linkageOf(*Kernel.File, Kernel.Parent);
+  Linkage Link = Audit.linkageOf(*Kernel.File, Kernel.Parent);
   if (Link != Linkage::Undefined && !Kernel.File->IsLinked)
     return Link == Linkage::Shared;
   // A C function that was inlined away is as good as static.
   return hasPrefix(Kernel.Parent, "_Z") && Link != Linkage::Strong &&
-         !Known.hasInternalMangling(Kernel.Parent);
+         !Audit.hasInternalMangling(Kernel.Parent);
 }
 
 static std::string describeDifference(const Clash &Found) {
@@ -192,16 +193,25 @@ static std::string describeDifference(const Clash &Found) {
 }
 
 /// Whether the link replaces this unit's parent, and all that launches it.
-static bool isReplacedWhole(Context &Known, const Copy &Each) {
+static bool isReplacedWhole(Context &Audit, const Copy &Each) {
   return !Each.file().IsLinked && Each.IsUnoptimised &&
-         Known.linkageOf(Each.file(), Each.Listed->Parent) == Linkage::Shared;
+         Audit.linkageOf(Each.file(), Each.Listed->Parent) == Linkage::Shared;
 }
 
-void reportClash(Context &Known, const Clash &Found, StringRef Consequence,
+/// The first row that fits decides. A difference is proven if it is in the
+/// code, or in a variable that is written.
+///
+///   Parent  Difference  And                                Finding
+///   inline  unproven    equal hashes, or replaced whole    none
+///   inline  unproven                                       a gap
+///   inline  proven      one copy of the parent is left     a note
+///   any     proven      both are in use                    name-collision
+///   any     any                                            possible-collision
+void reportClash(Context &Audit, const Clash &Found, StringRef Consequence,
                  Weight Doubt, bool IsInUse) {
   const Item &Kernel = *Found.Later->Listed;
   const HostFile &Other = Found.Earlier->file();
-  Reporter Report = Known.about(*Kernel.File);
+  Reporter Report = Audit.about(*Kernel.File);
   std::string Message = describe(Kernel) +
                         (&Other == Kernel.File ? " comes from two of its units"
                                                : " is also in " + Other.Name) +
@@ -214,30 +224,29 @@ void reportClash(Context &Known, const Clash &Found, StringRef Consequence,
                     : "give the two procedures different names")
           .str();
   bool IsProven = Found.Kind >= Difference::InState;
-  if (hasOneDefinition(Known, Kernel) &&
-      hasOneDefinition(Known, *Found.Earlier->Listed)) {
-    const std::optional<Fingerprint> &Left = Found.Earlier->Code.Result,
-                                     &Right = Found.Later->Code.Result;
-    bool SeemsEqual =
-        Found.Kind == Difference::Unexplained && Left->Hash == Right->Hash;
-    if (!IsProven && (SeemsEqual || isReplacedWhole(Known, *Found.Later) ||
-                      !Known.isFirst(*Kernel.File, "inline code")))
-      return;
-    if (!IsProven)
-      return Report(unchecked("whether the copies of inline functions agree"),
-                    Id::InlineCodeDiffers, Message,
-                    "none unless a macro changes this inline function or "
-                    "template; the ompnames plugin rules that out",
-                    Kernel.Host->Name);
-    if (isReplacedWhole(Known, *Found.Later) ||
-        (Kernel.File->IsLinked &&
-         Kernel.File->Dynamic.Bound.count(Kernel.Parent)))
-      return Report(Severity::Note, Id::InlineCodeDiffers,
-                    Message + ", and one copy of its inline parent",
-                    "if a macro changes the region, make the parent static "
-                    "and use the ompnames plugin",
-                    Kernel.Host->Name);
-  }
+  bool IsInline = hasOneDefinition(Audit, Kernel) &&
+                  hasOneDefinition(Audit, *Found.Earlier->Listed);
+  bool IsReplaced = isReplacedWhole(Audit, *Found.Later);
+  bool SeemsEqual =
+      Found.Kind == Difference::Unexplained &&
+      Found.Earlier->Code.Result->Hash == Found.Later->Code.Result->Hash;
+
+  if (IsInline && !IsProven &&
+      (SeemsEqual || IsReplaced || !Audit.isFirst(*Kernel.File, "inline code")))
+    return;
+  if (IsInline && !IsProven)
+    return Report(unchecked("whether the copies of inline functions agree"),
+                  Id::InlineCodeDiffers, Message,
+                  "none unless a macro changes this inline function or "
+                  "template; the ompnames plugin rules that out",
+                  Kernel.Host->Name);
+  if (IsInline &&
+      (IsReplaced || Kernel.File->Dynamic.Bound.count(Kernel.Parent)))
+    return Report(Severity::Note, Id::InlineCodeDiffers,
+                  Message + ", and one copy of its inline parent",
+                  "if a macro changes the region, make the parent static "
+                  "and use the ompnames plugin",
+                  Kernel.Host->Name);
   if (IsProven && IsInUse)
     return Report(Severity::Fault, Id::NameCollision,
                   Message + ", and both regions will run it", Remedy,

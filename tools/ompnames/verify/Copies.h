@@ -35,9 +35,9 @@ struct Copy {
 };
 using Copies = std::vector<Copy>;
 
-void addDeviceCopies(Context &Known, const Item &Kernel, Copies &Into);
+void addDeviceCopies(Context &Audit, const Item &Kernel, Copies &Into);
 /// The functions that run where there is no device, if their symbols are left.
-void addHostCopies(Context &Known, const Item &Kernel, Copies &Into);
+void addHostCopies(Context &Audit, const Item &Kernel, Copies &Into);
 
 /// From the least alarming to the most.
 enum class Difference {
@@ -58,16 +58,16 @@ struct Clash {
 };
 
 /// The worst difference of each unit from those before it in its group.
-std::vector<Clash> compareCopies(Context &Known,
+std::vector<Clash> compareCopies(Context &Audit,
                                  llvm::MutableArrayRef<Copies> Groups);
 
 /// Whether the kernel's parent is inline or a template, so that the language
 /// promises that all its copies agree.
-bool hasOneDefinition(Context &Known, const Item &Kernel);
+bool hasOneDefinition(Context &Audit, const Item &Kernel);
 
 /// \p Consequence says what becomes of the two kernels. It is a \p Doubt unless
 /// the difference is proven, and each copy \p IsInUse.
-void reportClash(Context &Known, const Clash &Found,
+void reportClash(Context &Audit, const Clash &Found,
                  llvm::StringRef Consequence, Weight Doubt,
                  bool IsInUse = true);
 

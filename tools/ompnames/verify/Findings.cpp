@@ -1,7 +1,7 @@
 //===- Findings.cpp - What a check reports --------------------------------===//
 
 #include "verify/Findings.h"
-#include "object/Mangling.h"
+#include "object/format/Mangling.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -3,8 +3,8 @@
 #ifndef OMPNAMES_TOOL_VERIFY_FINDINGS_H
 #define OMPNAMES_TOOL_VERIFY_FINDINGS_H
 
-#include "object/DeviceState.h"
-#include "object/DeviceUses.h"
+#include "object/linking/DeviceState.h"
+#include "object/linking/DeviceUses.h"
 
 namespace ompnames::verify {
 

@@ -11,7 +11,7 @@ void Ties::offer(const HostFile &Object) {
   if (Object.IsLinked || !Object.offloads() ||
       !Distinct.insert(Object.Bytes).second)
     return;
-  for (const Item &Each : Known.itemsOf(Object))
+  for (const Item &Each : Audit.itemsOf(Object))
     if (!Object.Elf.isObject())
       ++InLtoObjects[Each.Host->Name];
     else if (!Each.Images.empty())
@@ -26,31 +26,31 @@ const std::vector<Ties::Function> &Ties::functionsOf(const HostFile &Object) {
     return Slot->second;
   ReadGuard Guard(Object.Bytes.size());
   std::map<unsigned, std::set<uint64_t>> Relocated;
-  for (const Symbol &Each : Object.Symbols) {
-    const ElfFile::Section &Home = Object.Elf.sections()[Each.Section];
-    if (!Each.IsFunction || !Each.Size || Each.Link == Linkage::Weak ||
+  for (const Symbol &Named : Object.Symbols) {
+    const ElfFile::Section &Home = Object.Elf.sections()[Named.Section];
+    if (!Named.IsFunction || !Named.Size || Named.Link == Linkage::Weak ||
         (Home.Header->sh_flags & ELF::SHF_GROUP))
       continue;
-    auto [Places, IsUnread] = Relocated.try_emplace(Each.Section);
+    auto [Places, IsUnread] = Relocated.try_emplace(Named.Section);
     if (IsUnread)
       for (const Relocation &Pointer : Object.Elf.relocationsOf(Home, Guard))
         Places->second.insert(Home.Address + Pointer.Offset);
 
     // A linker may also rewrite the instruction before a relocation.
     constexpr size_t Before = 3, Width = 4;
-    StringRef Code = Object.Elf.bytesAt(Each).take_front(Each.Size);
-    Function &Added = Slot->second.emplace_back(Function{&Each, {}});
+    StringRef Code = Object.Elf.bytesAt(Named).take_front(Named.Size);
+    Function &Added = Slot->second.emplace_back(Function{&Named, {}});
     size_t Start = 0;
-    for (auto At = Places->second.lower_bound(Each.Address);
-         At != Places->second.end() && Each.contains(*At) && Guard.charge(1);
+    for (auto At = Places->second.lower_bound(Named.Address);
+         At != Places->second.end() && Named.contains(*At) && Guard.charge(1);
          ++At) {
-      size_t Offset = *At - Each.Address;
+      size_t Offset = *At - Named.Address;
       Added.Runs.emplace_back(
           Start, Code.slice(Start, Offset - std::min(Offset, Before)));
       Start = Offset + Width;
     }
     Added.Runs.emplace_back(Start, Code.substr(Start));
-    if (Each.Link == Linkage::Strong)
+    if (Named.Link == Linkage::Strong)
       std::swap(Added, Slot->second.front());
   }
   return Slot->second;
@@ -80,21 +80,21 @@ bool Ties::isIn(const HostFile &Object, const HostFile &Linked) {
     return false;
   };
 
-  const std::vector<Function> &Own = functionsOf(Object);
+  const std::vector<Function> &InObject = functionsOf(Object);
   bool HasAny = false;
-  for (const Function &Each : Own) {
+  for (const Function &Compiled : InObject) {
     ArrayRef<const Symbol *> Namesakes =
-        Known.definitions(Linked, Each.Named->Name);
+        Audit.definitions(Linked, Compiled.Named->Name);
     // --gc-sections may have dropped one that has a section of its own.
     if (!IsStripped && Namesakes.empty() &&
-        Object.Elf.sections()[Each.Named->Section].Name != ".text")
+        Object.Elf.sections()[Compiled.Named->Section].Name != ".text")
       continue;
-    if (IsStripped ? !Search(Each)
+    if (IsStripped ? !Search(Compiled)
                    : none_of(Namesakes, [&](const Symbol *Other) {
-                       return StartsWith(Linked.Elf.bytesAt(*Other), Each);
+                       return StartsWith(Linked.Elf.bytesAt(*Other), Compiled);
                      }))
       return false;
-    HasAny |= Each.Named->Link == Own.front().Named->Link;
+    HasAny |= Compiled.Named->Link == InObject.front().Named->Link;
   }
   return HasAny;
 }
@@ -141,7 +141,7 @@ HostFiles Ties::unitsOf(const Item &Kernel) {
   DenseSet<StringRef> Strong;
   size_t Repeats = 0;
   for (const HostFile *Object : Units) {
-    Repeats += Known.find(*Object, Kernel.Host->Name)->Repeats;
+    Repeats += Audit.find(*Object, Kernel.Host->Name)->Repeats;
     if (Repeats > Kernel.Repeats ||
         any_of(functionsOf(*Object), [&](const Function &Each) {
           return Each.Named->Link == Linkage::Strong &&

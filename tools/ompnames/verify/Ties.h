@@ -15,7 +15,7 @@ namespace ompnames::verify {
 
 class Ties {
 public:
-  explicit Ties(Context &Known) : Known(Known) {}
+  explicit Ties(Context &Audit) : Audit(Audit) {}
 
   void offer(const HostFile &Object);
 
@@ -35,7 +35,7 @@ private:
   bool dropLookAlikes(HostFiles &Units);
   bool isIn(const HostFile &Object, const HostFile &Linked);
 
-  Context &Known;
+  Context &Audit;
   llvm::DenseSet<llvm::StringRef> Distinct;
   llvm::DenseMap<llvm::StringRef, HostFiles> ByKernel;
   llvm::DenseMap<llvm::StringRef, size_t> InLtoObjects, TimesAsked;

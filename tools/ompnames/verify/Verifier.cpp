@@ -8,8 +8,8 @@
 
 #include "verify/Verifier.h"
 #include "object/Folder.h"
-#include "verify/Checks.h"
 #include "verify/Ties.h"
+#include "verify/checks/Checks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -34,11 +34,6 @@ std::vector<StringRef> Report::gaps() const {
 
 namespace {
 
-bool isLinked(const Input &Read) {
-  return Read.Files.size() == 1 && Read.Files.front().IsLinked &&
-         Read.Files.front().MemberName.empty();
-}
-
 Report startReport(const std::string &Path, const HostFiles &Files) {
   Report Started{Path, /*Offloads=*/false, {}, /*IsEmpty=*/true};
   for (const HostFile *File : Files) {
@@ -54,7 +49,7 @@ public:
 
   /// Every input must be offered before any is judged.
   void offer(const Input &Read) {
-    if (isLinked(Read))
+    if (Read.isLinked())
       Libraries.offer(Read.Files.front());
     else
       for (const HostFile &File : Read.Files)
@@ -66,15 +61,15 @@ public:
     std::vector<const Input *> Unlinked;
     HostFiles Shared;
     for (const Input *Each : Inputs)
-      if (!isLinked(*Each))
+      if (!Each->isLinked())
         Unlinked.push_back(Each);
       else if (!Each->Files.front().isProgram())
         Shared.push_back(&Each->Files.front());
     std::vector<Report> OfLink = judgeLink(Unlinked, Shared), Reports;
     auto Next = OfLink.begin();
     for (const Input *Each : Inputs)
-      Reports.push_back(isLinked(*Each) ? judgeLinked(Each->Files.front())
-                                        : std::move(*Next++));
+      Reports.push_back(Each->isLinked() ? judgeLinked(Each->Files.front())
+                                         : std::move(*Next++));
     return Reports;
   }
 
@@ -84,20 +79,22 @@ public:
     for (const auto &[File, Why] : Tree.Unreadable)
       Into.push_back(unreadable(File, Why));
     HostFiles Loose;
-    for (const Input &Each : Tree.Inputs) {
-      bool IsObject = !isLinked(Each) && Each.Files.front().MemberName.empty();
-      if (IsObject && Each.Files.front().offloads())
-        Loose.push_back(&Each.Files.front());
+    for (const Input &Read : Tree.Inputs) {
+      bool IsObject = !Read.isLinked() && Read.Files.front().MemberName.empty();
+      if (IsObject && Read.Files.front().offloads())
+        Loose.push_back(&Read.Files.front());
       if (IsObject)
         continue;
-      Report Judged = std::move(judgeNamed(&Each).front());
+      Report Judged = std::move(judgeNamed(&Read).front());
       // Among others, a file without OpenMP's kernels needs no target.
       if (Judged.IsEmpty)
         erase_if(Judged.Found, [](const Finding &Found) {
           return Found.Kind == Id::MissingTarget ||
                  Found.Kind == Id::UnknownTarget;
         });
-      if (Judged.Offloads && (!Judged.IsEmpty || !Judged.Found.empty()))
+      if (!Judged.IsEmpty || any_of(Judged.Found, [&](const Finding &Found) {
+            return Judged.Offloads || Found.Kind == Id::NoTarget;
+          }))
         Into.push_back(std::move(Judged));
     }
     if (any_of(drop_begin(Into, First),
@@ -110,7 +107,7 @@ public:
         Files.push_back(&Each.Files.front());
     judgeWhole(Whole, Files);
     if (!Loose.empty())
-      Known.report(Whole, unchecked("its objects"), Id::NoProgram,
+      Audit.report(Whole, unchecked("its objects"), Id::NoProgram,
                    "it has objects that offload, but no program or "
                    "library that does",
                    "build a program, or name the objects of one link");
@@ -121,9 +118,9 @@ public:
   /// itself settles what they leave in doubt.
   void judgeObjectsOf(Report &Linked, const HostFiles &Files) {
     Link Whole(Files);
-    checkCollisions(Known, Whole.offloading(), &Whole);
-    checkLaunchers(Known, Whole);
-    checkMixing(Known, Whole);
+    checkCollisions(Audit, Whole.offloading(), &Whole);
+    checkLaunchers(Audit, Whole);
+    checkMixing(Audit, Whole);
     std::set<std::pair<Id, std::string>> Faults;
     for (const Finding &Found : Linked.Found)
       if (Found.Level == Severity::Fault)
@@ -135,24 +132,24 @@ public:
   }
 
   Report unreadable(const std::string &Path, const std::string &Why) {
-    Known.report(
+    Audit.report(
         {Path, Path, "", {}}, Severity::Unreadable, Id::Unreadable, Why,
         "give an intact object, archive, shared library or executable");
     return {Path, false, takeFindings()};
   }
 
 private:
-  Findings takeFindings() { return std::exchange(Known.Found, {}); }
+  Findings takeFindings() { return std::exchange(Audit.Found, {}); }
 
   void judgeFile(const HostFile &File) {
-    checkRegistration(Known, File);
-    checkEntries(Known, File);
+    checkRegistration(Audit, File);
+    checkEntries(Audit, File);
   }
 
   void judgeWhole(const Part &Whole, const HostFiles &Files) {
     for (const Target &Each : Wanted.Expected)
-      checkTarget(Known, Whole, Files, Each);
-    checkNames(Known, Whole, Files, Wanted.RequirePlugin);
+      checkTarget(Audit, Whole, Files, Each);
+    checkNames(Audit, Whole, Files, Wanted.RequirePlugin);
   }
 
   std::vector<Report> judgeLink(ArrayRef<const Input *> Inputs,
@@ -164,32 +161,32 @@ private:
           Files.push_back(&File);
         if (File.offloads())
           judgeFile(File);
-        noteOtherCode(Known, File);
+        noteOtherCode(Audit, File);
         // `clang -r` has linked its device code already.
-        if (Ties None(Known); !File.IsLinked && File.registersTable())
-          checkRepeatedKernels(Known, File, None);
+        if (Ties None(Audit); !File.IsLinked && File.registersTable())
+          checkRepeatedKernels(Audit, File, None);
         if (File.IsLinkerScript)
-          Known.report(File,
+          Audit.report(File,
                        unchecked("the files that this linker script names"),
                        Id::LinkerScript, "it is a linker script",
                        "verify the files that it names");
       }
     Link Whole(Files, Shared);
-    checkDeviceSymbols(Known, Whole);
-    checkCollisions(Known, Whole.offloading(), &Whole);
-    checkLaunchers(Known, Whole);
-    checkWeakSymbols(Known, Whole);
-    checkVariableCopies(Known, Whole);
-    checkMixing(Known, Whole);
+    checkDeviceSymbols(Audit, Whole);
+    checkCollisions(Audit, Whole.offloading(), &Whole);
+    checkLaunchers(Audit, Whole);
+    checkWeakSymbols(Audit, Whole);
+    checkVariableCopies(Audit, Whole);
+    checkMixing(Audit, Whole);
 
     std::vector<Report> Reports;
     StringMap<size_t> Positions;
-    for (const Input *Each : Inputs) {
-      Positions[Each->Path] = Reports.size();
+    for (const Input *Read : Inputs) {
+      Positions[Read->Path] = Reports.size();
       HostFiles Members;
-      append_range(Members, make_pointer_range(Each->Files));
-      Reports.push_back(startReport(Each->Path, Members));
-      judgeWhole({Each->Path, Each->Path, "", {}}, Members);
+      append_range(Members, make_pointer_range(Read->Files));
+      Reports.push_back(startReport(Read->Path, Members));
+      judgeWhole({Read->Path, Read->Path, "", {}}, Members);
     }
     for (Finding &Each : takeFindings())
       Reports[Positions[Each.Path]].Found.push_back(std::move(Each));
@@ -201,10 +198,10 @@ private:
     auto [Slot, IsNew] = OfLinkedFile.try_emplace(&File);
     if (IsNew) {
       judgeFile(File);
-      checkRepeatedKernels(Known, File, Objects);
-      checkLaunchers(Known, File, Objects);
-      checkWeakSymbols(Known, File);
-      checkReferencePointers(Known, File);
+      checkRepeatedKernels(Audit, File, Objects);
+      checkLaunchers(Audit, File, Objects);
+      checkWeakSymbols(Audit, File);
+      checkReferencePointers(Audit, File);
       Slot->second = takeFindings();
     }
     return Slot->second;
@@ -221,21 +218,21 @@ private:
       append_range(Result.Found, findingsOf(*Each));
 
     for (const HostFile *File : Loaded.Files)
-      noteOtherCode(Known, *File);
+      noteOtherCode(Audit, *File);
     for (const Process::Absence &Each : Loaded.Missing)
-      Known.report(
+      Audit.report(
           *Each.Needer, unchecked(Each.Name.str()), Id::NeededNotFound,
           "it needs " + Each.Name + ", which can't be found or read",
           "name that library too, or put its folder in LD_LIBRARY_PATH");
     if (!Offloading.empty()) {
-      checkSharedRegionIds(Known, Loaded);
-      checkLaunchers(Known, Loaded);
-      checkVariableCopies(Known, Loaded);
-      checkRequirements(Known, Offloading);
-      checkRuntimeVersion(Known, Loaded);
-      checkRuntimes(Known, Loaded);
+      checkSharedRegionIds(Audit, Loaded);
+      checkLaunchers(Audit, Loaded);
+      checkVariableCopies(Audit, Loaded);
+      checkRequirements(Audit, Offloading);
+      checkRuntimeVersion(Audit, Loaded);
+      checkRuntimes(Audit, Loaded);
       if (Wanted.FollowNeeded)
-        checkLoading(Known, Loaded, Libraries);
+        checkLoading(Audit, Loaded, Libraries);
     }
     judgeWhole(Root, Loaded.Files);
     append_range(Result.Found, takeFindings());
@@ -243,9 +240,9 @@ private:
   }
 
   const Options &Wanted;
-  Context Known;
+  Context Audit;
   Loader Libraries;
-  Ties Objects{Known};
+  Ties Objects{Audit};
   std::map<const HostFile *, Findings> OfLinkedFile;
 };
 

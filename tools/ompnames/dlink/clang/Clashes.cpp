@@ -1,21 +1,21 @@
 //===- Clashes.cpp - One kernel name for two members' code ----------------===//
 
 #include "dlink/clang/Clashes.h"
-#include "verify/Checks.h"
+#include "verify/checks/Checks.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
 namespace ompnames::dlink {
 
-static Error checkAlternatives(const HostFiles &Files, verify::Context &Known) {
+static Error checkAlternatives(const HostFiles &Files, verify::Context &Audit) {
   StringMap<const HostFile *> Owners;
   for (const HostFile *File : Files) {
     StringSet<> Strong;
     for (const Symbol &Each : File->Symbols)
       if (Each.Link == Linkage::Strong)
         Strong.insert(Each.Name);
-    for (const Item &Each : Known.itemsOf(*File)) {
+    for (const Item &Each : Audit.itemsOf(*File)) {
       const HostFile *Owner =
           Owners.try_emplace(Each.Host->Name, File).first->second;
       if (Each.Host->Kind == EntryKind::Kernel && Owner != File &&
@@ -36,15 +36,15 @@ Error checkKernelNames(ArrayRef<Member> Members, bool IsForced,
   for (const Member &Input : Members)
     if (!Input.LinkedInto.empty())
       Files.push_back(&Input.File);
-  verify::Context Known;
-  if (Error Failure = checkAlternatives(Files, Known))
+  verify::Context Audit;
+  if (Error Failure = checkAlternatives(Files, Audit))
     return Failure;
 
   // `ompnames verify` on the result would be too late: an image no longer shows
   // which member a kernel came from.
-  verify::checkCollisions(Known, Files, /*Order=*/nullptr);
+  verify::checkCollisions(Audit, Files, /*Order=*/nullptr);
   Error Failures = Error::success();
-  for (const verify::Finding &Each : Known.Found) {
+  for (const verify::Finding &Each : Audit.Found) {
     std::string Text = Each.File + ": " + Each.Message + "; " + Each.Remedy;
     if (Each.Level == verify::Severity::Fault && !IsForced)
       Failures = joinErrors(

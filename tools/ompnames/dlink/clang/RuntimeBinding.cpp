@@ -3,7 +3,7 @@
 #include "dlink/clang/RuntimeBinding.h"
 #include "dlink/ElfEditor.h"
 #include "dlink/clang/Registration.h"
-#include "object/SymbolVersions.h"
+#include "object/linking/SymbolVersions.h"
 #include "ompnames/Hash.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -139,7 +139,7 @@ Error bindToLlvmRuntime(const Clang &Compiler, std::vector<NewMember> &Members,
   if (Missing.empty())
     return Error::success();
 
-  std::string Source = Forwarding.str() + join(Missing, "");
+  std::string Source = Forwarding.str() + llvm::join(Missing, "");
   Expected<Scratch> Folder = Scratch::create();
   if (!Folder)
     return Folder.takeError();

@@ -10,7 +10,7 @@
 #include "dlink/Library.h"
 #include "dlink/LibraryNames.h"
 #include "dlink/gcc/TableEdits.h"
-#include "object/GccBytecode.h"
+#include "object/format/GccBytecode.h"
 #include "ompnames/Devices.h"
 #include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"

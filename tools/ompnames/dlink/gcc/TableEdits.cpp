@@ -3,7 +3,7 @@
 #include "dlink/gcc/TableEdits.h"
 #include "dlink/ElfEditor.h"
 #include "dlink/LibraryNames.h"
-#include "object/GccBytecode.h"
+#include "object/format/GccBytecode.h"
 #include "ompnames/Compat.h"
 
 using namespace llvm;

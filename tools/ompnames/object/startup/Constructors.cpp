@@ -38,12 +38,13 @@ static bool walk(const Machine &Cpu, const AddressSpace &Memory,
                  uint64_t Function, ReadGuard &Guard,
                  function_ref<void(const StartupCall &)> Visit) {
   bool Understood = true;
-  std::unordered_set<uint64_t> Seen;
+  std::unordered_set<uint64_t> Visited;
   std::vector<Processor> Paths = {{Function, {}}};
-  while (!Paths.empty() && Seen.size() < MaxInstructions && Guard.charge(1)) {
+  while (!Paths.empty() && Visited.size() < MaxInstructions &&
+         Guard.charge(1)) {
     Processor &Path = Paths.back();
     Step Done{Step::Stop};
-    if (Seen.insert(Path.Next).second)
+    if (Visited.insert(Path.Next).second)
       Done = Cpu.Execute(Path, Memory);
 
     if (Done.Kind == Step::Call || Done.Kind == Step::Jump) {

@@ -9,7 +9,7 @@
 #ifndef OMPNAMES_TOOL_OBJECT_STARTUP_MACHINE_H
 #define OMPNAMES_TOOL_OBJECT_STARTUP_MACHINE_H
 
-#include "object/AddressSpace.h"
+#include "object/format/AddressSpace.h"
 #include <array>
 
 namespace ompnames::object {

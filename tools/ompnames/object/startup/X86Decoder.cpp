@@ -1,7 +1,7 @@
 //===- X86Decoder.cpp - The fields of an x86-64 instruction ---------------===//
 
 #include "object/startup/X86Decoder.h"
-#include "object/ReadGuard.h"
+#include "object/format/ReadGuard.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;

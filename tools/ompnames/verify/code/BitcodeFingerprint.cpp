@@ -1,6 +1,6 @@
 //===- BitcodeFingerprint.cpp - Fingerprints of LLVM IR -------------------===//
 
-#include "object/Isolation.h"
+#include "object/format/Isolation.h"
 #include "ompnames/Compat.h"
 #include "verify/code/CodeGraph.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,12 +53,12 @@ private:
 
   static Access accessThrough(const llvm::Value &Pointer) {
     Access Most = Access::Read;
-    for (const Use &Each : Pointer.uses()) {
-      const User *By = Each.getUser();
+    for (const Use &Operand : Pointer.uses()) {
+      const User *By = Operand.getUser();
       if (isa<GEPOperator, BitCastOperator, AddrSpaceCastOperator>(By))
         Most = std::max(Most, accessThrough(*By));
       else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(By) ||
-               (isa<StoreInst>(By) && Each.getOperandNo() == 1))
+               (isa<StoreInst>(By) && Operand.getOperandNo() == 1))
         return Access::Written;
       // Clang keeps a device variable alive through a constant of its own.
       else if (isa<Instruction>(By) && !isa<LoadInst>(By))
@@ -109,14 +109,14 @@ private:
     if (HasLoop)
       for (const Instruction &Each : Body)
         Node.addFlow(isa<BinaryOperator>(Each) ? 0 : Each.getOpcode());
-    for (Attribute Each : Code.getAttributes().getFnAttrs())
+    for (Attribute Flag : Code.getAttributes().getFnAttrs())
       if (StringRef Name =
-              Each.isStringAttribute()
+              Flag.isStringAttribute()
                   ? ""
-                  : Attribute::getNameFromAttrKind(Each.getKindAsEnum());
+                  : Attribute::getNameFromAttrKind(Flag.getKindAsEnum());
           Name.empty() || Name.contains("opt") || Name.contains("ssp") ||
           Name.contains("sanitize"))
-        Node.addSign(Each.getAsString());
+        Node.addSign(Flag.getAsString());
     if (Code.getSubprogram())
       Node.addSign("debug");
   }
@@ -128,24 +128,24 @@ private:
       Node.addOperation(Real->getValueAPF().bitcastToAPInt());
   }
 
-  static void addEssence(CodeNode &Node, const Instruction &Each) {
-    if (Each.isTerminator() ||
-        (isa<CallBase>(Each) && !isa<IntrinsicInst>(Each)))
-      Node.addFlow(Each.getOpcode(), Each.getNumOperands());
-    if (Each.getType()->isVectorTy())
+  static void addEssence(CodeNode &Node, const Instruction &Step) {
+    if (Step.isTerminator() ||
+        (isa<CallBase>(Step) && !isa<IntrinsicInst>(Step)))
+      Node.addFlow(Step.getOpcode(), Step.getNumOperands());
+    if (Step.getType()->isVectorTy())
       Node.addSign("vectorised");
-    if (isa<FPMathOperator>(Each) && Each.hasAllowReassoc())
+    if (isa<FPMathOperator>(Step) && Step.hasAllowReassoc())
       Node.addSign("fast maths");
-    if (Each.isLifetimeStartOrEnd() || isa<PHINode, AllocaInst>(Each))
+    if (Step.isLifetimeStartOrEnd() || isa<PHINode, AllocaInst>(Step))
       return;
     // -funsigned-char exchanges the two ways to widen a byte.
     bool WidensByte =
-        isa<SExtInst>(Each) && Each.getOperand(0)->getType()->isIntegerTy(8);
-    if (isa<BinaryOperator, CastInst>(Each))
+        isa<SExtInst>(Step) && Step.getOperand(0)->getType()->isIntegerTy(8);
+    if (isa<BinaryOperator, CastInst>(Step))
       Node.addOperation(
-          WidensByte ? unsigned(Instruction::ZExt) : Each.getOpcode(),
-          Each.getType()->getTypeID(), Each.getType()->getScalarSizeInBits());
-    for (const llvm::Value *Operand : Each.operand_values())
+          WidensByte ? unsigned(Instruction::ZExt) : Step.getOpcode(),
+          Step.getType()->getTypeID(), Step.getType()->getScalarSizeInBits());
+    for (const llvm::Value *Operand : Step.operand_values())
       addValue(Node, *Operand);
   }
 
@@ -162,23 +162,23 @@ private:
     Node.add(hash_combine_range(Items.begin(), Items.end()));
   }
 
-  void addHiddenOperands(CodeNode &Node, const Instruction &Each) {
-    if (const auto *Comparison = dyn_cast<CmpInst>(&Each))
+  void addHiddenOperands(CodeNode &Node, const Instruction &Step) {
+    if (const auto *Comparison = dyn_cast<CmpInst>(&Step))
       Node.add(Comparison->getPredicate());
-    else if (const auto *Slot = dyn_cast<AllocaInst>(&Each))
+    else if (const auto *Slot = dyn_cast<AllocaInst>(&Step))
       addType(Node, *Slot->getAllocatedType());
-    else if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&Each))
+    else if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&Step))
       Node.add(Atomic->getOperation());
-    else if (const auto *Extract = dyn_cast<ExtractValueInst>(&Each))
+    else if (const auto *Extract = dyn_cast<ExtractValueInst>(&Step))
       addAll(Node, Extract->getIndices());
-    else if (const auto *Insert = dyn_cast<InsertValueInst>(&Each))
+    else if (const auto *Insert = dyn_cast<InsertValueInst>(&Step))
       addAll(Node, Insert->getIndices());
-    else if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Each))
+    else if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Step))
       addAll(Node, Shuffle->getShuffleMask());
-    else if (const auto *Phi = dyn_cast<PHINode>(&Each))
+    else if (const auto *Phi = dyn_cast<PHINode>(&Step))
       for (const BasicBlock *From : Phi->blocks())
         addOperand(Node, *From);
-    else if (const auto *Switch = dyn_cast<SwitchInst>(&Each))
+    else if (const auto *Switch = dyn_cast<SwitchInst>(&Step))
       for (const auto &Case : Switch->cases())
         addOperand(Node, *Case.getCaseValue());
   }
@@ -206,17 +206,17 @@ private:
                                                : Referent{Global.getName()});
   }
 
-  static void addType(CodeNode &Node, const Type &Each) {
-    Node.add(Each.getTypeID());
-    if (Each.isPointerTy())
-      return Node.add(Each.getPointerAddressSpace());
-    if (Each.isIntegerTy())
-      Node.add(Each.getIntegerBitWidth());
-    if (Each.isArrayTy())
-      Node.add(Each.getArrayNumElements());
-    if (const auto *Vector = dyn_cast<FixedVectorType>(&Each))
+  static void addType(CodeNode &Node, const Type &Whole) {
+    Node.add(Whole.getTypeID());
+    if (Whole.isPointerTy())
+      return Node.add(Whole.getPointerAddressSpace());
+    if (Whole.isIntegerTy())
+      Node.add(Whole.getIntegerBitWidth());
+    if (Whole.isArrayTy())
+      Node.add(Whole.getArrayNumElements());
+    if (const auto *Vector = dyn_cast<FixedVectorType>(&Whole))
       Node.add(Vector->getNumElements());
-    for (const Type *Part : Each.subtypes())
+    for (const Type *Part : Whole.subtypes())
       addType(Node, *Part);
   }
 

@@ -135,13 +135,14 @@ void fingerprintEach(CodeGraph &Graph, ArrayRef<Symbol> Symbols,
   for (const Symbol &Each : Symbols)
     if (Each.Section)
       Addresses[Each.Name] = Each.Address;
-  for (CodeRequest *Each : Requests) {
-    SmallVector<uint64_t> Roots = {
-        Each->HostAddress ? Each->HostAddress : Addresses.lookup(Each->Name)};
-    for (StringRef Name : Each->Others)
+  for (CodeRequest *Request : Requests) {
+    SmallVector<uint64_t> Roots = {Request->HostAddress
+                                       ? Request->HostAddress
+                                       : Addresses.lookup(Request->Name)};
+    for (StringRef Name : Request->Others)
       Roots.push_back(Addresses.lookup(Name));
     if (!is_contained(Roots, 0))
-      Each->Result = Graph.fingerprint(Roots);
+      Request->Result = Graph.fingerprint(Roots);
   }
 }
 

@@ -3,7 +3,7 @@
 #ifndef OMPNAMES_TOOL_VERIFY_CODE_CODEGRAPH_H
 #define OMPNAMES_TOOL_VERIFY_CODE_CODEGRAPH_H
 
-#include "object/ElfFile.h"
+#include "object/format/ElfFile.h"
 #include "verify/code/Fingerprint.h"
 #include "llvm/ADT/Hashing.h"
 #include <unordered_map>

@@ -1,6 +1,6 @@
 //===- Fingerprint.cpp - Tell whether two kernels are the same code -------===//
 
-#include "object/Bitcode.h"
+#include "object/format/Bitcode.h"
 #include "verify/code/CodeGraph.h"
 #include "llvm/ADT/MapVector.h"
 

@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "object/AddressSpace.h"
+#include "object/format/AddressSpace.h"
 #include "ompnames/Compat.h"
 #include "verify/code/X86Code.h"
 #include "llvm/ADT/StringExtras.h"

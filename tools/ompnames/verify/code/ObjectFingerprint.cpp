@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "object/startup/X86Opcodes.h"
 #include "ompnames/Compat.h"
 #include "verify/code/X86Code.h"
 #include <map>
@@ -50,12 +51,12 @@ private:
 
   /// Constants often have no symbol; each reference to one starts a piece.
   void findPieces() {
-    for (const Symbol &Each : Symbols) {
-      if (!Each.Section || !Each.Size || Each.Name.empty())
+    for (const Symbol &Named : Symbols) {
+      if (!Named.Section || !Named.Size || Named.Name.empty())
         continue;
-      const Symbol *&Slot = Pieces[Each.Address];
-      if (!Slot || Each.Link != Linkage::Local)
-        Slot = &Each;
+      const Symbol *&Slot = Pieces[Named.Address];
+      if (!Slot || Named.Link != Linkage::Local)
+        Slot = &Named;
     }
     for (const auto &[At, Each] : Relocations) {
       if (Each.Target->Link != Linkage::Local)
@@ -108,12 +109,12 @@ private:
   }
 
   /// \p Origin is the distance from the relocation to what it is relative to.
-  Referent referTo(const Reference &Each, uint64_t Origin) const {
-    Guard.charge(Each.Target->Name.size());
-    Referent To = Each.Target->Link == Linkage::Local
-                      ? referTo(Each.Target->Address + Each.Addend + Origin)
-                      : Referent{Each.Target->Name, 0, Each.Addend + Origin};
-    To.IsThroughGot = IsX86 && x86::isGotRelative(Each.Type);
+  Referent referTo(const Reference &Fixup, uint64_t Origin) const {
+    Guard.charge(Fixup.Target->Name.size());
+    Referent To = Fixup.Target->Link == Linkage::Local
+                      ? referTo(Fixup.Target->Address + Fixup.Addend + Origin)
+                      : Referent{Fixup.Target->Name, 0, Fixup.Addend + Origin};
+    To.IsThroughGot = IsX86 && x86::isGotRelative(Fixup.Type);
     return To;
   }
 
@@ -130,8 +131,8 @@ private:
         return referTo(Own.begin()->second,
                        Target ? Here + Op.Size - Own.begin()->first : 0);
       // A branch to unreachable code may go to the function's end.
-      bool IsBranch = Op.IsRelativeBranch && Op.Opcode != 0xe8 &&
-                      Op.Opcode != 0xe9 && Op.Opcode != 0xeb;
+      bool IsBranch =
+          Op.IsRelativeBranch && !x86::isCall(Op) && !x86::isJmp(Op);
       if (!Target || *Target - Start < Code.size() + IsBranch)
         return std::nullopt;
       return referTo(*Target);

@@ -1,0 +1,204 @@
+//===- HostConsumer.cpp - The front end's work in the host compile --------===//
+
+#include "HostConsumer.h"
+#include "ast/Labels.h"
+#include "ast/StandIns.h"
+#include "ast/SyntheticFunctions.h"
+#include "authors/Describer.h"
+#include "layouts/Captures.h"
+#include "layouts/Uses.h"
+#include "naming/NameInputGatherer.h"
+#include "naming/SourceHash.h"
+#include "pairing/RegionKeys.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/Mangle.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include <deque>
+
+namespace ompnames {
+
+using namespace clang;
+
+namespace {
+
+bool runsOnHost(const OMPExecutableDirective &Directive) {
+  const auto *Device = Directive.getSingleClause<OMPDeviceClause>();
+  return Device && Device->getModifier() == OMPC_DEVICE_ancestor;
+}
+
+class HostConsumer : public SiteFinder {
+public:
+  HostConsumer(CompilerInstance &Compiler, std::shared_ptr<HostJob> Job,
+               Labels &Labelled)
+      : SiteFinder(Compiler, Job->Files), Host(std::move(Job)),
+        Labelled(Labelled), Mover(View.Sources, Compiler.getCodeGenOpts()),
+        Source(SourceHash::install(Compiler, View)), Keys(View, Calls),
+        Shapes(View) {
+    Labelled.watchTokens([this](const Token &Next) { Source.add(Next); });
+  }
+
+private:
+  /// Returns the line on which the new site stands in.
+  unsigned addSite() {
+    Host->Sites.emplace_back();
+    Host->Inputs.emplace_back();
+    Host->Details.emplace_back();
+    return Host->Sites.size();
+  }
+
+  void foundRegions(FoundFunction Found) override {
+    size_t FirstSite = Host->Sites.size();
+    for (const FoundRegion &Region : Found.Regions)
+      Region.Directive->setLocStart(Mover.forRegion(Region.Origin, addSite()));
+    Functions.emplace_back(FirstSite, std::move(Found));
+  }
+
+  void foundGlobal(DeclaratorDecl &Global) override {
+    Globals.emplace_back(Host->Sites.size(), &Global);
+    Mover.move(Global, addSite());
+    Site &Added = Host->Sites.back();
+    Added.Kind =
+        isa<VarDecl>(Global) ? SiteKind::Variable : SiteKind::IndirectFunction;
+    Added.Keys = Keys.ofGlobal(Global);
+    Added.Trace = SourceRoute(View, Global.getLocation()).trace();
+  }
+
+  void foundDeviceCode(const Decl &Declaration) override {
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+      DeviceFunctions.insert(Function->getCanonicalDecl());
+  }
+
+  void foundUpdate(const FunctionDecl &Function,
+                   const VarDecl &Variable) override {
+    if (Variable.hasGlobalStorage())
+      Updates.emplace_back(&Function, &Variable);
+  }
+
+  /// Whether the unit has its code, even if nothing here calls it.
+  bool isExported(const FunctionDecl &Function) const {
+    const FunctionDecl *Definition = Function.getDefinition();
+    return Definition && !isDiscardableGVALinkage(
+                             View.Context.GetGVALinkageForFunction(Definition));
+  }
+
+  void gatherFacts() {
+    Host->HasSharedMemory = hasSharedMemory();
+    if (DeviceFunctions.empty() && Updates.empty())
+      return;
+    ASTNameGenerator Mangler(View.Context);
+    for (const FunctionDecl *Function : DeviceFunctions.takeVector()) {
+      if (!isExported(*Function))
+        continue;
+      if (isa<CXXConstructorDecl, CXXDestructorDecl>(Function))
+        llvm::append_range(Host->ExportedFunctions,
+                           Mangler.getAllManglings(Function));
+      else
+        Host->ExportedFunctions.push_back(Mangler.getName(Function));
+    }
+    for (auto [Function, Variable] : std::exchange(Updates, {}))
+      if (Variable->isExternallyVisible() &&
+          (Function->isUsed() || isExported(*Function)))
+        Host->UpdatedVariables.push_back(Mangler.getName(Variable));
+  }
+
+  void finishUnit() override {
+    findImportedSites(&Labelled);
+    Host->SourceHash = Source.finish();
+    for (const llvm::Triple &Target :
+         View.Context.getLangOpts().OMPTargetTriples)
+      Host->Targets.push_back(Target.getArchName().str());
+    unsigned Version = Host->Settings.SchemeVersion;
+    NameInputGatherer Gatherer(View, Version, hasSharedMemory());
+    KernelDescriber Describer(View, Calls, Labelled, Host->Files.mainFile(),
+                              Version);
+    // Reading a body from a precompiled header can add to both lists.
+    for (size_t I = 0; I < Functions.size(); ++I)
+      describeRegions(Functions[I].first, Functions[I].second, Gatherer,
+                      Describer);
+    for (size_t I = 0; I < Globals.size(); ++I) {
+      auto [Index, Global] = Globals[I];
+      Host->Inputs[Index] = Gatherer.ofGlobal(*Global);
+      if (const auto *Variable = dyn_cast<VarDecl>(Global);
+          Variable && needsDeviceCopy(*Variable))
+        Host->Sites[Index].Symbol = Host->Inputs[Index].Symbol;
+      Host->Sites[Index].Shape = Shapes.ofGlobal(*Global);
+    }
+    gatherFacts();
+    addShapesBehindCasts();
+    Host->Types = std::move(Shapes.Types);
+    for (const auto &[FirstSite, Found] : Functions) {
+      FunctionDecl &Parent = parentOf(*Found.Function);
+      if (isLambdaCallOperator(&Parent) && Parent.isUsed())
+        adoptLambda(Parent, Gatherer.symbolOf(Parent));
+    }
+  }
+
+  bool needsDeviceCopy(const VarDecl &Variable) const {
+    return !hasSharedMemory() &&
+           OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
+               Variable.getMostRecentDecl()) !=
+               OMPDeclareTargetDeclAttr::MT_Link;
+  }
+
+  void addShapesBehindCasts() {
+    UseFinder Finder(View.Context, /*Optimises=*/false);
+    std::vector<const Uses *> Regions;
+    Regions.reserve(MayCast.size());
+    for (const OMPExecutableDirective *Directive : MayCast)
+      Regions.push_back(&Finder.ofRegion(*Directive));
+    for (const Uses *Code : Finder.reachedFrom(Regions))
+      for (const auto &[From, To] : Code->Casts)
+        Shapes.addCastTarget(To);
+  }
+
+  void describeRegions(size_t Index, const FoundFunction &Found,
+                       NameInputGatherer &Gatherer,
+                       KernelDescriber &Describer) {
+    for (const auto &[Region, Key] : llvm::zip(Found.Regions, Keys.of(Found))) {
+      Site Described;
+      Described.Kind = runsOnHost(*Region.Directive) ? SiteKind::ReverseRegion
+                                                     : SiteKind::Region;
+      Described.Keys = Key;
+      Described.Trace = SourceRoute(View, Region.Origin).trace();
+      Described.Captures = capturesOf(Shapes, *Region.Directive);
+      NameInputs Inputs = Gatherer.ofRegion(*Found.Function, Region, Described);
+      if (Inputs.Code.Reaches & (CodeFacts::Cast | CodeFacts::Definition))
+        MayCast.push_back(Region.Directive);
+      auto [Details, Allowed] =
+          Describer.describe(*Found.Function, Region, Inputs.Code);
+      Described.Allowed = Allowed;
+      Described.Call = Details.Call;
+      Inputs.Shown =
+          Host->Settings.ShortNames ? shortNameOf(Details) : Details.Label;
+      Host->Inputs[Index] = std::move(Inputs);
+      Host->Details[Index] = std::move(Details);
+      Host->Sites[Index++] = std::move(Described);
+    }
+  }
+
+  std::shared_ptr<HostJob> Host;
+  Labels &Labelled;
+  StandIns Mover;
+  SourceHash &Source;
+  RegionKeys Keys;
+  ShapeBuilder Shapes;
+  /// The regions that may reach more than their arguments' types tell.
+  std::vector<const OMPExecutableDirective *> MayCast;
+  /// Each with the index of its first site.
+  std::deque<std::pair<size_t, FoundFunction>> Functions;
+  std::vector<std::pair<size_t, const DeclaratorDecl *>> Globals;
+  llvm::SetVector<const FunctionDecl *> DeviceFunctions;
+  std::vector<std::pair<const FunctionDecl *, const VarDecl *>> Updates;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createHostConsumer(CompilerInstance &Compiler,
+                                                std::shared_ptr<HostJob> Host,
+                                                Labels &Labelled) {
+  return std::make_unique<HostConsumer>(Compiler, std::move(Host), Labelled);
+}
+
+} // namespace ompnames

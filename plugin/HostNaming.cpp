@@ -1,0 +1,241 @@
+//===- HostNaming.cpp - Give the host's module its final names ------------===//
+//
+// Code generation leaves a site's symbols under its transient name, whose line
+// is the site's number:
+//
+//   __omp_offloading_<device>_<inode>_scale_l3    the host's copy of site 3
+//   .__omp_offloading_<device>_<inode>_scale_l3.region_id
+//
+// That tells which sites were emitted, under which mangled parent, and how
+// often. Scheme turns each into a hash, and one renaming replaces every
+// transient name in symbols, strings and metadata. This can't be done in the
+// front end, since a salt depends on the symbols that the unit turns out to
+// define.
+//
+//===----------------------------------------------------------------------===//
+
+#include "HostNaming.h"
+#include "HostBitcode.h"
+#include "Remarks.h"
+#include "core/Compat.h"
+#include "core/Hasher.h"
+#include "ir/Entries.h"
+#include "ir/OffloadInfo.h"
+#include "ir/Rename.h"
+#include "naming/Leftovers.h"
+#include "naming/SameCode.h"
+#include "naming/SharedLaunch.h"
+#include "naming/Unit.h"
+#include "naming/VirtualTables.h"
+#include "records/HostAdditions.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Module.h"
+
+namespace ompnames {
+
+using namespace llvm;
+
+namespace {
+
+/// What Clang emitted for one site.
+struct Emission {
+  /// The first of its symbols; null if the site was dead code.
+  const GlobalValue *First = nullptr;
+  /// A constructor's region is emitted twice if its class has a virtual base.
+  SmallVector<GlobalVariable *, 1> RegionIds;
+  /// The host's version of each, which runs where there is no device.
+  SmallVector<const Function *, 1> Bodies;
+  KernelName Name;
+  std::string Spelling;
+};
+
+class HostNamer {
+public:
+  HostNamer(Module &Code, HostJob &Host)
+      : Code(Code), Host(Host), Names(Host.Settings.SchemeVersion,
+                                      identifyUnit(Code, Host), Host.Inputs),
+        Emitted(Host.Sites.size()) {}
+
+  /// Each step up to renameModule() finds its symbols by their transient names.
+  void run() {
+    std::vector<OffloadKey> Keys = readOffloadKeys(Code);
+    Given = nameHostVirtualTables(Code, Keys, Names.unitHash());
+    findEmissions();
+    chooseNames();
+    mergeRepeatedRegions();
+    Keys = finishKeysAndSites(std::move(Keys));
+    separateStaticVariables(Keys);
+    setLinkage();
+    renameModule(
+        Code, Host,
+        [&](const TransientName &Name) { return emissionAt(Name).Spelling; },
+        Names.unitHash());
+    writeOffloadKeys(Code, Keys);
+    warnOfLeftoverNames(Code, Host.Report, Given);
+    warnOfLeftoverPointers(Code, Host.Report, Names.unitHash());
+
+    if (Host.Settings.Manifest)
+      addManifest(Code, Host, Names.unit().Text, Names.unitHash());
+    if (Host.Settings.Anchor)
+      addAnchor(Code, hashOf(Names.unitHash(), Host.SourceHash));
+    attachHandoff(Code,
+                  {Names.unitHash(), std::move(Host.Sites), std::move(Keys),
+                   std::move(Host.Types), std::move(Host.Seen)});
+  }
+
+private:
+  Emission &emissionAt(const TransientName &Name) {
+    assert(Name.Line - 1 < Emitted.size() && "only a site has a stand-in");
+    return Emitted[Name.Line - 1];
+  }
+
+  void findEmissions() {
+    for (GlobalValue &Symbol : Code.global_values()) {
+      auto Name = Host.Transient.findIn(Symbol.getName());
+      if (!Name)
+        continue;
+      Emission &Found = emissionAt(*Name);
+      if (!Found.First) {
+        Found.First = &Symbol;
+        Host.Sites[Name->Line - 1].Parent = Name->Parent.str();
+      }
+      StringRef Stem = Symbol.getName().drop_front(Name->Begin);
+      if (!Symbol.getName().drop_front(Name->End).contains(RegionIdSuffix))
+        continue;
+      Stem = Stem.take_front(Stem.rfind(RegionIdSuffix));
+      Found.RegionIds.push_back(cast<GlobalVariable>(&Symbol));
+      if (const Function *Body = Code.getFunction(Stem))
+        Found.Bodies.push_back(Body);
+    }
+  }
+
+  /// Code that launches a region refers to its ID.
+  static const GlobalValue *launchedSymbol(const Emission &Region) {
+    return Region.RegionIds.empty() ? Region.First : Region.RegionIds.front();
+  }
+
+  void chooseNames() {
+    std::vector<const GlobalValue *> Local;
+    for (size_t I = 0; I < Emitted.size(); ++I)
+      if (Emitted[I].First && Names.isSaltedByUser(Host.Inputs[I]))
+        Local.push_back(launchedSymbol(Emitted[I]));
+    auto StrongUsers = findStrongUsers(Local, Names.version());
+
+    for (size_t I = 0; I < Emitted.size(); ++I) {
+      if (!Emitted[I].First)
+        continue;
+      const Site &Named = Host.Sites[I];
+      const NameInputs &Inputs = Host.Inputs[I];
+      StringRef User = StrongUsers.lookup(launchedSymbol(Emitted[I]));
+      Emitted[I].Name = KernelName::fromHash(
+          Names.nextHash(Named.Parent, Inputs, User),
+          Inputs.Shown.empty() ? Named.Parent : Inputs.Shown,
+          Named.Trace.Site.Line);
+      Emitted[I].Spelling = Emitted[I].Name.str();
+      Given.push_back(Emitted[I].Spelling);
+      if (Host.Settings.Remarks && Named.isRegion())
+        remarkOnName(Host, I, Emitted[I].Name, Names, User);
+    }
+  }
+
+  /// The device emits a region once, so all the host's copies launch that one.
+  void mergeRepeatedRegions() {
+    for (const auto &[Region, Named] : zip(Emitted, Host.Sites))
+      if (!areSameCode(Region.Bodies))
+        Host.Report.report(
+            Severity::Error, Named.Trace,
+            "this compiler makes several different kernels from this target "
+            "region, and only one can be named; compile this file without the "
+            "plugin");
+    DenseMap<const GlobalValue *, GlobalVariable *> FirstIdOf;
+    for (const Emission &Region : Emitted)
+      for (size_t I = 1; I < Region.RegionIds.size(); ++I)
+        FirstIdOf[Region.RegionIds[I]] = Region.RegionIds.front();
+    for (const OffloadEntry &Entry : findEntries(Code))
+      if (FirstIdOf.count(Entry.Address))
+        eraseEntry(Entry);
+    for (Emission &Region : Emitted)
+      while (Region.RegionIds.size() > 1) {
+        GlobalVariable *Repeat = Region.RegionIds.pop_back_val();
+        Repeat->removeDeadConstantUsers();
+        Repeat->replaceAllUsesWith(Region.RegionIds.front());
+        Repeat->eraseFromParent();
+      }
+  }
+
+  /// Gives each key, and the site behind it, the final name.
+  std::vector<OffloadKey> finishKeysAndSites(std::vector<OffloadKey> Found) {
+    auto Resolve = [&](const TransientName &Name) {
+      return Host.Sites[Name.Line - 1].Name = emissionAt(Name).Spelling;
+    };
+    std::vector<OffloadKey> Keys;
+    for (OffloadKey &Key : Found) {
+      std::string Symbol = Key.symbol();
+      auto Transient = Host.Transient.findIn(Symbol);
+      if (Transient && Key.Count > 0)
+        continue;
+      auto Final = Host.Transient.rewrite(Symbol, Resolve, Names.unitHash());
+      bool WholeName = Key.parentIsWholeName();
+      if (Transient)
+        Key.Name = emissionAt(*Transient).Name;
+      if (Final && WholeName)
+        Key.Name.Parent = *Final;
+      Keys.push_back(std::move(Key));
+    }
+    return Keys;
+  }
+
+  /// Clang 14 gives a static variable an entry under its bare name.
+  void separateStaticVariables(MutableArrayRef<OffloadKey> Keys) {
+    std::string Suffix = unitSuffix(Names.unitHash());
+    StringSet<> Renamed;
+    for (const OffloadEntry &Entry : findEntries(Code))
+      if (isa<GlobalVariable>(Entry.Address) &&
+          Entry.Address->hasLocalLinkage() &&
+          !hasPrefix(Entry.name(), KernelPrefix)) {
+        Renamed.insert(Entry.name());
+        appendToVariable(Entry, Suffix);
+      }
+    for (OffloadKey &Key : Keys)
+      if (Key.IsVariable && Renamed.contains(Key.Name.Parent))
+        Key.Name.Parent += Suffix;
+  }
+
+  /// An exported region ID is bound to the first library's, and the runtime
+  /// then launches that library's kernel, on that library's device variables.
+  void setLinkage() {
+    for (GlobalVariable &Symbol : Code.globals())
+      if (Symbol.hasWeakLinkage() && Host.Transient.isPartOf(Symbol.getName()))
+        hideUnlessShared(Symbol);
+    for (const auto &[Region, Named, Inputs] :
+         zip(Emitted, Host.Sites, Host.Inputs))
+      for (GlobalVariable *Id : Region.RegionIds) {
+        if (Names.isOnePerLink(Inputs))
+          Id->setLinkage(GlobalValue::ExternalLinkage);
+        shareLaunches(
+            *Id, Names.identitiesInProcess(Named.Parent, Inputs, Host.Targets));
+      }
+  }
+
+  void hideUnlessShared(GlobalVariable &Symbol) {
+    auto Name = Host.Transient.findIn(Symbol.getName());
+    if (!Name || !is_contained(emissionAt(*Name).RegionIds, &Symbol) ||
+        !Names.exportsId(Host.Inputs[Name->Line - 1]))
+      Symbol.setVisibility(GlobalValue::HiddenVisibility);
+  }
+
+  Module &Code;
+  HostJob &Host;
+  Scheme Names;
+  std::vector<Emission> Emitted;
+  std::vector<std::string> Given;
+};
+
+} // namespace
+
+void nameHostModule(Module &Code, HostJob &Host) {
+  HostNamer(Code, Host).run();
+}
+
+} // namespace ompnames

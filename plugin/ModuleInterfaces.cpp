@@ -1,0 +1,75 @@
+//===- ModuleInterfaces.cpp - Compile a C++20 module from its .pcm --------===//
+
+#include "ModuleInterfaces.h"
+#include "ast/SiteFinder.h"
+#include "core/Compat.h"
+#include "core/Diagnostics.h"
+#include "core/Process.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+static bool readsPrecompiledInput(const CompilerInstance &Compiler) {
+  return llvm::any_of(
+      Compiler.getFrontendOpts().Inputs, [](const FrontendInputFile &Input) {
+        return Input.getKind().getFormat() == InputKind::Precompiled;
+      });
+}
+
+void restoreHostFile(CompilerInstance &Compiler) {
+  if (readsPrecompiledInput(Compiler) &&
+      compat::isDeviceCompile(Compiler.getASTContext().getLangOpts()))
+    setHostBitcode(Compiler,
+                   processArgumentAfter("-fopenmp-host-ir-file-path"));
+}
+
+void setHostBitcode(CompilerInstance &Compiler, StringRef Path) {
+  Compiler.getLangOpts().OMPHostIRFile = Path.str();
+  const_cast<LangOptions &>(Compiler.getASTContext().getLangOpts())
+      .OMPHostIRFile = Path.str();
+}
+
+namespace {
+
+/// A base class, so that it is there before SiteFinder is.
+struct OwnSettings {
+  Options Settings;
+  Paths Files;
+};
+
+class MissingKernelWarner : OwnSettings, public SiteFinder {
+public:
+  MissingKernelWarner(CompilerInstance &Compiler, OwnSettings Given)
+      : OwnSettings(std::move(Given)), SiteFinder(Compiler, Files) {}
+
+private:
+  void foundRegions(FoundFunction Found) override {
+    for (const FoundRegion &Region : Found.Regions)
+      warn(Compiler.getDiagnostics(), Settings, HostOnlyModuleWarning,
+           Region.Origin,
+           "this target region will have no kernel, because Clang compiles a "
+           ".pcm for the host alone; compile the module's source instead");
+  }
+  void foundGlobal(DeclaratorDecl &) override {}
+  void finishUnit() override { findImportedSites(nullptr); }
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> warnOfMissingKernels(CompilerInstance &Compiler,
+                                                  const Options &Settings,
+                                                  const Paths &Files) {
+  const LangOptions &Language = Compiler.getASTContext().getLangOpts();
+  // The host job that device jobs follow only writes bitcode for them.
+  if (!readsPrecompiledInput(Compiler) || compat::isDeviceCompile(Language) ||
+      Compiler.getCodeGenOpts().DisableLLVMPasses ||
+      (Language.OMPTargetTriples.empty() && !processAsksForOffloading()))
+    return nullptr;
+  return std::make_unique<MissingKernelWarner>(Compiler,
+                                               OwnSettings{Settings, Files});
+}
+
+} // namespace ompnames

@@ -1,0 +1,67 @@
+//===- Callables.h - The lambda or functor behind a template's kernel -----===//
+//
+// A library's region stands many layers below the code that its user wrote:
+//
+//   forall([=](int i) { ... });                   // the user's lambda, L
+//   forall<L>(f)  { run(Timed<L>{f}); }           // a functor that wraps it
+//   run<Timed<L>>(g) { loop([=](int i) { g(i); }); }    // and a lambda
+//
+// All layers show in the template arguments of the region's function. So do
+// views and reduction operators, which can be called too but are not the body.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_AST_CALLABLES_H
+#define OMPNAMES_PLUGIN_AST_CALLABLES_H
+
+#include "clang/AST/DeclCXX.h"
+
+namespace ompnames {
+
+/// Whether \p Class is among the template arguments of \p Declaration or of
+/// what surrounds it, at any depth.
+bool isInstantiatedWith(const clang::Decl &Declaration,
+                        const clang::CXXRecordDecl &Class);
+
+/// The operator() that is written in \p Class or in a base, or null.
+const clang::FunctionDecl *callOperatorOf(const clang::CXXRecordDecl &Class);
+
+class Callables {
+public:
+  explicit Callables(const clang::SourceManager &Sources) : Sources(Sources) {}
+
+  struct Choices {
+    /// The class of the body that the regions run, or null.
+    const clang::CXXRecordDecl *Innermost = nullptr;
+    /// A lambda that does more than call it, and may be the user's too.
+    const clang::CXXRecordDecl *User = nullptr;
+  };
+
+  Choices behind(const clang::FunctionDecl &Function);
+
+private:
+  /// From the likeliest to be a kernel's body to the least.
+  enum class Form { Lambda, Procedure, Computation, None };
+  /// From the likeliest to be the user's to the least.
+  enum class Home { MainFile, Header, SystemHeader };
+
+  struct Candidate {
+    const clang::CXXRecordDecl *Class = nullptr;
+    Form Is = Form::None;
+    Home In = Home::SystemHeader;
+    const clang::CXXRecordDecl *User = nullptr;
+  };
+
+  Home homeOf(const clang::Decl &Declaration) const;
+  Candidate asCandidate(const clang::CXXRecordDecl &Class) const;
+  Candidate amongArguments(const clang::Decl &Declaration, unsigned Depth);
+  Candidate within(const clang::CXXRecordDecl &Class, unsigned Depth);
+  static bool wraps(const Candidate &Outer, const Candidate &Inner);
+
+  const clang::SourceManager &Sources;
+  llvm::DenseMap<const clang::Decl *, Candidate> Known;
+};
+
+} // namespace ompnames
+
+#endif

@@ -1,0 +1,120 @@
+//===- Callers.cpp - The user's call that leads to a template's kernel ----===//
+
+#include "ast/Callers.h"
+#include "ast/Callables.h"
+#include "ast/Statements.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+static const FunctionDecl *functionAround(const DeclContext *Scope) {
+  while (Scope && !isa<FunctionDecl>(Scope))
+    Scope = Scope->getParent();
+  return cast_or_null<FunctionDecl>(Scope);
+}
+
+static ArrayRef<const Expr *> argumentsOf(const Stmt &Node) {
+  if (const auto *Call = dyn_cast<CallExpr>(&Node))
+    return {Call->getArgs(), Call->getNumArgs()};
+  if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Node))
+    return {Construction->getArgs(), Construction->getNumArgs()};
+  if (const auto *List = dyn_cast<InitListExpr>(&Node))
+    return {List->getInits(), List->getNumInits()};
+  return {};
+}
+
+void Callers::noteFirstUse(const Decl &Used, const DeclContext &User) {
+  const auto *Function = dyn_cast<FunctionDecl>(&Used);
+  if (Function && Function->getTemplatedKind() != FunctionDecl::TK_NonTemplate)
+    FirstUsers.try_emplace(Function->getCanonicalDecl(), &User);
+}
+
+const Expr *Callers::callIn(const FunctionDecl &User,
+                            const Decl &CalleeOrClosure) {
+  auto Index = [&](Stmt &Node) {
+    const auto *Call = dyn_cast<CallExpr>(&Node);
+    const auto *Construction = dyn_cast<CXXConstructExpr>(&Node);
+    const Decl *Callee = Call           ? Call->getCalleeDecl()
+                         : Construction ? Construction->getConstructor()
+                                        : nullptr;
+    if (!Callee)
+      return;
+    Calls.try_emplace({&User, Callee->getCanonicalDecl()}, cast<Expr>(&Node));
+    for (const Expr *Argument : argumentsOf(Node))
+      if (const auto *Class = Argument->getType()->getAsCXXRecordDecl();
+          Class && Class->isLambda())
+        Calls.try_emplace({&User, Class}, cast<Expr>(&Node));
+  };
+  if (Searched.insert(&User).second)
+    forEachStatementOf(User, Index);
+  return Calls.lookup({&User, CalleeOrClosure.getCanonicalDecl()});
+}
+
+const Expr *Callers::find(const FunctionDecl &Function,
+                          const CXXRecordDecl &Callable) {
+  llvm::SmallPtrSet<const Decl *, 8> Seen;
+  for (const FunctionDecl *Layer = &Function; Seen.insert(Layer).second;) {
+    const FunctionDecl *Outer = functionAround(Layer->getParent());
+    if (Outer && isInstantiatedWith(*Outer, Callable)) {
+      Layer = Outer;
+      continue;
+    }
+    const FunctionDecl *User =
+        functionAround(FirstUsers.lookup(Layer->getCanonicalDecl()));
+    if (!User)
+      break;
+    if (!isInstantiatedWith(*User, Callable))
+      return callIn(*User, *Layer);
+    Layer = User;
+  }
+  // A precompiled header keeps no users.
+  const FunctionDecl *Author = functionAround(Callable.getParent());
+  return Author ? callIn(*Author, Callable) : nullptr;
+}
+
+/// Sees through std::string, std::string_view and a wrapper like Name("x").
+static const StringLiteral *literalBehind(const Expr *Value) {
+  while (true) {
+    const Expr *Bare = Value->IgnoreImplicit()->IgnoreParenCasts();
+    if (const auto *Literal = dyn_cast<StringLiteral>(Bare))
+      return Literal;
+    ArrayRef<const Expr *> Arguments = argumentsOf(*Bare);
+    // "x"s has the length too.
+    size_t Given = isa<UserDefinedLiteral>(Bare)
+                       ? std::min<size_t>(Arguments.size(), 1)
+                       : llvm::count_if(Arguments, [](const Expr *Each) {
+                           return !isa<CXXDefaultArgExpr>(Each);
+                         });
+    // What getenv("x") or strlen("x") returns is not that text.
+    if (Given == 1 &&
+        (Bare->getType()->isRecordType() || isa<InitListExpr>(Bare)))
+      Bare = Arguments.front();
+    if (Bare == Value)
+      return nullptr;
+    Value = Bare;
+  }
+}
+
+StringRef Callers::titleOf(const Expr &Call,
+                           const CXXRecordDecl &Callable) const {
+  for (const Expr *Argument : argumentsOf(Call)) {
+    // The string in Print{"x"} is the functor's own business.
+    if (const auto *Class = Argument->getType()->getAsCXXRecordDecl();
+        Class && (declaresSameEntity(Class, &Callable) ||
+                  isInstantiatedWith(*Class, Callable)))
+      continue;
+    const StringLiteral *Literal = literalBehind(Argument);
+    if (!Literal || Literal->getCharByteWidth() != 1 || !Literal->getLength())
+      continue;
+    if (std::none_of(Literal->tokloc_begin(), Literal->tokloc_end(),
+                     [&](SourceLocation Part) {
+                       return View.isBuildDependent(Part, Literal->getString());
+                     }))
+      return Literal->getString().split('\0').first;
+  }
+  return "";
+}
+
+} // namespace ompnames

@@ -1,0 +1,225 @@
+//===- Describer.cpp - Describe a kernel as its author knows it -----------===//
+
+#include "authors/Describer.h"
+#include "ast/Labels.h"
+#include "ast/Parents.h"
+#include "ast/Statements.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+KernelDescriber::KernelDescriber(const SourceView &View, Callers &Calls,
+                                 Labels &Labelled, StringRef MainFile,
+                                 unsigned SchemeVersion)
+    : View(View), Calls(Calls), Labelled(Labelled),
+      MainFile(llvm::sys::path::filename(MainFile)),
+      Statements(View.Context, Labelled), Bodies(View.Sources),
+      Ids(View, Identities::Style::ByScope),
+      Code(View, CodeContext::Purpose::Comparing, SchemeVersion),
+      Uncorrected(View, CodeContext::Purpose::Comparing, 2) {}
+
+/// For a lambda outside any function, the variable that it initialises.
+static const NamedDecl &authorOf(FunctionDecl &Function) {
+  const FunctionDecl &Parent = parentOf(Function);
+  if (isLambdaCallOperator(&Parent))
+    if (const auto *Initialised = dyn_cast_or_null<NamedDecl>(
+            cast<CXXMethodDecl>(Parent).getParent()->getLambdaContextDecl()))
+      return *Initialised;
+  return Parent;
+}
+
+/// Has no template arguments, which can run to thousands of characters.
+const std::string &KernelDescriber::nameOf(const NamedDecl &Owner) {
+  auto [Slot, IsNew] = Names.try_emplace(&Owner);
+  if (!IsNew)
+    return Slot->second;
+  const auto *Function = dyn_cast<FunctionDecl>(&Owner);
+  SmallVector<std::string, 4> Parts;
+  if (Function && isLambdaCallOperator(Function))
+    Parts.emplace_back("lambda");
+  else if (isa<CXXConstructorDecl, CXXDestructorDecl>(Owner))
+    Parts.push_back((isa<CXXDestructorDecl>(Owner) ? "~" : "") +
+                    cast<CXXMethodDecl>(Owner).getParent()->getNameAsString());
+  else
+    Parts.push_back(Owner.getDeclName().isEmpty() ? "functor"
+                                                  : Owner.getNameAsString());
+  for (const DeclContext *Scope = Owner.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Named = dyn_cast<NamedDecl>(Scope);
+        Named && Named->getIdentifier() && !Scope->isInlineNamespace())
+      Parts.push_back(Named->getName().str());
+  return Slot->second = llvm::join(llvm::reverse(Parts), "::");
+}
+
+/// The name at the root of `y[i].z`, `*y` or `y(i)`.
+static const ValueDecl *variableBehind(const Expr *Place) {
+  while (Place) {
+    Place = Place->IgnoreParenCasts();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Place))
+      return Name->getDecl();
+    if (const auto *Member = dyn_cast<MemberExpr>(Place);
+        Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenCasts()))
+      return Member->getMemberDecl();
+    if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Place))
+      Place = Operator->getArg(0);
+    else
+      Place = Place->children().empty()
+                  ? nullptr
+                  : dyn_cast_or_null<Expr>(*Place->child_begin());
+  }
+  return nullptr;
+}
+
+/// The first variable from outside that \p Body assigns to. That tells most
+/// neighbours apart, and few edits change it.
+static StringRef outputOf(Stmt *Body) {
+  llvm::SmallPtrSet<const Decl *, 8> Locals;
+  StringRef Output;
+  forEachStatement(Body, [&](Stmt &Node) {
+    if (!Output.empty())
+      return;
+    if (const auto *Group = dyn_cast<DeclStmt>(&Node))
+      Locals.insert(Group->decl_begin(), Group->decl_end());
+    const auto *Binary = dyn_cast<BinaryOperator>(&Node);
+    const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Node);
+    const ValueDecl *Target = variableBehind(
+        Binary && Binary->isAssignmentOp()       ? Binary->getLHS()
+        : Operator && Operator->isAssignmentOp() ? Operator->getArg(0)
+                                                 : nullptr);
+    if (Target && Target->getIdentifier() && !Locals.contains(Target))
+      Output = Target->getName();
+  });
+  return Output;
+}
+
+/// The user's label at the call goes before a library's at the directive.
+Marks KernelDescriber::marksOf(const FunctionDecl &Function,
+                               const FoundRegion &Region,
+                               const CXXRecordDecl *Callable,
+                               const Expr *Call) const {
+  Marks Marked;
+  if (isLambdaCallOperator(&Function))
+    Marked = Statements.of(*cast<CXXMethodDecl>(Function).getParent());
+  Marked.add(Labelled.at(Region.Origin));
+  if (Callable)
+    Marked.add(Statements.of(*Callable));
+  if (Call)
+    Marked.add(Statements.of(*Call));
+  return Marked;
+}
+
+/// In `solve(op)` that has `forall("predict", [=] { x = op(x); })`, the body is
+/// the lambda to which the user gave a name.
+const CXXRecordDecl *KernelDescriber::bodyOf(const FunctionDecl &Function) {
+  auto HasName = [&](const CXXRecordDecl &Class) {
+    const Expr *Call = Calls.find(Function, Class);
+    return !Statements.of(Class).Label.empty() ||
+           (Call && !(Statements.of(*Call).Label.empty() &&
+                      Calls.titleOf(*Call, Class).empty()));
+  };
+  auto [Innermost, User] = Bodies.behind(Function);
+  return User && !HasName(*Innermost) && HasName(*User) ? User : Innermost;
+}
+
+/// The hash of code numbers variables by their first use, so to it `a - b` is
+/// `b - a`. Only their names tell which are passed.
+static uint64_t capturedNames(const OMPExecutableDirective &Directive,
+                              const CXXRecordDecl *Callable) {
+  Hasher Names;
+  llvm::SmallSetVector<const CXXRecordDecl *, 4> Closures;
+  auto AddClosure = [&](const CXXRecordDecl *Class) {
+    if (Class && Class->isLambda())
+      Closures.insert(Class);
+  };
+  auto AddAll = [&](auto Captures, auto IsVariable) {
+    for (const auto &Each : Captures)
+      if (IsVariable(Each) && Each.getCapturedVar()->getIdentifier()) {
+        const ValueDecl *Variable = Each.getCapturedVar();
+        Names.add(Variable->getName());
+        AddClosure(
+            Variable->getType().getNonReferenceType()->getAsCXXRecordDecl());
+      }
+  };
+  AddClosure(Callable);
+  AddAll(Directive.getCapturedStmt(llvm::omp::OMPD_target)->captures(),
+         [](const CapturedStmt::Capture &Each) {
+           return Each.capturesVariable() || Each.capturesVariableByCopy();
+         });
+  for (size_t Index = 0; Index != Closures.size(); ++Index)
+    AddAll(Closures[Index]->captures(),
+           [](const LambdaCapture &Each) { return Each.capturesVariable(); });
+  return Names.finish();
+}
+
+/// `diff` compares this with what earlier releases stored. So the corrections
+/// of scheme 3 show only in the bits that it can leave out.
+uint64_t KernelDescriber::hashOfCode(const FoundRegion &Region,
+                                     const CodeFacts &Named,
+                                     uint64_t Captures) {
+  // Without these the two hashes cover the same, so one will do.
+  CodeFacts Text = Named.Reaches & (CodeFacts::FileName | CodeFacts::Definition)
+                       ? Code.ofRegion(*Region.Directive, Region.Origin)
+                       : Named;
+  uint64_t Hash = hashOf(Text.Hash, Captures);
+  if (!(Text.Reaches & CodeFacts::Correction))
+    return Hash;
+  uint64_t Earlier = hashOf(
+      Uncorrected.ofRegion(*Region.Directive, Region.Origin).Hash, Captures);
+  return (Earlier & ~CorrectedCodeBits) | (Hash & CorrectedCodeBits);
+}
+
+std::pair<KernelDetails, WarningSet>
+KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
+                          const CodeFacts &Named) {
+  KernelDetails Kernel;
+  const CXXRecordDecl *Callable = bodyOf(Function);
+  const Expr *Call = Callable ? Calls.find(Function, *Callable) : nullptr;
+  const NamedDecl *Author = &authorOf(Function);
+  Stmt *Body = Region.Directive->getRawStmt();
+  if (Callable) {
+    bool IsLambda = Callable->isLambda();
+    Author =
+        IsLambda ? &authorOf(*Callable->getLambdaCallOperator()) : Callable;
+    // A functor has one kernel, and its name tells it from the others.
+    Body = IsLambda ? Callable->getLambdaCallOperator()->getBody() : nullptr;
+    Kernel.Source =
+        View.pointAt(View.Sources.getFileLoc(Callable->getLocation()));
+  }
+  if (Call) {
+    Kernel.Call = View.pointAt(View.Sources.getFileLoc(Call->getExprLoc()));
+    Kernel.Title = Calls.titleOf(*Call, *Callable).str();
+  }
+  Marks Marked = marksOf(Function, Region, Callable, Call);
+  Kernel.Label = Marked.Label.str();
+  Kernel.Function = nameOf(*Author);
+
+  StringRef Given = Kernel.Label.empty() ? Kernel.Title : Kernel.Label;
+  Kernel.Identity =
+      hashOf(Ids.ofDecl(Function), Given, Given.empty() ? outputOf(Body) : "",
+             Author->isExternallyVisible() ? "" : MainFile);
+  Kernel.Ordinal = Ordinals[Kernel.Identity]++;
+  Kernel.Code =
+      hashOfCode(Region, Named, capturedNames(*Region.Directive, Callable));
+  return {std::move(Kernel), Marked.Allowed};
+}
+
+std::string shortNameOf(const KernelDetails &Kernel) {
+  constexpr size_t MaxTitle = 64;
+  if (!Kernel.Label.empty())
+    return Kernel.Label;
+  if (StringRef Title = StringRef(Kernel.Title).take_front(MaxTitle);
+      llvm::any_of(Title, llvm::isAlnum))
+    return ((llvm::isDigit(Title.front()) ? "_" : "") + Title).str();
+  auto [Scope, Own] = StringRef(Kernel.Function).rsplit("::");
+  if (Own == "operator()")
+    std::tie(Scope, Own) = Scope.rsplit("::");
+  return (Own.empty() ? Scope : Own).str();
+}
+
+} // namespace ompnames

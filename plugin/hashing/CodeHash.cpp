@@ -1,0 +1,126 @@
+//===- CodeHash.cpp - Hash a region's code, and all that it reaches -------===//
+
+#include "hashing/CodeHash.h"
+#include "hashing/Body.h"
+#include "hashing/Conditionals.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+/// A directive's own end is that of its pragma.
+static SourceLocation endOf(const Stmt &Region) {
+  const Stmt *Last = &Region;
+  while (const auto *Directive = dyn_cast<OMPExecutableDirective>(Last)) {
+    if (!Directive->hasAssociatedStmt())
+      break;
+    Last = Directive->getRawStmt();
+  }
+  return Last->getEndLoc();
+}
+
+CodeFacts CodeHasher::ofRegion(const OMPExecutableDirective &Directive,
+                               SourceLocation Origin) {
+  Piece Region(Unit);
+  Region.IsInstantiated = isInInstantiation(
+      Directive.getInnermostCapturedStmt()->getCapturedDecl());
+  Body Text(Region);
+  // A captured variable is an argument, even if it is a global.
+  for (const CapturedStmt::Capture &Each :
+       Directive.getCapturedStmt(llvm::omp::OMPD_target)->captures())
+    if (Each.capturesVariable() || Each.capturesVariableByCopy())
+      if (const VarDecl *Variable = Each.getCapturedVar();
+          !OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(Variable))
+        Text.declare(*Variable);
+  Text.walk(&Directive);
+  describeSource(Region, {Origin, endOf(Directive)});
+  return finish(Region);
+}
+
+CodeFacts CodeHasher::ofDeclaration(const Decl &Declaration) {
+  Piece Use(Unit);
+  Use.referTo(&Declaration);
+  return finish(Use);
+}
+
+uint64_t CodeHasher::ofCapturedTypes(const OMPExecutableDirective &Directive) {
+  Piece Types(Unit);
+  for (const FieldDecl *Argument :
+       Directive.getCapturedStmt(llvm::omp::OMPD_target)
+           ->getCapturedRecordDecl()
+           ->fields())
+    for (QualType Type = Argument->getType(); !Type.isNull();
+         Type = Type->getPointeeType())
+      Types.referToObject(Type);
+  return finish(Types).Hash;
+}
+
+uint64_t CodeHasher::ofText(ArrayRef<SourceRange> Ranges) {
+  Piece Text(Unit);
+  for (SourceRange Range : Ranges)
+    describeSkippedText(Text, Range);
+  return finish(Text).Hash;
+}
+
+uint64_t CodeHasher::ofFileAround(SourceLocation Place) {
+  const SourceManager &Sources = Unit.View.Sources;
+  FileID File = Sources.getFileID(Sources.getExpansionLoc(Place));
+  auto [Hash, IsNew] = Files.try_emplace(Sources.getBufferData(File).data());
+  if (IsNew)
+    Hash->second = hashFile(Unit.View, File);
+  return Hash->second;
+}
+
+static void describePiece(Piece &Code, Piece::Reference Target) {
+  using Range = decltype(CodeContext::Texts)::value_type;
+  using MacroAt = decltype(CodeContext::Macros)::value_type;
+  const void *At = Target.first;
+  switch (static_cast<Piece::Kind>(Target.second)) {
+  case Piece::OfDeclaration:
+    return describeDeclaration(Code, *static_cast<const Decl *>(At));
+  case Piece::OfType:
+    return describeType(Code, *static_cast<const Type *>(At));
+  case Piece::OfLayout:
+    return describeLayout(Code, *static_cast<const RecordDecl *>(At));
+  case Piece::OfMacro:
+    return describeMacro(Code, *static_cast<const IdentifierInfo *>(At));
+  case Piece::OfMacroInForce: {
+    auto [Name, Place] = *static_cast<const MacroAt *>(At);
+    return describeMacroInForce(Code, *Name, Place);
+  }
+  case Piece::OfText:
+    auto [Begin, End] = *static_cast<const Range *>(At);
+    return describeConditionalText(Code, {Begin, End});
+  }
+}
+
+void CodeHasher::link(HashNode &Node, const Piece &Described) {
+  Node.Hash = Described.Hash.finish();
+  Node.Flags = Described.Reaches;
+  for (const auto &[Target, Place] : Described.References) {
+    HashNode *&Next = Known[Target];
+    if (!Next) {
+      Next = &Nodes.emplace_back();
+      Undescribed.push_back(Target);
+    }
+    Node.Edges.push_back(Next);
+  }
+}
+
+CodeFacts CodeHasher::finish(const Piece &Root) {
+  HashNode Top;
+  link(Top, Root);
+  while (!Undescribed.empty()) {
+    Piece::Reference Next = Undescribed.back();
+    Undescribed.pop_back();
+    Piece Code(Unit);
+    describePiece(Code, Next);
+    link(*Known[Next], Code);
+  }
+  foldGraph(Top);
+  return {Top.Hash, Top.Flags};
+}
+
+} // namespace ompnames

@@ -1,0 +1,142 @@
+//===- Conditionals.cpp - Hash text that only the device may compile ------===//
+
+#include "hashing/Conditionals.h"
+#include "core/Compat.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+/// Comments, spaces and line endings don't count.
+static void forEachRawToken(const SourceView &View, SourceRange Range,
+                            llvm::function_ref<void(Token &)> Visit) {
+  auto [File, Offset] = View.Sources.getDecomposedLoc(Range.getBegin());
+  StringRef Text = View.Sources.getBufferData(File);
+  Lexer Raw(View.Sources.getLocForStartOfFile(File), View.Lexer.getLangOpts(),
+            Text.begin(), Text.begin() + Offset, Text.end());
+  Token Next;
+  for (Raw.LexFromRawLexer(Next);
+       Next.isNot(tok::eof) && Next.getLocation() < Range.getEnd();
+       Raw.LexFromRawLexer(Next))
+    Visit(Next);
+}
+
+/// Adds the token, and returns its name if a macro has ever had that.
+static const IdentifierInfo *addToken(Piece &Code, const Token &Next) {
+  SmallString<64> Buffer;
+  Code.add(Code.View.Lexer.getSpelling(Next, Buffer));
+  // Reserved names are the compiler's, and some tell of -O.
+  const IdentifierInfo *Name = Next.getIdentifierInfo();
+  return Name && Name->hadMacroDefinition() && !hasPrefix(Name->getName(), "_")
+             ? Name
+             : nullptr;
+}
+
+static const MacroInfo *definitionAt(Preprocessor &Lexer,
+                                     const IdentifierInfo &Name,
+                                     SourceLocation Place) {
+  return Lexer.getMacroDefinitionAtLoc(&Name, Place).getMacroInfo();
+}
+
+/// Scheme 2 takes every definition that a macro has had in the unit, even after
+/// the text that uses it.
+static void referToMacro(Piece &Code, const IdentifierInfo &Name,
+                         SourceLocation Place) {
+  if (Place.isInvalid() || !Code.corrects())
+    Code.refer(&Name, Piece::OfMacro);
+  else if (definitionAt(Code.View.Lexer, Name, Place))
+    Code.refer(&*Code.Unit.Macros.insert({&Name, Place}).first,
+               Piece::OfMacroInForce);
+}
+
+/// The macros that it names count as they are at \p Place, if that is valid.
+static void addDefinition(Piece &Code, const MacroInfo *Macro,
+                          SourceLocation Place = {}) {
+  if (!Macro)
+    return;
+  Code.add(Macro->getNumTokens());
+  for (const IdentifierInfo *Parameter : Macro->params())
+    Code.add(Parameter->getName());
+  for (const Token &Each : Macro->tokens())
+    if (const IdentifierInfo *Name = addToken(Code, Each))
+      referToMacro(Code, *Name, Place);
+}
+
+void describeMacroInForce(Piece &Code, const IdentifierInfo &Name,
+                          SourceLocation Place) {
+  addDefinition(Code, definitionAt(Code.View.Lexer, Name, Place), Place);
+}
+
+void describeMacro(Piece &Code, const IdentifierInfo &Name) {
+  Preprocessor &Lexer = Code.View.Lexer;
+  // One from a module has no history.
+  const MacroInfo *Latest = Lexer.getMacroInfo(&Name);
+  addDefinition(Code, Latest);
+  for (const MacroDirective *Each = Lexer.getLocalMacroDirectiveHistory(&Name);
+       Each; Each = Each->getPrevious())
+    if (const auto *Defined = dyn_cast<DefMacroDirective>(Each);
+        Defined && Defined->getInfo() != Latest)
+      addDefinition(Code, Defined->getInfo());
+}
+
+static void addText(Piece &Code, SourceRange Range, bool WithLaterMacros) {
+  Preprocessor &Lexer = Code.View.Lexer;
+  llvm::SmallPtrSet<const IdentifierInfo *, 8> NamedMacros;
+  forEachRawToken(Code.View, Range, [&](Token &Next) {
+    if (Next.is(tok::raw_identifier))
+      Lexer.LookUpIdentifierInfo(Next);
+    const IdentifierInfo *Name = addToken(Code, Next);
+    if (!Name || !NamedMacros.insert(Name).second)
+      return;
+    if (const MacroInfo *Macro = definitionAt(Lexer, *Name, Range.getBegin()))
+      addDefinition(Code, Macro,
+                    WithLaterMacros ? SourceLocation() : Range.getBegin());
+    else if (WithLaterMacros)
+      Code.refer(Name, Piece::OfMacro);
+  });
+}
+
+void describeSkippedText(Piece &Code, SourceRange Range) {
+  // A macro that it defines may use one that is defined only later.
+  addText(Code, Range, /*WithLaterMacros=*/true);
+}
+
+void describeConditionalText(Piece &Code, SourceRange Range) {
+  const SourceManager &Sources = Code.View.Sources;
+  auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
+  auto [LastFile, End] = Sources.getDecomposedLoc(Range.getEnd());
+  if (File != LastFile)
+    return;
+  for (StringRef Text = Sources.getBufferData(File).slice(Begin, End);
+       !Text.empty();) {
+    Text = Text.split('#').second.ltrim(" \t");
+    if (hasPrefix(Text, "if"))
+      return addText(Code, Range, /*WithLaterMacros=*/false);
+  }
+}
+
+void describeSource(Piece &Code, SourceRange Body) {
+  const SourceManager &Sources = Code.View.Sources;
+  SourceRange Range = Sources.getExpansionRange(Body).getAsRange();
+  if (Code.Unit.IsForPairing || Range.isInvalid())
+    return;
+  if (Sources.isInMainFile(Range.getBegin()))
+    Code.Reaches |= CodeFacts::MainFile;
+  // All instantiations of a template share the piece.
+  Code.refer(&*Code.Unit.Texts.insert({Range.getBegin(), Range.getEnd()}).first,
+             Piece::OfText);
+}
+
+uint64_t hashFile(const SourceView &View, FileID File) {
+  Hasher Hash;
+  SmallString<64> Buffer;
+  forEachRawToken(
+      View,
+      {View.Sources.getLocForStartOfFile(File),
+       View.Sources.getLocForEndOfFile(File)},
+      [&](Token &Next) { Hash.add(View.Lexer.getSpelling(Next, Buffer)); });
+  return Hash.finish();
+}
+
+} // namespace ompnames

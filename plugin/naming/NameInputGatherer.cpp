@@ -1,0 +1,96 @@
+//===- NameInputGatherer.cpp - Gather what goes into a site's name --------===//
+
+#include "naming/NameInputGatherer.h"
+#include "ast/Parents.h"
+#include "naming/Scheme.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "llvm/Support/Path.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+static Sharing sharingOf(GVALinkage Linkage, const ValueDecl &Definition) {
+  if (Linkage == GVA_Internal || Definition.isWeak())
+    return Sharing::UnitLocal;
+  return Linkage == GVA_StrongExternal ? Sharing::Unique : Sharing::Shared;
+}
+
+static Sharing sharingOf(const ASTContext &Context,
+                         const FunctionDecl &Function) {
+  // C and GNU inline functions may differ from their external definition.
+  if (Function.isInlined() &&
+      (!Context.getLangOpts().CPlusPlus || Function.hasAttr<GNUInlineAttr>()))
+    return Sharing::UnitLocal;
+  return sharingOf(Context.GetGVALinkageForFunction(&Function), Function);
+}
+
+NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
+                                       const FoundRegion &Region,
+                                       const Site &Described) {
+  const FunctionDecl &Parent = parentOf(Function);
+  NameInputs Inputs;
+  Inputs.Share = sharingOf(View.Context, Parent);
+  // A generic lambda of an inline function, called with a type of this unit.
+  if (Inputs.Share == Sharing::Shared && !Function.isExternallyVisible())
+    Inputs.Share = Sharing::UnitLocal;
+
+  Inputs.IsInline = Inputs.Share == Sharing::Shared ||
+                    (Parent.isInlined() && Function.isExternallyVisible() &&
+                     !Parent.isWeak());
+
+  Hasher Key;
+  Key.add(SourceRoute(View, Region.Origin)
+              .within(routeToBody(View, Parent))
+              .route(),
+          Described.Trace.Site.Line);
+  for (const DeclContext *Scope = &Function; Scope != &Parent;
+       Scope = Scope->getParent())
+    if (const auto *Lambda = dyn_cast<FunctionDecl>(Scope))
+      if (const auto *Arguments = Lambda->getTemplateSpecializationArgs())
+        Key.add(Ids.ofArguments(Arguments->asArray()));
+  for (const Capture &Captured : Described.Captures)
+    Key.add(Captured.Name);
+  Inputs.SiteKey = Key.finish();
+  Inputs.Ordinal = Ordinals[{&Parent, Inputs.SiteKey}]++;
+
+  Inputs.Owner = Ids.ofDecl(Parent);
+  Inputs.Code = Code.ofRegion(*Region.Directive, Region.Origin);
+  // Where the unit has the callees' bodies, it needn't guess what they use.
+  constexpr unsigned AnyState = CodeFacts::UnitState | CodeFacts::SharedState |
+                                CodeFacts::LibraryState |
+                                CodeFacts::SharedUser | CodeFacts::LibraryUser;
+  if (sharesLaunch(Inputs) && Inputs.Code.Reaches & CodeFacts::Definition &&
+      !(WithDefinitions.ofRegion(*Region.Directive, Region.Origin).Reaches &
+        AnyState))
+    Inputs.Code.Reaches &= ~CodeFacts::SharedUser;
+  if (sharesLaunch(Inputs))
+    Inputs.Arguments = Code.ofCapturedTypes(*Region.Directive);
+  // Preprocessed input is one file, and full of paths.
+  if (sharesLaunch(Inputs) || isKnownByHeader(Inputs))
+    Inputs.Header =
+        View.IsPreprocessed
+            ? hashOf(llvm::sys::path::filename(Described.Trace.Site.File))
+            : Code.ofFileAround(Region.Origin);
+  return Inputs;
+}
+
+NameInputs NameInputGatherer::ofGlobal(const DeclaratorDecl &Global) {
+  NameInputs Inputs;
+  Inputs.Symbol = symbolOf(Global);
+  if (const auto *Variable = dyn_cast<VarDecl>(&Global))
+    Inputs.Share =
+        sharingOf(View.Context.GetGVALinkageForVariable(Variable), *Variable);
+  // Each unit defines a strong pointer to an indirect function, even an inline.
+  else if (sharingOf(View.Context,
+                     *cast<FunctionDecl>(Global).getMostRecentDecl()) ==
+           Sharing::Unique)
+    Inputs.Share = Sharing::Unique;
+  Inputs.Owner = hashOf(Inputs.Symbol);
+  Inputs.Code = Code.ofDeclaration(Global);
+  return Inputs;
+}
+
+} // namespace ompnames

@@ -1,0 +1,43 @@
+//===- NameInputGatherer.h - Gather what goes into a site's name ----------===//
+
+#ifndef OMPNAMES_PLUGIN_NAMING_NAMEINPUTGATHERER_H
+#define OMPNAMES_PLUGIN_NAMING_NAMEINPUTGATHERER_H
+
+#include "ast/Identities.h"
+#include "ast/SiteFinder.h"
+#include "core/Site.h"
+#include "hashing/CodeHash.h"
+#include <map>
+
+namespace ompnames {
+
+/// For use at the end of the unit, when linkage is settled.
+class NameInputGatherer {
+public:
+  NameInputGatherer(const SourceView &View, unsigned SchemeVersion,
+                    bool HasSharedMemory)
+      : View(View), Ids(View, Identities::Style::ByNumber),
+        Code(View, CodeContext::Purpose::Naming, SchemeVersion,
+             HasSharedMemory),
+        WithDefinitions(View, CodeContext::Purpose::Comparing, SchemeVersion,
+                        HasSharedMemory) {}
+
+  /// Regions must come in source order.
+  NameInputs ofRegion(clang::FunctionDecl &Function, const FoundRegion &Region,
+                      const Site &Described);
+  NameInputs ofGlobal(const clang::DeclaratorDecl &Global);
+
+  std::string symbolOf(const clang::Decl &Declaration) {
+    return Code.symbolOf(Declaration);
+  }
+
+private:
+  const SourceView &View;
+  Identities Ids;
+  CodeHasher Code, WithDefinitions;
+  std::map<std::pair<const clang::Decl *, uint64_t>, unsigned> Ordinals;
+};
+
+} // namespace ompnames
+
+#endif

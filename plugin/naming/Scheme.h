@@ -1,0 +1,110 @@
+//===- Scheme.h - The formula of a name -----------------------------------===//
+//
+// Two kernels may share a name only if they are the same code over the same
+// state. So a name hashes where its region stands and the code that it reaches.
+// Where that can't settle the matter, it also gets a salt for its unit:
+//
+//   static int calls;                      // each unit has its own
+//   inline int count() {
+//   #pragma omp target                     // the same code, other state
+//     ++calls;
+//   }
+//
+// In scheme 3, the first row that fits decides:
+//
+//   The region                            isSalted  exportsId  sharesLaunch
+//   uses a static device variable         yes       no         no
+//   is in a static or weak function       yes       no         no
+//   is in a C inline function             yes       no         as below
+//   is in an ordinary function            no        no         no
+//   is in an inline function or a template, and
+//     uses a hidden device variable       no        no         no
+//     may use an exported one             no        yes        yes
+//     calls a hidden function elsewhere   no        no         no
+//     does none of these                  no        yes        no
+//
+// Scheme 2 differs in that a header's static function has no salt if it
+// isKnownByHeader, and in what hashing/Corrections.h adds to the code's hash.
+//
+// Any change here changes users' names: see docs/internals/naming.md.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPNAMES_PLUGIN_NAMING_SCHEME_H
+#define OMPNAMES_PLUGIN_NAMING_SCHEME_H
+
+#include "core/NameInputs.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace ompnames {
+
+/// Whether a program and its libraries must launch one kernel for the region,
+/// because each image has a copy of a variable that it may use.
+bool sharesLaunch(const NameInputs &Site);
+/// Whether scheme 2 hashes the region's header in place of a salt.
+bool isKnownByHeader(const NameInputs &Site);
+
+/// What tells this unit from the others in a link.
+struct UnitId {
+  enum class Origin { Option, Symbol, Source };
+  Origin From = Origin::Source;
+  std::string Text;
+  /// The main file after prefix maps: as the command gives it, and in full.
+  std::string GivenPath;
+  std::string FullPath;
+};
+
+class Scheme {
+public:
+  Scheme(unsigned Version, UnitId Unit, llvm::ArrayRef<NameInputs> Sites);
+
+  unsigned version() const { return Version; }
+  const UnitId &unit() const { return Unit; }
+  /// Stands for the unit in the symbols of its own device variables.
+  uint64_t unitHash() const { return UnitHash; }
+
+  bool hashesCode(const NameInputs &Site) const;
+  bool isSalted(const NameInputs &Site) const;
+  /// Whether the salt is a strong symbol that reaches the site, if one does.
+  /// That is steadier than the unit's first.
+  bool isSaltedByUser(const NameInputs &Site) const;
+  bool isSaltedByPath(const NameInputs &Site) const;
+
+  /// Whether a file's region ID may stand for another file's kernel of the same
+  /// name, as all do with stock Clang.
+  bool exportsId(const NameInputs &Site) const;
+  /// If the region shares its launch, what it is known by whatever its code, on
+  /// each of the \p Targets.
+  std::vector<uint64_t>
+  identitiesInProcess(llvm::StringRef Parent, const NameInputs &Site,
+                      llvm::ArrayRef<std::string> Targets) const;
+  /// Whether a second definition of the name must fail the link, because
+  /// nothing else would stop two units from having one salt.
+  bool isOnePerLink(const NameInputs &Site) const;
+
+  /// Never gives one hash twice: equal sites count on in the order of the
+  /// calls. \p StrongUser may be empty.
+  uint64_t nextHash(llvm::StringRef Parent, const NameInputs &Site,
+                    llvm::StringRef StrongUser);
+
+private:
+  uint64_t saltOf(const NameInputs &Site, llvm::StringRef StrongUser) const;
+
+  unsigned Version;
+  /// The version as the hashes have it.
+  unsigned Hashed;
+  UnitId Unit;
+  uint64_t UnitHash;
+  std::unordered_map<uint64_t, unsigned> Repeats;
+};
+
+/// For the entry that Clang 22 makes for a mapped object's virtual table.
+uint64_t hashOfVirtualTable(uint64_t UnitHash, llvm::StringRef Symbol);
+
+} // namespace ompnames
+
+#endif

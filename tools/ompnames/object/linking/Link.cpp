@@ -1,0 +1,61 @@
+//===- Link.cpp - Objects and archives, as a linker takes them ------------===//
+
+#include "object/linking/Link.h"
+
+using namespace llvm;
+
+namespace ompnames::object {
+
+Link::Link(const HostFiles &Files, HostFiles Shared)
+    : Shared(std::move(Shared)) {
+  copy_if(Files, std::back_inserter(Offloading),
+          std::mem_fn(&HostFile::offloads));
+  if (any_of(Files, [](const HostFile *Each) {
+        return Each->MemberName.empty() && Each->definesMain();
+      }))
+    leaveUnneededMembers(Files);
+  copy_if(Files, std::back_inserter(Taken),
+          [&](const HostFile *Each) { return takes(*Each); });
+  for (const HostFile *File : Taken)
+    for (const Symbol &Named : File->Symbols)
+      if (Named.isExternal())
+        if (Definition &Slot = Kept[Named.Name];
+            !Slot.File ||
+            (Named.Link == Linkage::Strong && Slot.Link != Linkage::Strong))
+          Slot = {File, Named.Link};
+}
+
+void Link::leaveUnneededMembers(const HostFiles &Files) {
+  DenseMap<StringRef, std::vector<size_t>> Offers;
+  DenseSet<StringRef> Defined;
+  std::vector<size_t> Queue;
+  auto Take = [&](size_t Index) {
+    Queue.push_back(Index);
+    Left.erase(Files[Index]);
+    for (const Symbol &Each : make_filter_range(
+             Files[Index]->Symbols, std::mem_fn(&Symbol::isExternal)))
+      Defined.insert(Each.Name);
+  };
+  for (size_t Index = 0; Index != Files.size(); ++Index) {
+    if (Files[Index]->MemberName.empty()) {
+      Take(Index);
+      continue;
+    }
+    Left.insert(Files[Index]);
+    for (const Symbol &Each : make_filter_range(
+             Files[Index]->Symbols, std::mem_fn(&Symbol::isExternal)))
+      Offers[Each.Name].push_back(Index);
+  }
+  for (size_t Next = 0; Next != Queue.size(); ++Next)
+    for (const Symbol &Each : Files[Queue[Next]]->Symbols) {
+      auto Found = Offers.find(Each.Name);
+      if (Each.isDefined() || Each.IsOptional || Defined.count(Each.Name) ||
+          Found == Offers.end())
+        continue;
+      // GNU ld looks only at later archives, and lld at earlier ones too.
+      auto Later = upper_bound(Found->second, Queue[Next]);
+      Take(Later == Found->second.end() ? Found->second.front() : *Later);
+    }
+}
+
+} // namespace ompnames::object

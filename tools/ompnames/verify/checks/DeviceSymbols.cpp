@@ -1,0 +1,168 @@
+//===- DeviceSymbols.cpp - Will the device link have all it needs? --------===//
+
+#include "ompnames/Compat.h"
+#include "verify/checks/Checks.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+namespace {
+
+/// The names that a device link will have to choose from, for each target.
+class NamesByTarget {
+public:
+  void add(const DeviceImage &Image) {
+    DenseSet<StringRef> &Own = Names[Image.Device];
+    for (const Symbol &Each : Image.Symbols)
+      if (Each.Link != Linkage::Local)
+        Own.insert(Each.Name);
+  }
+
+  bool has(const Target &Device, StringRef Name) const {
+    return any_of(Names, [&](const auto &Each) {
+      return Each.second.count(Name) && Each.first.meet(Device);
+    });
+  }
+
+private:
+  std::map<Target, DenseSet<StringRef>> Names;
+};
+
+/// For each device-linked library, the member that has its images.
+using Registrars = DenseMap<StringRef, const HostFile *>;
+
+} // namespace
+
+static void checkKernels(Context &Audit, const HostFile &File,
+                         const NamesByTarget &Unlinked,
+                         const Registrars &Libraries) {
+  const HostFile *Registrar = Libraries.lookup(libraryOf(File));
+  for (const Item &Listed : Audit.itemsOf(File)) {
+    if (Listed.Owner->Producer != Compiler::Clang)
+      continue;
+    // `ld -r` may have put an ordinary object with a library's member.
+    const HostFile *Library =
+        File.Elf.isObject() &&
+                isClaimedEntrySection(
+                    File.Elf.sections()[Listed.Host->Section].Name)
+            ? Registrar
+            : nullptr;
+    if (!Library && Listed.Owner->Images.empty()) {
+      Audit.report(
+          File, Severity::Fault, Id::NoDeviceCode,
+          "it has offload entries but no device code, so a link can't make an "
+          "image for them",
+          "compile it again without --offload-host-only, and don't strip its "
+          "offloading sections; keep the members of an "
+          "archive from `ompnames dlink` together");
+      return;
+    }
+    // Another unit may define a variable, or a template's kernel.
+    if (Listed.Host->Kind == EntryKind::Variable)
+      continue;
+    if (Library) {
+      for (const DeviceImage &Image : Library->Images)
+        if (Image.IsLinked && Image.Format != ImageFormat::Unknown &&
+            !Listed.isIn(Image))
+          reportMissing(Audit, Listed, Image.Device);
+      continue;
+    }
+    TargetSet Absent = Listed.Owner->Targets;
+    for (unsigned Index : Listed.Images)
+      Absent.erase(File.Images[Index].Device);
+    for (const Target &Device : Absent)
+      if (!Unlinked.has(Device, Listed.Host->Name) &&
+          none_of(File.Images, [](const DeviceImage &Image) {
+            return Image.Format == ImageFormat::Unknown;
+          }))
+        reportMissing(Audit, Listed, Device);
+  }
+}
+
+/// A program may replace these on the host, and a device has its own.
+static bool isRuntimeFunction(StringRef Name) {
+  constexpr StringLiteral Prefixes[] = {"__", "_Zd", "_Zn", "omp_", "llvm."};
+  constexpr StringLiteral Names[] = {"abort",  "calloc", "free",    "malloc",
+                                     "memcmp", "memcpy", "memmove", "memset",
+                                     "printf", "realloc"};
+  return is_contained(Names, Name) || any_of(Prefixes, [&](StringRef Each) {
+           return hasPrefix(Name, Each);
+         });
+}
+
+/// What the link's kernels are known to use. A unit without facts may use all
+/// that it refers to.
+static Reached findUsed(Context &Audit, const Link &Objects) {
+  std::vector<StringRef> Roots, Unsure;
+  for (const HostFile *File : Objects.taken()) {
+    append_range(Roots, map_range(Audit.itemsOf(*File), rootOf));
+    for (const DeviceImage &Image : File->Images)
+      if (!hasFacts(*File) ||
+          (Image.Format == ImageFormat::Elf && !Image.Device.isGpu() &&
+           ClangAbi::forMajor(File->Manifests.front().ClangMajor)
+               .CpuLinkNeedsAllSymbols))
+        append_range(Unsure, Image.Undefined);
+  }
+  append_range(Roots, Unsure);
+  Reached Used = DeviceUses(Objects.taken()).reachedFrom(Roots);
+  for (StringRef Name : Unsure)
+    Used.insert({Name, Access::Read});
+  return Used;
+}
+
+/// A symbol that the host's code doesn't define either is a library's.
+static void checkUndefined(Context &Audit, const HostFile &File,
+                           const Link &Objects, const NamesByTarget &Unlinked,
+                           const std::optional<Reached> &Used) {
+  for (const DeviceImage &Image : File.Images)
+    for (StringRef Name : Image.Undefined) {
+      if (Image.IsLinked || isRuntimeFunction(Name) ||
+          Unlinked.has(Image.Device, Name))
+        continue;
+      const HostFile *Definer = Objects.definer(Name);
+      for (const HostFile *Library : Objects.sharedLibraries())
+        if (!Definer && !Image.Device.isGpu())
+          checkBorrowed(Audit, File, Name, *Library, Used);
+        else if (!Definer && Audit.find(*Library, Name))
+          Definer = Library;
+      if (!Definer || !Audit.isFirst(File, Name))
+        continue;
+      // A library may have an instance of the same template.
+      bool IsOnly = Audit.linkageOf(*Definer, Name) == Linkage::Strong;
+      Audit.report(
+          File,
+          faultIf(IsOnly && Used->count(Name),
+                  Used->count(Name) ? "whether a library has a device symbol"
+                                    : UnusedCodeGap),
+          Id::UndefinedDeviceSymbol,
+          "its code for " + Image.target() + " uses " + Name + ", which " +
+              Definer->Name + " defines for " +
+              (Definer->IsLinked ? "its own image" : "the host") +
+              " alone, so the device link or the launch will fail" +
+              (!Used->count(Name) ? " if a kernel reaches that code"
+               : !IsOnly          ? " unless a library has it too"
+                                  : ""),
+          Definer->IsLinked ? OneImageRemedy : DeclareTargetRemedy, Name);
+    }
+}
+
+void checkDeviceSymbols(Context &Audit, const Link &Objects) {
+  NamesByTarget Unlinked;
+  Registrars Libraries;
+  for (const HostFile *File : Objects.offloading()) {
+    for (const DeviceImage &Image : File->Images)
+      if (!Image.IsLinked)
+        Unlinked.add(Image);
+    if (File->registersTable())
+      Libraries[libraryOf(*File)] = File;
+  }
+  std::optional<Reached> Used = findUsed(Audit, Objects);
+  for (const HostFile *File : Objects.offloading()) {
+    checkKernels(Audit, *File, Unlinked, Libraries);
+    if (Objects.takes(*File))
+      checkUndefined(Audit, *File, Objects, Unlinked, Used);
+  }
+}
+
+} // namespace ompnames::verify

@@ -1,0 +1,215 @@
+//===- Launchers.cpp - A launch that loses to a copy without one ----------===//
+//
+// An inline function or a template is compiled by every unit that uses it, and
+// the first copy is kept. If that unit was built without offloading, the region
+// runs on the host, on data that may have moved to the device:
+//
+//   inline void scale(int *V) {     // also in report.o, from g++
+//   #pragma omp target map(V[0])
+//     *V *= 2;
+//
+//===----------------------------------------------------------------------===//
+
+#include "object/References.h"
+#include "ompnames/ClangNames.h"
+#include "ompnames/Compat.h"
+#include "verify/Copies.h"
+#include "verify/checks/Checks.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+static void reportDisplaced(Context &Audit, const Item &Kernel, bool IsSure,
+                            const Twine &Cause) {
+  Audit.report(
+      *Kernel.File, faultIf(IsSure, "why a kernel is never launched"),
+      Id::DisplacedLaunch,
+      describe(Kernel) +
+          " is launched by an inline function or a template, and " + Cause +
+          ", so the region " + (IsSure ? "will" : "may") + " run on the host",
+      "compile every unit that uses it with Clang and the same offloading "
+      "flags, or make it static",
+      Kernel.Host->Name);
+}
+
+static bool isClangKernel(const Item &Each) {
+  return Each.Index && Each.Owner->Producer == Compiler::Clang;
+}
+
+namespace {
+
+/// The functions of a file that have kernels.
+class Parents {
+public:
+  explicit Parents(Context &Audit) : Audit(Audit) {}
+
+  bool has(const HostFile &File, StringRef Parent) {
+    auto [Slot, IsNew] = Names.try_emplace(&File);
+    if (IsNew)
+      for (const Item &Each :
+           make_filter_range(Audit.itemsOf(File), isClangKernel))
+        Slot->second.insert(Each.Parent);
+    return Slot->second.count(Parent);
+  }
+
+private:
+  Context &Audit;
+  std::map<const HostFile *, DenseSet<StringRef>> Names;
+};
+
+} // namespace
+
+using LaunchersByKernel = DenseMap<StringRef, std::vector<StringRef>>;
+
+/// By kernel, the functions of an object that launch it.
+static LaunchersByKernel findLaunchers(const HostFile &File) {
+  LaunchersByKernel Launchers;
+  std::map<uint64_t, StringRef> Functions;
+  for (const Symbol &Each : File.Symbols)
+    if (Each.IsFunction && Each.Size)
+      Functions[Each.Address + Each.Size] = Each.Name;
+  ReadGuard Guard(File.Bytes.size());
+  for (const ElfFile::Section &Code : File.Elf.sections())
+    if (Code.Header->sh_flags & ELF::SHF_EXECINSTR)
+      for (const Relocation &Pointer : File.Elf.relocationsOf(Code, Guard)) {
+        StringRef Kernel =
+            Pointer.SymbolIndex < File.Symbols.size()
+                ? kernelOfRegionId(File.Symbols[Pointer.SymbolIndex].Name)
+                : "";
+        if (auto Around = Functions.upper_bound(Code.Address + Pointer.Offset);
+            !Kernel.empty() && Around != Functions.end())
+          Launchers[Kernel].push_back(Around->second);
+      }
+  return Launchers;
+}
+
+/// Whether \p User leaves a symbol undefined that \p IsWanted.
+static bool needs(const HostFile &User,
+                  function_ref<bool(StringRef)> IsWanted) {
+  return any_of(User.Symbols, [&](const Symbol &Needed) {
+    return !Needed.isDefined() && IsWanted(Needed.Name);
+  });
+}
+
+// The optimiser also puts a launch into callers of the region's function. If
+// one of those loses, the winner may still call the function in this object.
+void checkLaunchers(Context &Audit, const Link &Objects) {
+  Parents Launching(Audit);
+  for (const HostFile *File : Objects.offloading()) {
+    if (!Objects.takes(*File))
+      continue;
+    auto Launchers = findLaunchers(*File);
+    for (const Item &Kernel :
+         make_filter_range(Audit.itemsOf(*File), isClangKernel)) {
+      std::vector<StringRef> &Functions = Launchers[Kernel.Host->Name];
+      Functions.insert(Functions.begin(), Kernel.Parent);
+      auto Lost = find_if(Functions, [&](StringRef Name) {
+        return Audit.linkageOf(*File, Name) == Linkage::Shared &&
+               Objects.linkageOf(Name) != Linkage::Strong &&
+               !Launching.has(*Objects.definer(Name), Kernel.Parent);
+      });
+      if (Lost == Functions.end())
+        continue;
+      const HostFile &Winner = *Objects.definer(*Lost);
+      // It may call one by name, or a strong one through a virtual table.
+      if (*Lost != Kernel.Parent && needs(Winner, [&](StringRef Name) {
+            return is_contained(Functions, Name);
+          }))
+        continue;
+      bool IsSure =
+          *Lost == Kernel.Parent || none_of(Functions, [&](StringRef Name) {
+            return Audit.linkageOf(*File, Name) == Linkage::Strong;
+          });
+      if (IsSure || hasOneDefinition(Audit, Kernel))
+        reportDisplaced(Audit, Kernel, IsSure,
+                        "the link keeps " + Winner.Name + "'s copy of " +
+                            *Lost + ", which launches nothing");
+    }
+  }
+}
+
+// Nothing mentions the region ID of a launch that was displaced; but nor of one
+// under `if(false)`, or one that the optimiser removed. So it takes a second
+// sign that the unit did compile the launch.
+void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
+  std::vector<const Item *> Kernels;
+  std::unordered_set<uint64_t> Addresses;
+  bool IsStripped = File.Elf.isStripped();
+  for (const Item &Kernel :
+       make_filter_range(Audit.itemsOf(File), isClangKernel)) {
+    ArrayRef<const Symbol *> Parent = Audit.definitions(File, Kernel.Parent);
+    if (File.Elf.machine() != ELF::EM_X86_64 ||
+        (Parent.size() != 1 && !IsStripped) || !hasOneDefinition(Audit, Kernel))
+      continue;
+    Kernels.push_back(&Kernel);
+    Addresses.insert(Kernel.Host->Address);
+    for (const Symbol *Version : Audit.definitions(File, Kernel.Host->Name))
+      Addresses.insert(Version->Address);
+  }
+  if (Kernels.empty())
+    return;
+  std::unordered_set<uint64_t> Mentioned =
+      findMentioned(File, std::move(Addresses));
+  DenseSet<StringRef> Launching;
+  for (const Item *Each : Kernels)
+    if (Mentioned.count(Each->Host->Address))
+      Launching.insert(Each->Parent);
+  // GNU ld keeps the symbols that dropped code used.
+  bool DroppedEveryLaunch =
+      File.Launches.empty() && any_of(File.Symbols, [](const Symbol &Each) {
+        return is_contained(ClangLaunches, Each.Name.split('@').first);
+      });
+
+  std::map<const HostFile *, LaunchersByKernel> OfUnit;
+  auto Launches = [&](const HostFile *Unit, StringRef Kernel) {
+    auto [Slot, IsNew] = OfUnit.try_emplace(Unit);
+    if (IsNew)
+      Slot->second = findLaunchers(*Unit);
+    return Slot->second.count(Kernel);
+  };
+
+  for (const Item *Kernel : Kernels) {
+    ArrayRef<const Symbol *> Versions =
+        Audit.definitions(File, Kernel->Host->Name);
+    if (Launching.count(Kernel->Parent))
+      continue;
+    HostFiles Units = Objects.unitsOf(*Kernel);
+    // Without symbols, --gc-sections may as well have dropped the parent.
+    if (!IsStripped && (DroppedEveryLaunch ||
+                        any_of(Versions,
+                               [&](const Symbol *Version) {
+                                 return !Mentioned.count(Version->Address);
+                               }) ||
+                        any_of(Units, [&](const HostFile *Unit) {
+                          return Launches(Unit, Kernel->Host->Name);
+                        })))
+      reportDisplaced(Audit, *Kernel, /*IsSure=*/true,
+                      "the link kept a copy of " + Kernel->Parent +
+                          " that launches nothing");
+    else if (IsStripped ||
+             (Versions.empty() && Units.size() != Kernel->Repeats))
+      reportDisplaced(Audit, *Kernel, /*IsSure=*/false,
+                      "no launch of it is left: it was optimised out, or the "
+                      "link kept another copy of " +
+                          Kernel->Parent);
+  }
+}
+
+void checkLaunchers(Context &Audit, const Process &Loaded) {
+  Parents Launching(Audit);
+  for (const HostFile *File : Loaded.Files)
+    for (const Item &Kernel :
+         make_filter_range(Audit.itemsOf(*File), isClangKernel))
+      if (File->Dynamic.Bound.count(Kernel.Parent) &&
+          Audit.linkageOf(*File, Kernel.Parent) == Linkage::Weak &&
+          hasOneDefinition(Audit, Kernel))
+        if (const HostFile *First = Loaded.exporter(Kernel.Parent);
+            First && Audit.linkageOf(*First, Kernel.Parent) == Linkage::Weak &&
+            !Launching.has(*First, Kernel.Parent))
+          reportDisplaced(Audit, Kernel, /*IsSure=*/true,
+                          "the loader takes " + First->Name + "'s copy of " +
+                              Kernel.Parent + ", which launches nothing");
+}
+
+} // namespace ompnames::verify

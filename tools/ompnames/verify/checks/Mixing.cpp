@@ -1,0 +1,177 @@
+//===- Mixing.cpp - Objects that should not meet in one program -----------===//
+
+#include "ompnames/ClangNames.h"
+#include "ompnames/Compat.h"
+#include "verify/checks/Checks.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+static constexpr StringLiteral RuntimeGap =
+    "whether the runtime suits all kernels";
+
+/// How many of \p Targets have something in common with one of \p Others.
+static size_t countShared(const TargetSet &Targets, const TargetSet &Others) {
+  return count_if(Targets, [&](const Target &One) {
+    return any_of(Others,
+                  [&](const Target &Other) { return bool(One.meet(Other)); });
+  });
+}
+
+static void checkTargets(Context &Audit, const HostFiles &Files) {
+  constexpr size_t MaxCompared = 64;
+  std::map<TargetSet, const HostFile *> ByTargets;
+  for (const HostFile *File : Files) {
+    TargetSet Targets;
+    for (const DeviceImage &Image : File->Images)
+      if (!Image.IsLinked && !Image.Device.Triple.empty())
+        Targets.insert(Image.Device);
+    if (Targets.empty() || ByTargets.size() == MaxCompared ||
+        !ByTargets.emplace(Targets, File).second)
+      continue;
+    auto Other = find_if(ByTargets, [&](const auto &Each) {
+      return !countShared(Targets, Each.first);
+    });
+    bool AreDisjoint = Other != ByTargets.end();
+    if (!AreDisjoint)
+      Other = find_if(ByTargets, [&](const auto &Each) {
+        return countShared(Targets, Each.first) != Targets.size() ||
+               countShared(Each.first, Targets) != Each.first.size();
+      });
+    if (Other != ByTargets.end())
+      Audit.report(*File, faultIf(AreDisjoint, "which targets the link is for"),
+                   AreDisjoint ? Id::DisjointTargets : Id::PartialTargets,
+                   "it has kernels for " + describe(Targets) + ", and " +
+                       Other->second->Name + " for " + describe(Other->first) +
+                       (AreDisjoint
+                            ? ", so no device can run both"
+                            : ", so the program will fail on a device that "
+                              "only one of them serves"),
+                   "compile all objects for the same targets");
+  }
+}
+
+static void checkMajors(Context &Audit, const HostFiles &Files) {
+  std::map<unsigned, const HostFile *> ByMajor;
+  for (const HostFile *File : Files)
+    for (unsigned Major : File->ClangMajors) {
+      if (!ByMajor.emplace(Major, File).second || ByMajor.size() == 1)
+        continue;
+      auto [OtherMajor, Other] = ByMajor.begin()->first == Major
+                                     ? *ByMajor.rbegin()
+                                     : *ByMajor.begin();
+      // `ld -r` may have joined it with host code of any compiler.
+      if (Other == File)
+        continue;
+      ClangAbi One = ClangAbi::forMajor(Major),
+               Two = ClangAbi::forMajor(OtherMajor);
+      bool Differ = One.Packing != Two.Packing || One.Entries != Two.Entries ||
+                    One.EntrySection != Two.EntrySection;
+      Audit.report(
+          *File,
+          onlyIf(Differ || File->Manifests.empty(),
+                 Differ ? Severity::Fault : Severity::Unknown, RuntimeGap),
+          Id::MixedCompilers,
+          "it is from Clang " + Twine(Major) + ", and " + Other->Name +
+              " from Clang " + Twine(OtherMajor) +
+              (Differ ? ", whose formats differ, so a link loses the kernels "
+                        "of one"
+                      : "; one runtime need not suit the kernels of both"),
+          "compile all offloading objects with one major version of Clang");
+    }
+}
+
+void checkMixing(Context &Audit, const Link &Objects) {
+  HostFiles Files;
+  copy_if(Objects.offloading(), std::back_inserter(Files),
+          [&](const HostFile *Each) {
+            return Objects.takes(*Each) && Each->hasClangKernels();
+          });
+  checkTargets(Audit, Files);
+  checkMajors(Audit, Files);
+  checkRequirements(Audit, Files);
+}
+
+void checkRuntimeVersion(Context &Audit, const Process &Loaded) {
+  const HostFile *Runtime = Loaded.exporter(ClangRegister);
+  unsigned Major = Runtime ? majorOfRuntime(*Runtime) : 0;
+  if (!Major)
+    return;
+  ClangAbi Served = ClangAbi::forMajor(Major);
+  for (const HostFile *File : Loaded.Files) {
+    const std::set<unsigned> &Majors = File->ClangMajors;
+    // Its host code may be from other Clangs, so one that suits is enough.
+    bool IsMisread =
+        (File->EntryFormat == &NewEntry && Served.Entries != &NewEntry) ||
+        (!Majors.empty() && none_of(Majors, [&](unsigned Compiler) {
+          return Served.launchesKernelsOf(ClangAbi::forMajor(Compiler));
+        }));
+    if (File->hasClangKernels() &&
+        (IsMisread || (!Majors.empty() && !Majors.count(Major))))
+      Audit.report(
+          *File, faultIf(IsMisread, RuntimeGap), Id::MixedCompilers,
+          "its kernels will be launched by " + Runtime->Name +
+              ", which is for Clang " + Twine(Major) +
+              ", and they are from another" +
+              (IsMisread ? "; that runtime will misread them" : ""),
+          "compile the program and its libraries with one major version of "
+          "Clang, and load that version's runtime");
+  }
+}
+
+static std::string spellRequirements(uint32_t Flags) {
+  std::vector<StringRef> Clauses;
+  for (auto [Flag, Clause] : SharedRequirementNames)
+    if (Flags & Flag)
+      Clauses.emplace_back(Clause);
+  return Clauses.empty() ? "nothing" : join(Clauses, " and ");
+}
+
+void checkRequirements(Context &Audit, const HostFiles &Files) {
+  constexpr StringLiteral Remedy = "put the same `#pragma omp requires` into "
+                                   "every unit that has a target region";
+  std::map<uint32_t, const HostFile *> ByFlags;
+  const HostFile *Silent = nullptr;
+  bool IsShared = any_of(Files, std::mem_fn(&HostFile::requiresSharedMemory));
+  for (const HostFile *File : Files) {
+    for (uint32_t Flags : File->Requirements)
+      ByFlags.emplace(Flags, File);
+    // From Clang 19 on, a unit that requires nothing tells the runtime nothing.
+    if (!Silent && File->Requirements.empty() && File->Elf.isObject() &&
+        File->Elf.machine() == ELF::EM_X86_64)
+      Silent = File;
+    // In a linked file only the manifests show such a unit.
+    for (const Manifest &Unit : File->Manifests)
+      if (!Silent && Unit.Facts && !Unit.Facts->HasSharedMemory &&
+          any_of(Unit.Records,
+                 [](const ManifestRecord &Record) {
+                   return Record.Kind == EntryKind::Kernel;
+                 }) &&
+          IsShared)
+        Silent = File;
+  }
+  if (ByFlags.empty() || !ByFlags.rbegin()->first)
+    return;
+  auto [Most, Demanding] = *ByFlags.rbegin();
+  if (ByFlags.size() > 1)
+    Audit.report(*Demanding, Severity::Fault, Id::InconsistentRequires,
+                 "a unit of it requires " + spellRequirements(Most) +
+                     ", and one of " + ByFlags.begin()->second->Name +
+                     " requires " + spellRequirements(ByFlags.begin()->first) +
+                     ", so the runtime will stop the program as it starts",
+                 Remedy);
+  else if (Silent)
+    Audit.report(
+        *Silent,
+        onlyIf(!Silent->IsLinked, Severity::Unknown,
+               "units that differ in `requires`"),
+        Id::InconsistentRequires,
+        "a unit of it requires nothing, but will run under " + Demanding->Name +
+            "'s " + spellRequirements(Most) +
+            ", so its maps and device variables may not behave as compiled",
+        Remedy);
+}
+
+} // namespace ompnames::verify

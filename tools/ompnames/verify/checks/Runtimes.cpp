@@ -1,0 +1,86 @@
+//===- Runtimes.cpp - Two OpenMP runtimes in one process ------------------===//
+//
+// GCC's code needs libgomp, and Clang's needs libomp. Both libraries define the
+// `omp_*` functions and most of GCC's, so the order of the link and the
+// versions of the symbols decide which one a call reaches:
+//
+//   GOMP_teams4            only libgomp has it, and starts four teams
+//   omp_get_team_num       libomp answers, and each team takes all the work
+//
+//===----------------------------------------------------------------------===//
+
+#include "object/linking/SymbolVersions.h"
+#include "ompnames/ClangNames.h"
+#include "verify/checks/Checks.h"
+
+using namespace llvm;
+
+namespace ompnames::verify {
+
+static bool startsGccRegion(StringRef Name) {
+  return Name == "GOMP_target_ext" || hasPrefix(Name, "GOMP_teams");
+}
+static bool isGccDirective(StringRef Name) { return hasPrefix(Name, "GOMP_"); }
+/// The answer of any other depends on which runtime gives it.
+static bool asksRuntime(StringRef Name) {
+  return hasPrefix(Name, "omp_") && !hasPrefix(Name, "omp_get_wt") &&
+         !hasPrefix(Name, "omp_get_num_procs");
+}
+
+/// Whether some of its tables are not those of a library that redirects its
+/// calls.
+static bool hasUnboundClangCode(const HostFile &File) {
+  const ElfFile::Section *Bound = File.Elf.findSection(BoundSection);
+  size_t Tables = count_if(File.Tables, [](const Table &Own) {
+    return Own.Producer == Compiler::Clang && !Own.Entries.empty();
+  });
+  return Tables > (Bound ? Bound->Contents.size() : 0);
+}
+
+void checkRuntimes(Context &Audit, const Process &Loaded) {
+  for (StringRef Function : {HostRuntimeFork, ClangRegister})
+    for (const HostFile *File : Loaded.Files)
+      if (const HostFile *First = Loaded.exporter(Function);
+          File != First && File->Dynamic.Exports.count(Function))
+        Audit.report(Loaded.root(), unchecked("whether two runtimes get along"),
+                     Id::TwoRuntimes,
+                     "it loads " + File->Name + " as well as " + First->Name +
+                         ", which gets the calls",
+                     "link all its files with one runtime");
+  const HostFile *Llvm = Loaded.exporter(HostRuntimeFork);
+  const HostFile *Gcc = Loaded.exporter("GOMP_offload_register_ver");
+  if (!Llvm || !Gcc || Llvm == Gcc)
+    return;
+  CallBindings Calls(Loaded);
+  bool IsGccFirst = find(Loaded.Files, Gcc) < find(Loaded.Files, Llvm);
+  for (const HostFile *File : Loaded.Files) {
+    auto Report = [&](bool IsSure, const Twine &Message, const char *Remedy) {
+      Audit.report(*File, IsSure ? Severity::Fault : Severity::Unknown,
+                   Id::TwoRuntimes, Message, Remedy);
+    };
+    StringRef Region = Calls.findCall(*File, Gcc, startsGccRegion);
+    StringRef Directive = Calls.findCall(*File, Llvm, isGccDirective);
+    StringRef Stray = !Directive.empty() || IsGccFirst
+                          ? Directive
+                          : Calls.findCall(*File, Llvm, asksRuntime);
+    if (!Region.empty() && !Stray.empty())
+      Report(!Directive.empty(),
+             "its " + Region + " reaches " + Gcc->Name + " and its " + Stray +
+                 " reaches " + Llvm->Name +
+                 ", so GCC's target regions may get wrong answers",
+             "link with -lgomp before libomp, as GCC does with the flags of "
+             "`ompnames dlink --print-link-flags`");
+    if (StringRef Question = Calls.findCall(*File, Gcc, asksRuntime);
+        !Question.empty() && hasUnboundClangCode(*File))
+      Report(Calls.findCall(*File, Gcc, isGccDirective).empty() &&
+                 !is_contained(File->Launches, Compiler::Gcc) &&
+                 !File->Elf.findSection(BoundSection),
+             "its " + Question + " reaches " + Gcc->Name +
+                 ", which knows neither the threads nor the devices of the "
+                 "code that Clang compiled",
+             "give Clang's objects and libraries to this release's `ompnames "
+             "dlink`, or link without libgomp");
+  }
+}
+
+} // namespace ompnames::verify
