@@ -38,14 +38,28 @@ wrappers = build / "test/bin"
 wrappers.mkdir(parents=True, exist_ok=True)
 
 
-def write_compiler(name: str, driver: str, flags: list[str]) -> str:
-    before = [str(llvm_bin / driver), *offload_flags(runtime), *flags]
+def write_script(name: str, before: list[str], after: list[str]) -> str:
     script = wrappers / name
-    text = f'#!/bin/sh\nexec {shlex.join(before)} "$@" {shlex.join(link_flags(runtime))}\n'
+    text = f'#!/bin/sh\nexec {shlex.join(before)} "$@" {shlex.join(after)}\n'
     if not script.exists() or script.read_text() != text:
         script.write_text(text)
         script.chmod(0o755)
     return str(script)
+
+
+def find_driver(name: str) -> str:
+    """With --param sanitizer=LIBRARY, Clang starts with the runtime that the plugin needs."""
+    if "sanitizer" not in lit_config.params:
+        return str(llvm_bin / name)
+    # Clang frees little, and doesn't unpoison what LLVM's allocators poison in the plugin.
+    options = "ASAN_OPTIONS=detect_leaks=0:allow_user_poisoning=0"
+    preload = f"LD_PRELOAD={lit_config.params['sanitizer']}"
+    return write_script(name, ["env", preload, options, str(llvm_bin / name)], [])
+
+
+def write_compiler(name: str, driver: str, flags: list[str]) -> str:
+    start = find_driver(driver) if flags else str(llvm_bin / driver)
+    return write_script(name, [start, *offload_flags(runtime), *flags], link_flags(runtime))
 
 
 # conda-forge keeps FileCheck in libexec.
@@ -61,8 +75,8 @@ paths = {
     "%stock_cc": write_compiler("stock-cc", "clang", []),
     "%cxx": write_compiler("ompnames-c++", "clang++", [f"-fplugin={plugin}"]),
     "%cc": write_compiler("ompnames-cc", "clang", [f"-fplugin={plugin}"]),
-    "%clangxx": llvm_bin / "clang++",
-    "%clang": llvm_bin / "clang",
+    "%clangxx": find_driver("clang++"),
+    "%clang": find_driver("clang"),
     "%plugin": plugin,
     "%ompnames": build / "bin/ompnames",
     "%python": sys.executable,
