@@ -11,6 +11,11 @@ if(LLVM_VERSION_MAJOR LESS 14)
 endif()
 # The development files don't name the vendor; the compiler beside them does.
 _ompnames_identify_clang("${LLVM_TOOLS_BINARY_DIR}/clang" clang_major clang_vendor)
+set(clang_banner "")
+if(clang_vendor)
+  execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/clang" --version OUTPUT_VARIABLE clang_banner)
+  string(REGEX REPLACE "\n.*" "" clang_banner "${clang_banner}")
+endif()
 message(STATUS "ompnames: building for Clang ${LLVM_PACKAGE_VERSION}")
 
 set(CMAKE_CXX_STANDARD 17)
@@ -45,7 +50,12 @@ target_compile_options(ompnames-settings INTERFACE
 if(OMPNAMES_ASSERTIONS)
   target_compile_options(ompnames-settings INTERFACE -UNDEBUG)
 endif()
-target_link_options(ompnames-settings INTERFACE LINKER:--gc-sections,--as-needed)
+
+include("${CMAKE_CURRENT_LIST_DIR}/CxxLibrary.cmake")
+get_target_property(llvm_support LLVMSupport LOCATION)
+ompnames_match_cxx_library("${llvm_support}" cxx_library)
+target_compile_options(ompnames-settings INTERFACE ${cxx_library})
+target_link_options(ompnames-settings INTERFACE ${cxx_library} LINKER:--gc-sections,--as-needed)
 
 # Parsing LLVM's headers is most of a compile, so a target does it once.
 function(ompnames_unity target)

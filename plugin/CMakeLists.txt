@@ -1,6 +1,7 @@
 # The parts with neither Clang's nor LLVM's IR headers, which unit tests link.
 add_library(ompnames-plugin-core STATIC
   core/Handoff.cpp
+  core/MakeRule.cpp
   core/Options.cpp
   core/Paths.cpp
   core/Transient.cpp
@@ -15,6 +16,7 @@ target_include_directories(ompnames-plugin-core PUBLIC .)
 target_link_libraries(ompnames-plugin-core PUBLIC ompnames-core ${CMAKE_DL_LIBS})
 
 set(front_end_sources
+  Dependencies.cpp
   DeviceConsumer.cpp
   HostConsumer.cpp
   MainAction.cpp
@@ -90,7 +92,8 @@ add_library(ompnames-plugin MODULE
 _ompnames_plugin_name(${LLVM_VERSION_MAJOR} "${clang_vendor}" plugin_name)
 set_target_properties(ompnames-plugin PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME "${plugin_name}")
 set_source_files_properties(VersionCheck.cpp PROPERTIES
-  COMPILE_DEFINITIONS OMPNAMES_CLANG_VENDOR="${clang_vendor}")
+  COMPILE_DEFINITIONS
+    "OMPNAMES_CLANG_VENDOR=\"${clang_vendor}\";OMPNAMES_CLANG_BANNER=\"${clang_banner}\"")
 target_link_libraries(ompnames-plugin PRIVATE ompnames-plugin-core)
 # In another Clang, loading must get as far as the version check.
 target_link_options(ompnames-plugin PRIVATE LINKER:-z,lazy)

@@ -1,6 +1,7 @@
 //===- MainAction.cpp - Take part in a job that parses no source ----------===//
 
 #include "MainAction.h"
+#include "Dependencies.h"
 #include "core/Compat.h"
 #include "core/Diagnostics.h"
 #include "core/Process.h"
@@ -45,9 +46,11 @@ class MainAction : public PluginASTAction {
 
   llvm::Error runRequestedAction(CompilerInstance &Compiler) {
     FrontendInputFile Input = getCurrentInput();
-    if (onlyPreprocesses(RequestedAction)) {
+    bool IsOn = !llvm::is_contained(
+        Compiler.getFrontendOpts().PluginArgs["ompnames"], OffOption);
+    if (IsOn && onlyPreprocesses(RequestedAction)) {
       Compiler.getPreprocessorOpts().addMacroDef(PluginMacro);
-    } else {
+    } else if (IsOn) {
       auto Bytes = llvm::MemoryBuffer::getFile(getCurrentFile());
       if (!Bytes)
         return llvm::createFileError(getCurrentFile(), Bytes.getError());
@@ -59,6 +62,8 @@ class MainAction : public PluginASTAction {
     Requested = CreateFrontendAction(Compiler);
     if (!Requested || !Requested->BeginSourceFile(Compiler, Input))
       return llvm::Error::success();
+    if (IsOn && Compiler.hasPreprocessor())
+      keepEarlierDependencies(Compiler);
     llvm::Error Result = Requested->Execute();
     Requested->EndSourceFile();
     return Result;

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin.h"
+#include "Dependencies.h"
 #include "DeviceConsumer.h"
 #include "DeviceNaming.h"
 #include "HostBitcode.h"
@@ -102,7 +103,7 @@ class NamingAction : public PluginASTAction {
 
   bool ParseArgs(const CompilerInstance &Compiler,
                  const std::vector<std::string> &Arguments) override {
-    if (!isTheActiveCopy())
+    if (!isTheActiveCopy() || llvm::is_contained(Arguments, OffOption))
       return false;
     auto Parsed = parseOptions(Arguments);
     if (!Parsed) {
@@ -133,6 +134,8 @@ class NamingAction : public PluginASTAction {
     // The pragma is known, and checked, even where it has no effect.
     Labels &Labelled = Labels::install(Compiler.getPreprocessor(), Settings);
 
+    keepEarlierDependencies(Compiler);
+
     Paths Files = pathsOf(Compiler, MainFile);
     if (generatesCode(Compiler)) {
       restoreHostFile(Compiler);
@@ -156,8 +159,12 @@ class NamingAction : public PluginASTAction {
       return std::make_unique<ASTConsumer>();
     if (!generatesCode(Compiler))
       return Labelled.createSaver();
-    if (const char *Reason = whyPassesAreOutOfReach(Compiler))
-      return makeError(Reason);
+    if (const char *Reason = whyPassesAreOutOfReach(Compiler)) {
+      if (!Settings.Advisory)
+        return makeError(Reason);
+      warn(Compiler.getDiagnostics(), Settings, InodeNameWarning, {}, Reason);
+      return std::make_unique<ASTConsumer>();
+    }
 
     auto Transient = TransientNames::forThisPlugin();
     if (!Transient)

@@ -12,6 +12,7 @@
 #include "clang/Basic/Version.h"
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
 
 // NOLINTBEGIN(readability-identifier-naming, modernize-avoid-c-arrays)
@@ -21,8 +22,13 @@ extern "C" LLVM_EXTERNAL_VISIBILITY char clang_analyzerAPIVersionString[32];
 char clang_analyzerAPIVersionString[32] = CLANG_VERSION_STRING;
 // NOLINTEND(readability-identifier-naming, modernize-avoid-c-arrays)
 
-static ompnames::ClangKind readRunningVersion() {
-  const std::string Text = clang::getClangFullVersion();
+// Its symbol depends on the C++ library, so in a Clang with another it is null.
+namespace clang {
+// NOLINTNEXTLINE(readability-redundant-declaration)
+__attribute__((weak, visibility("default"))) std::string getClangFullVersion();
+} // namespace clang
+
+static ompnames::ClangKind readRunningVersion(const std::string &Text) {
   const std::string Lead = "clang version ";
   if (size_t At = Text.find(Lead); At != std::string::npos)
     std::sscanf(&Text[At + Lead.size()], "%31s",
@@ -37,24 +43,45 @@ static bool isCompiler() {
   return dlsym(RTLD_DEFAULT, "_Z8cc1_mainN4llvm8ArrayRefIPKcEES2_Pv");
 }
 
+/// Empty if this is the Clang that the plugin was built for.
+static std::string describeMismatch() {
+  const ompnames::ClangKind Own{CLANG_VERSION_MAJOR, OMPNAMES_CLANG_VENDOR};
+  if (!&clang::getClangFullVersion)
+    return Own.str() + ", and this compiler uses another C++ library; " +
+           ompnames::StillWorks;
+  const std::string Banner = clang::getClangFullVersion();
+  const ompnames::ClangKind Running = readRunningVersion(Banner);
+  if (Running.Major != Own.Major || Running.Vendor != Own.Vendor)
+    return Own.str() + " and can't run in " + Running.str() + "; use " +
+           Running.pluginName();
+  // A vendor's releases of one major are snapshots, whose classes may differ.
+  if (!Own.Vendor.empty() && Banner != OMPNAMES_CLANG_BANNER)
+    return "'" OMPNAMES_CLANG_BANNER "' and can't run in '" + Banner +
+           "'; build it again for that compiler";
+  return "";
+}
+
+static bool isTurnedOff(int Count, const char **Arguments) {
+  for (int Index = 1; Index < Count; ++Index)
+    if (!std::strcmp(Arguments[Index], "-fplugin-arg-ompnames-off") ||
+        (!std::strcmp(Arguments[Index], "off") &&
+         !std::strcmp(Arguments[Index - 1], "-plugin-arg-ompnames")))
+      return true;
+  return false;
+}
+
 /// The C library gives a constructor the arguments of the process.
 __attribute__((constructor)) static void
 registerInRightClang(int Count, const char **Arguments) {
-  const ompnames::ClangKind Own{CLANG_VERSION_MAJOR, OMPNAMES_CLANG_VENDOR};
-  const ompnames::ClangKind Running = readRunningVersion();
-  if (Running.Major == Own.Major && Running.Vendor == Own.Vendor) {
+  const std::string Mismatch = describeMismatch();
+  if (Mismatch.empty()) {
     ompnames::ProcessArguments = {Arguments, Arguments + Count};
     ompnames::registerPlugin();
     if (isCompiler())
       ompnames::registerMainAction();
-    return;
+  } else if (isCompiler() && !isTurnedOff(Count, Arguments)) {
+    std::fprintf(stderr, "error: this plugin was built for %s [ompnames]\n",
+                 Mismatch.c_str());
+    std::_Exit(EXIT_FAILURE);
   }
-  if (!isCompiler())
-    return;
-  std::fprintf(
-      stderr,
-      "error: this plugin was built for %s and can't run in %s; use %s "
-      "[ompnames]\n",
-      Own.str().c_str(), Running.str().c_str(), Running.pluginName().c_str());
-  std::_Exit(EXIT_FAILURE);
 }

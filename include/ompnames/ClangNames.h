@@ -27,6 +27,7 @@ inline constexpr llvm::StringLiteral OutlinedSuffix = ".omp_outlined";
 /// What a GPU's runtime reads before it launches the kernel.
 inline constexpr llvm::StringLiteral KernelEnvironmentSuffix =
     "_kernel_environment";
+inline constexpr llvm::StringLiteral ExecutionModeSuffix = "_exec_mode";
 /// The pointer to the virtual table of a mapped object.
 inline constexpr llvm::StringLiteral VirtualTableSuffix = "addr";
 

@@ -15,6 +15,10 @@
 
 namespace ompnames {
 
+/// For a compiler that no plugin can be built for.
+inline constexpr const char *StillWorks =
+    "`ompnames list` and `ompnames verify` still work on what it compiles";
+
 struct ClangKind {
   unsigned Major = 0;
   /// In lower case. Empty for upstream's, and for a distribution's build of it.

@@ -63,6 +63,8 @@ constexpr OptionSpec Specs[] = {
      setFlag<&Options::Anchor, true>},
     {"no-manifest", "leave out the section that records each site",
      setFlag<&Options::Manifest, false>},
+    {OffOption, "do nothing, whatever the other options are",
+     [](Options &, StringRef) { return true; }},
     {"help", "print this list", setFlag<&Options::Help, true>},
 };
 

@@ -32,6 +32,9 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments);
 
 void printOptions(llvm::raw_ostream &OS);
 
+/// The option `off` goes before all others, even those that are mistaken.
+inline constexpr llvm::StringLiteral OffOption = "off";
+
 /// Lets a build without the plugin guard its labels.
 inline constexpr llvm::StringLiteral PluginMacro = "__OMPNAMES__";
 

@@ -3,6 +3,7 @@ add_executable(ompnames-unit-tests EXCLUDE_FROM_ALL
   HandoffTest.cpp
   KernelNameTest.cpp
   LayoutCheckTest.cpp
+  MakeRuleTest.cpp
   ManifestTest.cpp
   MatchingTest.cpp
   PathsTest.cpp

@@ -3,6 +3,7 @@
 #include "toolchain/Clang.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Error.h"
+#include "toolchain/CompileCommand.h"
 #include "toolchain/PluginFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,20 @@ static StringRef valueAfter(StringRef Text, StringRef Label) {
   return Text.split(Label).second.split('\n').first;
 }
 
+/// A vendor may give its Clang another banner, and a driver of its own.
+static Error refuse(StringRef Name) {
+  std::optional<ClangKind> Kind;
+  if (auto Compile = CompileCommand::parse({Name.str()}))
+    consumeError(Compile->identify().moveInto(Kind));
+  else
+    consumeError(Compile.takeError());
+  if (Kind)
+    return makeError("'" + Name + "' is " + Kind->str() +
+                     ", whose driver ompnames doesn't know; " + StillWorks);
+  return makeError("'" + Name + "' is not Clang " +
+                   Twine(object::ClangAbi::OldestMajor) + " or later");
+}
+
 Expected<Clang> Clang::find(StringRef Name,
                             std::vector<std::string> ExtraArgs) {
   Clang Found;
@@ -30,8 +45,7 @@ Expected<Clang> Clang::find(StringRef Name,
     return Banner.takeError();
   Found.Abi = object::ClangAbi::forMajor(object::parseClangMajor(*Banner));
   if (Found.Abi.Major < object::ClangAbi::OldestMajor)
-    return makeError("'" + Name + "' is not Clang " +
-                     Twine(object::ClangAbi::OldestMajor) + " or later");
+    return refuse(Name);
   Found.Triple = valueAfter(*Banner, "Target: ").str();
 
   // Up to Clang 18 this is the folder of the link, such as /usr/bin.

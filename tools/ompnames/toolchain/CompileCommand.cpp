@@ -148,6 +148,37 @@ static unsigned majorInFileSystem(StringRef Name, StringRef Path) {
   return 0;
 }
 
+/// Gives none for a compiler that shows itself not to be Clang in another way,
+/// as Flang and nvcc do.
+static Expected<std::string> askForMacros(const Command &Start,
+                                          StringRef Name) {
+  auto Ask = [&](const Command &Question) {
+    Command Words = Start;
+    append_range(Words, Question);
+    return execute(Words);
+  };
+  std::string Complaint;
+  // A wrapper may add flags that suit only one of the two.
+  for (const char *Language : {"c", "c++"}) {
+    Expected<Outcome> Macros = Ask({"-E", "-dM", "-x", Language, "/dev/null"});
+    if (!Macros)
+      return Macros.takeError();
+    if (StringRef(Macros->Output).contains("#define "))
+      return Macros->Output;
+    Complaint = Macros->Errors.empty() ? Macros->Failure : Macros->Errors;
+  }
+  Expected<Outcome> Banner = Ask({"--version"});
+  if (!Banner)
+    return Banner.takeError();
+  if (Banner->Failure.empty() && !Banner->Output.empty() &&
+      !StringRef(Banner->Output).contains_insensitive("clang version"))
+    return "";
+  return makeError("can't tell whether '" + Name +
+                   "' is Clang, as `-E -dM` printed no macros" +
+                   (Complaint.empty() ? "" : ": ") +
+                   StringRef(Complaint).split('\n').first);
+}
+
 Expected<std::optional<ClangKind>> CompileCommand::identify() const {
   Command Probe = {compiler()};
   // MPICH's wrappers take the compiler from these.
@@ -155,7 +186,6 @@ Expected<std::optional<ClangKind>> CompileCommand::identify() const {
     return hasPrefix(Each, "-cc=") || hasPrefix(Each, "-cxx=") ||
            hasPrefix(Each, "-config=");
   });
-  append_range(Probe, Command{"-E", "-dM", "-x", "c", "/dev/null"});
   Probe = inEnvironment(Probe);
   if (Error Failure = findProgram(Probe.front()).moveInto(Probe.front()))
     return Failure;
@@ -167,11 +197,11 @@ Expected<std::optional<ClangKind>> CompileCommand::identify() const {
       !errorToBool(findPlugin({Major, ""}).takeError()))
     return ClangKind{Major, ""};
 
-  Expected<Outcome> Macros = execute(Probe);
+  Expected<std::string> Macros = askForMacros(Probe, compiler());
   if (!Macros)
     return Macros.takeError();
   auto ValueOf = [&](StringRef Start) {
-    return StringRef(Macros->Output).split(Start).second;
+    return StringRef(*Macros).split(Start).second;
   };
   unsigned Major = 0;
   if (ValueOf("#define __clang_major__ ").consumeInteger(10, Major) ||

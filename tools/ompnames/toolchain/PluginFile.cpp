@@ -51,6 +51,10 @@ Expected<std::string> findPlugin(const ClangKind &Compiler) {
   std::string Name = Compiler.pluginName();
   if (std::optional<std::string> Path = findInstalled(Name))
     return *Path;
+  if (Compiler.Vendor == "intel")
+    return makeError("there is no plugin for " + Compiler.str() +
+                     ", and Intel ships no files to build one with; " +
+                     StillWorks);
   std::string Program = realProgram();
   StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Program));
   return makeError(formatv(
@@ -58,12 +62,17 @@ Expected<std::string> findPlugin(const ClangKind &Compiler) {
       "OMPNAMES_PLUGIN_PATH; in the ompnames sources, run: cmake -S . -B "
       "build/{0} -DClang_DIR={5} && cmake --build build/{0} --target "
       "ompnames-plugin && cmake --install build/{0} --component plugin "
-      "--prefix {3}",
+      "--prefix {3}{6}",
       utostr(Compiler.Major), Name, Program, joinForShell(Prefix.str()),
       Compiler.str(),
       Compiler.Vendor.empty() ? "\"$(llvm-config-" + utostr(Compiler.Major) +
                                     " --cmakedir)/../clang\""
-                              : "ITS-PREFIX/lib/cmake/clang"));
+                              : "ITS-PREFIX/lib/cmake/clang",
+      Compiler.Vendor.empty()
+          ? std::string()
+          : std::string(
+                "; if it has no such folder, it can't have a plugin, but ") +
+                StillWorks));
 }
 
 bool hasVendorPlugin(unsigned Major) {
