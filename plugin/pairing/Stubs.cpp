@@ -39,10 +39,15 @@ public:
                 Builder.getInt8(0));
     if (isGpu() && compat::KernelsHaveEnvironment)
       addConstant(Orphan.Name + KernelEnvironmentSuffix, environment());
+    // Without it, ROCm's runtime may launch no thread.
+    if (Kind == DeviceKind::Amd)
+      addConstant(Orphan.Name + ExecutionModeSuffix, Builder.getInt8(SpmdMode));
     return *Kernel;
   }
 
 private:
+  static constexpr uint8_t SpmdMode = 2;
+
   CallingConv::ID callingConvention() const {
     switch (Kind) {
     case DeviceKind::Cpu:
@@ -69,7 +74,6 @@ private:
   /// A KernelEnvironmentTy that asks for one thread to a team. Without one, the
   /// runtimes of 21 and 22 launch no thread at all.
   Constant *environment() {
-    constexpr uint8_t SpmdMode = 2;
     Constant *No = Builder.getInt8(0), *One = Builder.getInt32(1);
     // Two flags and the mode; the least and most threads and teams; the sizes
     // for reductions; and two pointers that only a kernel reads.

@@ -1,4 +1,4 @@
-//===- StandInDriver.cpp - A stand-in for NVIDIA's libcuda.so -------------===//
+//===- StandInCuda.cpp - A stand-in for NVIDIA's libcuda.so ---------------===//
 //
 // It runs no kernel. Under the real libomptarget it is one device, whose memory
 // is the host's. It looks each name up in the real cubin, checks each launch as

@@ -28,7 +28,8 @@ def build_commands(test: Path, major: int) -> str | None:
         return None
     oldest = re.search(r"REQUIRES: clang-(\d+)\+", text)
     commands, check, _ = "\n".join(re.findall(r"RUN: (.*)", text)).partition(CHECK)
-    commands = commands.removeprefix("%split\n")
+    # A program runs in its own folder, wherever that is unpacked.
+    commands = commands.removeprefix("%split\n").replace("%t", ".")
     if not check or (oldest and int(oldest[1]) > major) or re.search(r"%(?!cc|cxx)", commands):
         return None
     return commands
@@ -39,6 +40,8 @@ def build(test: Path, commands: str, compilers: dict[str, str], into: Path) -> N
         subprocess.run(["split-file", test, folder], check=True)
         into.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(Path(folder, "expected"), into.parent)
+        if "unified_shared_memory" in test.read_text():
+            (into.parent / "needs-unified-memory").touch()
         script = re.sub(r"%cc|%cxx", lambda word: compilers[word[0]], commands)
         done = subprocess.run(["bash", "-ec", script], cwd=folder, capture_output=True)
         if done.returncode != 0:
@@ -47,6 +50,25 @@ def build(test: Path, commands: str, compilers: dict[str, str], into: Path) -> N
         into.mkdir()
         for product in [Path(folder, "app"), *Path(folder).glob("*.so")]:
             shutil.copy(product, into)
+
+
+def build_all(folder: Path, flags: list[str], plugin: Path, major: int, wanted: str) -> None:
+    tests = sorted(t for t in (ROOT / "test/lit/running").glob("*.test") if wanted in t.stem)
+    sides = {"stock": flags, "plugin": [*flags, f"-fplugin={plugin.resolve()}"]}
+    jobs = []
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for side, options in sides.items():
+            compilers = {
+                word: shlex.join([driver, *options])
+                for word, driver in (("%cc", "clang"), ("%cxx", "clang++"))
+            }
+            for test in tests:
+                if commands := build_commands(test, major):
+                    into = folder / "programs" / test.stem / side
+                    jobs.append(pool.submit(build, test, commands, compilers, into))
+    if not [job.result() for job in jobs]:
+        sys.exit(f"no program has '{wanted}' in its name")
+    shutil.copy(Path(__file__).with_name("run"), folder)
 
 
 def copy_runtime(runtime: Path, into: Path) -> None:
@@ -94,24 +116,12 @@ def main() -> None:
     flags += ["-nogpuinc", "-Wno-unknown-cuda-version"]
     if is_nvidia and tools:
         flags += [f"--cuda-path={tools.parent}", "--cuda-feature=+ptx78"]
-    tests = sorted(t for t in (ROOT / "test/lit/running").glob("*.test") if args.filter in t.stem)
-    with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(os.cpu_count()) as pool:
+    else:
+        flags += ["-nogpulib", "-lomptarget.devicertl"]
+    with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary, f"ompnames-{args.arch}")
-        jobs = []
-        sides = {"stock": flags, "plugin": [*flags, f"-fplugin={args.plugin.resolve()}"]}
-        for side, options in sides.items():
-            compilers = {
-                word: shlex.join([driver, *options])
-                for word, driver in (("%cc", "clang"), ("%cxx", "clang++"))
-            }
-            for test in tests:
-                if commands := build_commands(test, args.major):
-                    into = folder / "programs" / test.stem / side
-                    jobs.append(pool.submit(build, test, commands, compilers, into))
-        if not [job.result() for job in jobs]:
-            sys.exit(f"no program has '{args.filter}' in its name")
+        build_all(folder, flags, args.plugin, args.major, args.filter)
         copy_runtime(runtime, folder / "lib")
-        shutil.copy(Path(__file__).with_name("run"), folder)
         if args.pack:
             return pack(folder, args.pack.resolve())
         sys.exit(subprocess.run(folder / "run").returncode)
