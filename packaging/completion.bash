@@ -14,7 +14,7 @@ _ompnames_options() {
     ;;
   flags) echo --clang ;;
   run) echo -- --others ;;
-  doctor) echo --clang --clang-arg ;;
+  doctor) echo --clang --clang-arg --target ;;
   esac
 }
 
@@ -30,7 +30,7 @@ _ompnames_compile() {
   elif [[ $option == "${flag}mismatch" ]]; then
     _ompnames_offer -W "warn error ignore"
   elif [[ $word == -fp* ]]; then
-    _ompnames_offer -W "$(echo "$flag"{unit-id=,scheme=,mismatch=,allow=,advisory,short-names,skip-empty,remarks,anchor,no-manifest,help})"
+    _ompnames_offer -W "$(echo "$flag"{unit-id=,scheme=,mismatch=,allow=,advisory,short-names,skip-empty,remarks,anchor,no-manifest,off,help})"
     [[ ${COMPREPLY[*]} != *= ]] || compopt -o nospace 2>/dev/null
   fi
 }

@@ -36,6 +36,7 @@ plugin = build / f"lib/libompnames-{major}.so"
 # The compilers are scripts, so that one word can stand in a Makefile or in $CC.
 wrappers = build / "test/bin"
 wrappers.mkdir(parents=True, exist_ok=True)
+sanitizer = build / "libasan.so"
 
 
 def write_script(name: str, before: list[str], after: list[str]) -> str:
@@ -48,12 +49,12 @@ def write_script(name: str, before: list[str], after: list[str]) -> str:
 
 
 def find_driver(name: str) -> str:
-    """With --param sanitizer=LIBRARY, Clang starts with the runtime that the plugin needs."""
-    if "sanitizer" not in lit_config.params:
+    """In a sanitized build, Clang starts with the runtime that the plugin needs."""
+    if not sanitizer.exists():
         return str(llvm_bin / name)
     # Clang frees little, and doesn't unpoison what LLVM's allocators poison in the plugin.
     options = "ASAN_OPTIONS=detect_leaks=0:allow_user_poisoning=0"
-    preload = f"LD_PRELOAD={lit_config.params['sanitizer']}"
+    preload = f"LD_PRELOAD={sanitizer}"
     return write_script(name, ["env", preload, options, str(llvm_bin / name)], [])
 
 
@@ -65,6 +66,9 @@ def write_compiler(name: str, driver: str, flags: list[str]) -> str:
 # conda-forge keeps FileCheck in libexec.
 test_tools = llvm_bin.parent / "libexec/llvm"
 config.environment["PATH"] = os.pathsep.join([str(llvm_bin), str(test_tools), os.environ["PATH"]])
+if sanitizer.exists():
+    config.available_features.add("sanitized")
+    config.environment["PATH"] = f"{wrappers}{os.pathsep}{config.environment['PATH']}"
 config.environment["LIBRARY_PATH"] = str(runtime)
 config.environment["CLANG_MAJOR"] = str(major)
 config.environment["HOME"] = str(build / "test")

@@ -131,6 +131,7 @@ add_executable(ompnames-tool
   cli/Lookup.cpp
   cli/Main.cpp
   cli/Run.cpp
+  cli/Trial.cpp
   cli/Verify.cpp)
 set_target_properties(ompnames-tool PROPERTIES OUTPUT_NAME ompnames)
 target_link_libraries(ompnames-tool PRIVATE ompnames-dlink ompnames-report)

@@ -1,0 +1,154 @@
+//===- Trial.cpp - Build and run the program that doctor tries ------------===//
+
+#include "cli/Trial.h"
+#include "ompnames/Devices.h"
+#include "verify/Verifier.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace ompnames {
+
+// Stock Clang gives the first region's name to the second, or one name to both.
+// A run on the host would change Unmapped.
+static constexpr StringLiteral TrialSource = R"c(
+#define REGION(Step)                                                           \
+  _Pragma("omp target map(tofrom : Value) map(to : Unmapped)") {               \
+    Value += Step;                                                             \
+    Unmapped = 1;                                                              \
+  }
+#define DEAD_THEN_LIVE if (0) { REGION(1) } REGION(2) REGION(40)
+int omp_get_num_devices(void);
+int main(void) {
+  if (!omp_get_num_devices())
+    return 77;
+  int Value = 0, Unmapped = 0;
+  DEAD_THEN_LIVE
+  return Value != 42 || Unmapped;
+}
+)c";
+
+static constexpr StringLiteral NoDevice = "exit status 77";
+
+/// By what Clang says of it.
+static StringRef nameMissingPart(StringRef Messages) {
+  constexpr std::pair<StringLiteral, StringLiteral> Parts[] = {
+      {"libomptarget-",
+       "OpenMP's library for this GPU; this Clang came without it"},
+      {"devicertl",
+       "OpenMP's library for this GPU; this Clang came without it"},
+      {"-lompdevice",
+       "OpenMP's library for this GPU; this Clang came without it"},
+      {"libdevice", "CUDA; give its folder as --clang-arg=--cuda-path=FOLDER"},
+      {"CUDA installation",
+       "CUDA; give its folder as --clang-arg=--cuda-path=FOLDER"},
+      {"ptxas",
+       "a ptxas that suits this GPU and this Clang; it is part of CUDA"},
+      {"nvlink", "an nvlink that suits this GPU; it is part of CUDA"},
+      {"ROCm device lib", "ROCm's device libraries; give their folder as "
+                          "--clang-arg=--rocm-path=FOLDER"},
+      {"lld\"", "LLVM's linker, lld"},
+      {"'lld'", "LLVM's linker, lld"},
+      {"architecture", "a Clang that knows this GPU"},
+      {"invalid target ID", "a Clang that knows this GPU"}};
+  for (auto [Sign, Part] : Parts)
+    if (Messages.contains(Sign))
+      return Part;
+  return "";
+}
+
+Trial::Trial(const Clang &Compiler, std::string Plugin, std::string Runtime,
+             object::Target Device, const Scratch &Folder)
+    : Compiler(Compiler), Plugin(std::move(Plugin)),
+      Runtime(std::move(Runtime)), Device(std::move(Device)), Folder(Folder) {}
+
+Error Trial::build(const Command &Arguments) const {
+  Command Words = {Compiler.Path, "-w", "-fopenmp",
+                   "-fopenmp-targets=" + Device.Triple};
+  if (!Device.Arch.empty())
+    append_range(Words, Command{"-Xopenmp-target", "-march=" + Device.Arch});
+  if (LacksRocm)
+    Words.emplace_back("-nogpulib");
+  append_range(Words, Arguments);
+  append_range(Words, Compiler.ExtraArgs);
+  Expected<Outcome> Result = execute(Words);
+  if (!Result || Result->Failure.empty())
+    return Result.takeError();
+  StringRef Part = Device.isGpu() ? nameMissingPart(Result->Errors) : "";
+  return makeError((Part.empty() ? "building it failed: " + Result->Failure
+                                 : "it needs " + Part.str()) +
+                   "\n" + Result->Output + Result->Errors);
+}
+
+Trial::Step Trial::compile() {
+  Expected<std::string> Source = Folder.write("probe.c", TrialSource);
+  if (!Source)
+    return Source;
+  Command Arguments = {
+      "-fplugin=" + Plugin,  "-c", "-xc", *Source, "-xnone", "-o",
+      Folder.path("probe.o")};
+  std::string Complaint = toString(build(Arguments));
+  // A kernel without maths functions can do without them.
+  LacksRocm = StringRef(Complaint).contains("ROCm device lib");
+  if (LacksRocm)
+    Complaint = toString(build(Arguments));
+  if (!Complaint.empty())
+    return makeError(Complaint);
+  return "for " + Device.str() +
+         (LacksRocm ? "\nbut only with -nogpulib, as ROCm's device libraries "
+                      "are missing"
+                    : "");
+}
+
+Trial::Step Trial::link() {
+  Command Arguments = {Folder.path("probe.o"), "-o", Folder.path("probe"),
+                       "-L" + Runtime};
+  append_range(Arguments, runtimeLinkFlags(Runtime));
+  bool NamesLibrary =
+      LacksRocm && sys::fs::exists(Runtime + "/libomptarget.devicertl.a");
+  if (NamesLibrary)
+    Arguments.emplace_back("-lomptarget.devicertl");
+  if (Error Failure = build(Arguments))
+    return Failure;
+  return "for " + Device.str() +
+         (NamesLibrary ? "\nwith -lomptarget.devicertl" : "");
+}
+
+Trial::Step Trial::verify() const {
+  std::string Faults;
+  for (const verify::Report &Judged : verify::verifyPaths(
+           Folder.path("probe"), {{Device}, /*RequirePlugin=*/true}))
+    for (const verify::Finding &Found : Judged.Found)
+      if (Found.Level != verify::Severity::Note)
+        Faults += Found.Message + "\n";
+  if (!Faults.empty())
+    return makeError(Faults);
+  return "the program has each kernel";
+}
+
+Trial::Step Trial::run() const {
+  Command Words = {"/usr/bin/env", "OMP_TARGET_OFFLOAD=mandatory",
+                   Folder.path("probe")};
+  std::string Ran = "each region ran its own kernel on " + Device.str();
+  Expected<Outcome> Result = execute(Words);
+  if (Result && !Result->Failure.empty()) {
+    // Clang 16 to 18 look for their device plugins where the loader does.
+    auto Given = sys::Process::GetEnv("LD_LIBRARY_PATH");
+    Words.insert(Words.begin() + 1,
+                 "LD_LIBRARY_PATH=" + Runtime + (Given ? ":" + *Given : ""));
+    Ran += "\nbut only with LD_LIBRARY_PATH=" + joinForShell(Runtime) +
+           ", which your programs need too";
+    Result = execute(Words);
+  }
+  if (!Result)
+    return Result.takeError();
+  if (Result->Failure.empty())
+    return Ran;
+  if (Device.isGpu() && Result->Failure == NoDevice)
+    return "not run, as the runtime finds no " + Device.Arch +
+           " on this machine";
+  return makeError("running it on the device failed: " + Result->Failure +
+                   "\n" + Result->Output + Result->Errors);
+}
+
+} // namespace ompnames

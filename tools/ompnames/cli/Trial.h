@@ -1,0 +1,38 @@
+//===- Trial.h - Build and run the program that doctor tries --------------===//
+
+#ifndef OMPNAMES_TOOL_CLI_TRIAL_H
+#define OMPNAMES_TOOL_CLI_TRIAL_H
+
+#include "object/format/Target.h"
+#include "toolchain/Clang.h"
+#include "toolchain/Scratch.h"
+
+namespace ompnames {
+
+/// Each step gives what to report of it.
+class Trial {
+public:
+  using Step = llvm::Expected<std::string>;
+
+  Trial(const Clang &Compiler, std::string Plugin, std::string Runtime,
+        object::Target Device, const Scratch &Folder);
+
+  Step compile();
+  Step link();
+  Step verify() const;
+  /// A GPU may be absent.
+  Step run() const;
+
+private:
+  llvm::Error build(const Command &Arguments) const;
+
+  const Clang &Compiler;
+  std::string Plugin, Runtime;
+  object::Target Device;
+  const Scratch &Folder;
+  bool LacksRocm = false;
+};
+
+} // namespace ompnames
+
+#endif
