@@ -1,6 +1,7 @@
 //===- Dependencies.cpp - Keep every side's headers in the -MD file -------===//
 
 #include "Dependencies.h"
+#include "ast/LexerCallbacks.h"
 #include "core/Compat.h"
 #include "core/MakeRule.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -12,7 +13,7 @@ using namespace clang;
 
 namespace {
 
-class DependencyKeeper : public PPCallbacks {
+class DependencyKeeper : public LexerCallbacks {
 public:
   DependencyKeeper(Preprocessor &Lexer, std::vector<std::string> Paths)
       : Lexer(Lexer), Paths(std::move(Paths)) {}

@@ -10,10 +10,11 @@
 #include "core/Process.h"
 #include "ompnames/Vendor.h"
 #include "clang/Basic/Version.h"
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <dlfcn.h>
+#include <vector>
 
 // NOLINTBEGIN(readability-identifier-naming, modernize-avoid-c-arrays)
 /// The static analyzer loads every plugin too, and warns unless this holds the
@@ -61,13 +62,31 @@ static std::string describeMismatch() {
   return "";
 }
 
-static bool isTurnedOff(int Count, const char **Arguments) {
-  for (int Index = 1; Index < Count; ++Index)
-    if (!std::strcmp(Arguments[Index], "-fplugin-arg-ompnames-off") ||
-        (!std::strcmp(Arguments[Index], "off") &&
-         !std::strcmp(Arguments[Index - 1], "-plugin-arg-ompnames")))
+static bool hasOption(const std::vector<std::string> &Words,
+                      const std::string &Name) {
+  for (size_t Index = 1; Index < Words.size(); ++Index)
+    if (Words[Index] == "-fplugin-arg-ompnames-" + Name ||
+        (Words[Index] == Name && Words[Index - 1] == "-plugin-arg-ompnames"))
       return true;
   return false;
+}
+
+static void refuse(const std::string &Mismatch,
+                   const std::vector<std::string> &Words) {
+  // Then a configuration file has loaded it into a lone job, whose options
+  // don't show. A compile that makes kernels has several jobs.
+  bool IsUnasked =
+      Words.size() > 1 && Words[1] != "-cc1" &&
+      std::none_of(Words.begin(), Words.end(), [](const std::string &Word) {
+        return Word.find("plugin") != std::string::npos || Word == "-load";
+      });
+  if (IsUnasked || hasOption(Words, "off"))
+    return;
+  bool IsAdvice = hasOption(Words, "advisory");
+  std::fprintf(stderr, "%s: this plugin was built for %s [ompnames]\n",
+               IsAdvice ? "warning" : "error", Mismatch.c_str());
+  if (!IsAdvice)
+    std::_Exit(EXIT_FAILURE);
 }
 
 /// The C library gives a constructor the arguments of the process.
@@ -79,9 +98,7 @@ registerInRightClang(int Count, const char **Arguments) {
     ompnames::registerPlugin();
     if (isCompiler())
       ompnames::registerMainAction();
-  } else if (isCompiler() && !isTurnedOff(Count, Arguments)) {
-    std::fprintf(stderr, "error: this plugin was built for %s [ompnames]\n",
-                 Mismatch.c_str());
-    std::_Exit(EXIT_FAILURE);
+  } else if (isCompiler()) {
+    refuse(Mismatch, {Arguments, Arguments + Count});
   }
 }

@@ -66,16 +66,24 @@ void Labels::HandlePragma(Preprocessor &, PragmaIntroducer Introducer,
            Words[2].is(tok::string_literal))
     readLabel(Words[2], Introducer.Loc);
   else
-    report(Lexer.getDiagnostics(), Severity::Error, Introducer.Loc,
+    refuse(Introducer.Loc,
            "expected #pragma ompnames label(\"identifier\") or allow(name)");
+}
+
+/// Clang alone would ignore the pragma, which may be for a later release.
+void Labels::refuse(SourceLocation At, const llvm::Twine &Why) {
+  if (Settings.Advisory)
+    warn(Lexer.getDiagnostics(), Settings, UnusedLabelWarning, At, Why);
+  else
+    report(Lexer.getDiagnostics(), Severity::Error, At, Why);
 }
 
 void Labels::readLabel(const Token &Literal, SourceLocation Pragma) {
   std::string Quoted = Lexer.getSpelling(Literal);
   StringRef Label = StringRef(Quoted).drop_front().drop_back();
   if (!isValidAsciiIdentifier(Label))
-    return report(
-        Lexer.getDiagnostics(), Severity::Error, Literal.getLocation(),
+    return refuse(
+        Literal.getLocation(),
         "the label " + Quoted +
             " is not an identifier, so it can't be part of a kernel's name; "
             "use ASCII letters, digits and underscores, and no digit first");
@@ -93,8 +101,7 @@ void Labels::readAllowed(ArrayRef<Token> Words, SourceLocation Pragma) {
   if (Expected<WarningSet> Allowed = parseWarnings(Names))
     Pending.Allowed |= *Allowed;
   else
-    report(Lexer.getDiagnostics(), Severity::Error, Pragma,
-           toString(Allowed.takeError()));
+    refuse(Pragma, toString(Allowed.takeError()));
 }
 
 /// Whether the words of a pragma, after `omp`, may start a target region.

@@ -78,6 +78,7 @@ private:
 
   void HandlePragma(clang::Preprocessor &, clang::PragmaIntroducer Introducer,
                     clang::Token &Word) override;
+  void refuse(clang::SourceLocation At, const llvm::Twine &Why);
   void readLabel(const clang::Token &Literal, clang::SourceLocation Pragma);
   void readAllowed(llvm::ArrayRef<clang::Token> Words,
                    clang::SourceLocation Pragma);

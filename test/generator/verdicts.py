@@ -47,7 +47,8 @@ class Judgement:
 
     def is_mistake(self) -> bool:
         if self.is_right:
-            return self.verdict == "faulty" or (self.compiler, self.verdict) == ("plugin", "unknown")
+            mistakes = ["faulty", "unknown"] if self.compiler == "plugin" else ["faulty"]
+            return self.verdict in mistakes
         return self.view == "objects" and self.verdict == "sound"
 
 

@@ -86,8 +86,8 @@ template <typename Type> Type readAt(const char *Bytes) {
   return Value;
 }
 
-template <typename Type> Status give(void *Where, Type Value) {
-  *static_cast<Type *>(Where) = Value;
+template <typename Type, typename Place> Status give(Place *Where, Type Value) {
+  *static_cast<Type *>(static_cast<void *>(Where)) = Value;
   return Success;
 }
 

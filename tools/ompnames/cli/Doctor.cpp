@@ -34,14 +34,14 @@ Expected<std::string> findLinkerWrapper(const Clang &Compiler) {
                    Twine(Compiler.Abi.Major) + ")");
 }
 
-Trial::Step tryOnCpu(Trial Program) {
+Trial::Step tryOnCpu(const Trial &Program) {
   for (auto Step : {&Trial::compile, &Trial::link})
     if (Trial::Step Done = (Program.*Step)(); !Done)
       return Done;
   return Program.run();
 }
 
-bool tryOnGpu(Trial Program) {
+bool tryOnGpu(const Trial &Program) {
   return report("GPU compile", Program.compile()) &&
          report("GPU link", Program.link()) &&
          report("GPU image", Program.verify()) &&

@@ -26,6 +26,8 @@ static void keyCacheByDevices(CompileCommand &Compile) {
     // Clang ignores this flag, and a cache hashes it.
     Compile.addQuietly("--param=ompnames-devices=" + *Hash, /*AtEnd=*/true);
   }
+  if (!Compile.keepOneSidedFlags())
+    setenv("CCACHE_DISABLE", "1", /*overwrite=*/1);
 }
 
 static Error prepare(CompileCommand &Compile, Others Policy) {

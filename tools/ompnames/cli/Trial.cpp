@@ -32,25 +32,33 @@ static constexpr StringLiteral NoDevice = "exit status 77";
 
 /// By what Clang says of it.
 static StringRef nameMissingPart(StringRef Messages) {
+  constexpr StringLiteral
+      NewerClang = "a Clang that knows this GPU",
+      Library = "OpenMP's library for this GPU, which this Clang lacks or "
+                "doesn't link",
+      Cuda = "CUDA, and a Clang that knows this GPU; give CUDA's folder as "
+             "--clang-arg=--cuda-path=FOLDER",
+      Rocm = "ROCm's device libraries; give their folder as "
+             "--clang-arg=--rocm-path=FOLDER, or do without maths "
+             "functions by --clang-arg=-nogpulib "
+             "--clang-arg=-lomptarget.devicertl",
+      Lld = "LLVM's linker, lld";
   constexpr std::pair<StringLiteral, StringLiteral> Parts[] = {
-      {"libomptarget-",
-       "OpenMP's library for this GPU; this Clang came without it"},
-      {"devicertl",
-       "OpenMP's library for this GPU; this Clang came without it"},
-      {"-lompdevice",
-       "OpenMP's library for this GPU; this Clang came without it"},
-      {"libdevice", "CUDA; give its folder as --clang-arg=--cuda-path=FOLDER"},
-      {"CUDA installation",
-       "CUDA; give its folder as --clang-arg=--cuda-path=FOLDER"},
-      {"ptxas",
-       "a ptxas that suits this GPU and this Clang; it is part of CUDA"},
-      {"nvlink", "an nvlink that suits this GPU; it is part of CUDA"},
-      {"ROCm device lib", "ROCm's device libraries; give their folder as "
-                          "--clang-arg=--rocm-path=FOLDER"},
-      {"lld\"", "LLVM's linker, lld"},
-      {"'lld'", "LLVM's linker, lld"},
-      {"architecture", "a Clang that knows this GPU"},
-      {"invalid target ID", "a Clang that knows this GPU"}};
+      {"gpu architecture", NewerClang},
+      {"invalid target ID", NewerClang},
+      {"unknown target CPU", NewerClang},
+      {"ROCm device lib", Rocm},
+      {"libdevice", Cuda},
+      {"CUDA installation", Cuda},
+      {"libomptarget-", Library},
+      {"devicertl", Library},
+      {"-lompdevice", Library},
+      {"__kmpc_", Library},
+      {"__omp_rtl_", Library},
+      {"ptxas", "a ptxas, from CUDA, that suits this GPU and this Clang"},
+      {"nvlink", "an nvlink, from CUDA, that suits this GPU"},
+      {"lld\"", Lld},
+      {"'lld'", Lld}};
   for (auto [Sign, Part] : Parts)
     if (Messages.contains(Sign))
       return Part;
@@ -67,8 +75,6 @@ Error Trial::build(const Command &Arguments) const {
                    "-fopenmp-targets=" + Device.Triple};
   if (!Device.Arch.empty())
     append_range(Words, Command{"-Xopenmp-target", "-march=" + Device.Arch});
-  if (LacksRocm)
-    Words.emplace_back("-nogpulib");
   append_range(Words, Arguments);
   append_range(Words, Compiler.ExtraArgs);
   Expected<Outcome> Result = execute(Words);
@@ -76,42 +82,27 @@ Error Trial::build(const Command &Arguments) const {
     return Result.takeError();
   StringRef Part = Device.isGpu() ? nameMissingPart(Result->Errors) : "";
   return makeError((Part.empty() ? "building it failed: " + Result->Failure
-                                 : "it needs " + Part.str()) +
+                                 : Device.Arch + " needs " + Part.str()) +
                    "\n" + Result->Output + Result->Errors);
 }
 
-Trial::Step Trial::compile() {
+Trial::Step Trial::compile() const {
   Expected<std::string> Source = Folder.write("probe.c", TrialSource);
   if (!Source)
     return Source;
-  Command Arguments = {
-      "-fplugin=" + Plugin,  "-c", "-xc", *Source, "-xnone", "-o",
-      Folder.path("probe.o")};
-  std::string Complaint = toString(build(Arguments));
-  // A kernel without maths functions can do without them.
-  LacksRocm = StringRef(Complaint).contains("ROCm device lib");
-  if (LacksRocm)
-    Complaint = toString(build(Arguments));
-  if (!Complaint.empty())
-    return makeError(Complaint);
-  return "for " + Device.str() +
-         (LacksRocm ? "\nbut only with -nogpulib, as ROCm's device libraries "
-                      "are missing"
-                    : "");
+  if (Error Failure = build({"-fplugin=" + Plugin, "-c", "-xc", *Source,
+                             "-xnone", "-o", Folder.path("probe.o")}))
+    return Failure;
+  return "for " + Device.str();
 }
 
-Trial::Step Trial::link() {
+Trial::Step Trial::link() const {
   Command Arguments = {Folder.path("probe.o"), "-o", Folder.path("probe"),
                        "-L" + Runtime};
   append_range(Arguments, runtimeLinkFlags(Runtime));
-  bool NamesLibrary =
-      LacksRocm && sys::fs::exists(Runtime + "/libomptarget.devicertl.a");
-  if (NamesLibrary)
-    Arguments.emplace_back("-lomptarget.devicertl");
   if (Error Failure = build(Arguments))
     return Failure;
-  return "for " + Device.str() +
-         (NamesLibrary ? "\nwith -lomptarget.devicertl" : "");
+  return "for " + Device.str();
 }
 
 Trial::Step Trial::verify() const {

@@ -17,8 +17,8 @@ public:
   Trial(const Clang &Compiler, std::string Plugin, std::string Runtime,
         object::Target Device, const Scratch &Folder);
 
-  Step compile();
-  Step link();
+  Step compile() const;
+  Step link() const;
   Step verify() const;
   /// A GPU may be absent.
   Step run() const;
@@ -30,7 +30,6 @@ private:
   std::string Plugin, Runtime;
   object::Target Device;
   const Scratch &Folder;
-  bool LacksRocm = false;
 };
 
 } // namespace ompnames

@@ -148,10 +148,16 @@ static unsigned majorInFileSystem(StringRef Name, StringRef Path) {
   return 0;
 }
 
-/// Gives none for a compiler that shows itself not to be Clang in another way,
-/// as Flang and nvcc do.
-static Expected<std::string> askForMacros(const Command &Start,
-                                          StringRef Name) {
+bool CompileCommand::compilesC() const {
+  StringRef Previous;
+  for (StringRef Word : Expanded)
+    if (hasPrefix(sys::path::extension(Word).lower(), ".c") ||
+        (std::exchange(Previous, Word) == "-x" && hasPrefix(Word, "c")))
+      return true;
+  return false;
+}
+
+Expected<std::string> CompileCommand::askForMacros(const Command &Start) const {
   auto Ask = [&](const Command &Question) {
     Command Words = Start;
     append_range(Words, Question);
@@ -163,18 +169,20 @@ static Expected<std::string> askForMacros(const Command &Start,
     Expected<Outcome> Macros = Ask({"-E", "-dM", "-x", Language, "/dev/null"});
     if (!Macros)
       return Macros.takeError();
-    if (StringRef(Macros->Output).contains("#define "))
+    if (StringRef(Macros->Output).contains("#define __VERSION__ "))
       return Macros->Output;
     Complaint = Macros->Errors.empty() ? Macros->Failure : Macros->Errors;
   }
+  // Flang and nvcc can't be asked so.
+  if (!compilesC())
+    return "";
   Expected<Outcome> Banner = Ask({"--version"});
   if (!Banner)
     return Banner.takeError();
-  if (Banner->Failure.empty() && !Banner->Output.empty() &&
-      !StringRef(Banner->Output).contains_insensitive("clang version"))
+  if (StringRef(Banner->Output).contains("Cuda compiler driver"))
     return "";
-  return makeError("can't tell whether '" + Name +
-                   "' is Clang, as `-E -dM` printed no macros" +
+  return makeError("can't tell whether '" + compiler() +
+                   "' is Clang, as `-E -dM` printed no version" +
                    (Complaint.empty() ? "" : ": ") +
                    StringRef(Complaint).split('\n').first);
 }
@@ -197,7 +205,7 @@ Expected<std::optional<ClangKind>> CompileCommand::identify() const {
       !errorToBool(findPlugin({Major, ""}).takeError()))
     return ClangKind{Major, ""};
 
-  Expected<std::string> Macros = askForMacros(Probe, compiler());
+  Expected<std::string> Macros = askForMacros(Probe);
   if (!Macros)
     return Macros.takeError();
   auto ValueOf = [&](StringRef Start) {
@@ -236,7 +244,7 @@ static bool isNamedClang(StringRef Path) {
 }
 
 bool CompileCommand::hidesClang() const {
-  bool Offloads = false, HasSource = false;
+  bool Offloads = false;
   StringRef Previous;
   for (StringRef Each : Expanded) {
     if (isNamedClang(Each) && !hasPrefix(Previous, "-") &&
@@ -245,12 +253,10 @@ bool CompileCommand::hidesClang() const {
     Offloads |= hasPrefix(Each, "-fopenmp-targets=") ||
                 hasPrefix(Each, "--offload-targets=") ||
                 hasPrefix(Each, "--offload-arch=");
-    // Flang takes those flags too.
-    HasSource |= hasPrefix(sys::path::extension(Each).lower(), ".c") ||
-                 (Previous == "-x" && hasPrefix(Each, "c"));
     Previous = Each;
   }
-  return Offloads && HasSource;
+  // Flang takes those flags too.
+  return Offloads && compilesC();
 }
 
 bool CompileCommand::mayBeCached() const {
@@ -271,6 +277,26 @@ bool CompileCommand::mayBeCached() const {
                        Kind != file_magic::unknown;
   return IsCache(Real) ||
          (!IsClangItself && !errorToBool(findProgram("ccache").takeError()));
+}
+
+bool CompileCommand::keepOneSidedFlags() {
+  bool HasCcache = any_of(
+      ArrayRef<std::string>(Words).take_front(Compiler),
+      [](StringRef Word) { return sys::path::filename(Word) == "ccache"; });
+  auto MayBeParted = [](StringRef Flag, StringRef Value) {
+    return (hasPrefix(Flag, "-Xopenmp-target") || hasPrefix(Flag, "-Xarch_")) &&
+           !hasPrefix(Value, "-m");
+  };
+  size_t Kept = 0, Needed = 0;
+  for (size_t At = Words.size() - 1; HasCcache && At > Compiler + 1; --At)
+    if (MayBeParted(Words[At - 1], Words[At])) {
+      Words.insert(Words.begin() + At, "--ccache-skip");
+      Words.insert(Words.begin() + --At, "--ccache-skip");
+      ++Kept;
+    }
+  for (size_t At = 1; At < Expanded.size(); ++At)
+    Needed += MayBeParted(Expanded[At - 1], Expanded[At]);
+  return Kept == Needed;
 }
 
 Expected<std::string> findPluginFor(Command Words) {

@@ -42,7 +42,14 @@ public:
   /// At the end it also passes a launcher that ompnames doesn't know.
   void addQuietly(const std::string &Flag, bool AtEnd = false);
 
+  /// ccache sorts the arguments, and would part `-Xarch_device -DX`. Returns
+  /// false if it can't be told not to, being behind a script or a link.
+  bool keepOneSidedFlags();
+
 private:
+  bool compilesC() const;
+  llvm::Expected<std::string> askForMacros(const Command &Start) const;
+
   Command Words;
   size_t Compiler = 0;
   /// The words of each `env` among the launchers.
