@@ -63,6 +63,7 @@ set(front_end_sources
   naming/SourceHash.cpp
   pairing/Disagreements.cpp
   pairing/RegionKeys.cpp
+  records/FactGatherer.cpp
   skipping/DeviceSkipper.cpp
   skipping/HostSurvey.cpp
   skipping/Outline.cpp)

@@ -10,9 +10,9 @@
 #include "naming/NameInputGatherer.h"
 #include "naming/SourceHash.h"
 #include "pairing/RegionKeys.h"
+#include "records/FactGatherer.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/Mangle.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include <deque>
@@ -66,41 +66,12 @@ private:
   }
 
   void foundDeviceCode(const Decl &Declaration) override {
-    if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
-      DeviceFunctions.insert(Function->getCanonicalDecl());
+    Facts.addDeviceCode(Declaration);
   }
 
   void foundUpdate(const FunctionDecl &Function,
                    const VarDecl &Variable) override {
-    if (Variable.hasGlobalStorage())
-      Updates.emplace_back(&Function, &Variable);
-  }
-
-  /// Whether the unit has its code, even if nothing here calls it.
-  bool isExported(const FunctionDecl &Function) const {
-    const FunctionDecl *Definition = Function.getDefinition();
-    return Definition && !isDiscardableGVALinkage(
-                             View.Context.GetGVALinkageForFunction(Definition));
-  }
-
-  void gatherFacts() {
-    Host->HasSharedMemory = hasSharedMemory();
-    if (DeviceFunctions.empty() && Updates.empty())
-      return;
-    ASTNameGenerator Mangler(View.Context);
-    for (const FunctionDecl *Function : DeviceFunctions.takeVector()) {
-      if (!isExported(*Function))
-        continue;
-      if (isa<CXXConstructorDecl, CXXDestructorDecl>(Function))
-        llvm::append_range(Host->ExportedFunctions,
-                           Mangler.getAllManglings(Function));
-      else
-        Host->ExportedFunctions.push_back(Mangler.getName(Function));
-    }
-    for (auto [Function, Variable] : std::exchange(Updates, {}))
-      if (Variable->isExternallyVisible() &&
-          (Function->isUsed() || isExported(*Function)))
-        Host->UpdatedVariables.push_back(Mangler.getName(Variable));
+    Facts.addUpdate(Function, Variable);
   }
 
   void finishUnit() override {
@@ -125,7 +96,8 @@ private:
         Host->Sites[Index].Symbol = Host->Inputs[Index].Symbol;
       Host->Sites[Index].Shape = Shapes.ofGlobal(*Global);
     }
-    gatherFacts();
+    Host->HasSharedMemory = hasSharedMemory();
+    Facts.finish(View.Context, *Host);
     addShapesBehindCasts();
     Host->Types = std::move(Shapes.Types);
     for (const auto &[FirstSite, Found] : Functions) {
@@ -189,8 +161,7 @@ private:
   /// Each with the index of its first site.
   std::deque<std::pair<size_t, FoundFunction>> Functions;
   std::vector<std::pair<size_t, const DeclaratorDecl *>> Globals;
-  llvm::SetVector<const FunctionDecl *> DeviceFunctions;
-  std::vector<std::pair<const FunctionDecl *, const VarDecl *>> Updates;
+  FactGatherer Facts;
 };
 
 } // namespace

@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
+from arguments import parse, parser_for
 from parting.commands import preamble, write_commands
 from parting.plans import choose_plan
 from parting.sources import write_sources
@@ -26,22 +27,11 @@ EVIDENCE_LINES = 6
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_for(__doc__)
     add = parser.add_argument
-    add("--major", type=int, required=True, help="Clang's major version")
-    add("--clang", type=Path, help="default: /usr/lib/llvm-MAJOR/bin/clang")
-    add("--plugin", type=Path, required=True)
     add("--tool", type=Path, required=True)
-    add("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
-    add("--folder", type=Path, default=Path(), help="where to build; default: here")
     add("--plain", action="store_true", help="try the plain link always, not only after a failure")
-    add("-j", "--jobs", type=int, default=1)
-    args = parser.parse_args()
-    if not 0 <= args.seeds[0] <= args.seeds[1]:
-        parser.error("--seeds needs 0 <= FIRST <= LAST")
-    return args
+    return parse(parser)
 
 
 def attempt(seed: int, args: argparse.Namespace, start: str, link_flags: str) -> tuple[End, bool]:
@@ -80,8 +70,8 @@ def print_summary(results: list[tuple[End, bool]]) -> None:
 
 def main() -> int:
     args = parse_arguments()
-    clang = (args.clang or Path(f"/usr/lib/llvm-{args.major}/bin/clang")).absolute()
-    start = preamble(Toolchain(args.major, clang, args.plugin.absolute()), args.tool.absolute())
+    toolchain = Toolchain(args.major, args.clang, args.plugin.absolute())
+    start = preamble(toolchain, args.tool.absolute())
     status, link_flags = Shell(Path(), start)("dlink --print-link-flags")
     if status:
         sys.exit(link_flags)

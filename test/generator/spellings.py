@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TextIO
 
+from arguments import parse, parser_for
 from equivalents.builds import Compiler, build_all, write_folder
 from equivalents.trials import Trial
 from equivalents.units import spelled_program
@@ -27,20 +28,12 @@ EVIDENCE_LINES = 8
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_for(__doc__)
     add = parser.add_argument
-    add("--major", type=int, required=True, help="Clang's major version")
-    add("--clang", type=Path, help="default: /usr/lib/llvm-MAJOR/bin/clang")
-    add("--plugin", type=Path, required=True)
     add("--plugin-arg", action="append", default=[], metavar="OPTION", help="such as remarks")
-    add("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
-    add("--folder", type=Path, default=Path(), help="where to build; default: here")
     add("--log", type=Path, default=Path(os.devnull), help="keep all compiler output in this file")
     add("--lazy-stock", action="store_true", help="try stock Clang only where the plugin fails")
-    add("-j", "--jobs", type=int, default=1)
-    args = parser.parse_args()
+    args = parse(parser)
     if not 0 <= args.seeds[0] <= args.seeds[1]:
         parser.error("--seeds needs 0 <= FIRST <= LAST")
     if not args.plugin.is_file():
@@ -49,9 +42,8 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def try_batch(seeds: range, args: argparse.Namespace) -> list[Trial]:
-    clang = (args.clang or Path(f"/usr/lib/llvm-{args.major}/bin/clang")).absolute()
-    stock = Compiler("stock", Toolchain(args.major, clang, None), [])
-    with_plugin = Toolchain(args.major, clang, args.plugin.absolute())
+    stock = Compiler("stock", Toolchain(args.major, args.clang, None), [])
+    with_plugin = Toolchain(args.major, args.clang, args.plugin.absolute())
     plugin = Compiler("plugin", with_plugin, args.plugin_arg)
     programs = {}
     for seed in seeds:

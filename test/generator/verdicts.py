@@ -4,7 +4,6 @@ Each program has one or two recipes, so that no fault hides behind another, and 
 Clang and with the plugin. A program that verify misjudges keeps its folder.
 """
 
-import argparse
 import json
 import shutil
 import subprocess
@@ -15,6 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
+from arguments import parse, parser_for
 from checks import complaint, write_folder
 from linking import Linking
 from ordinary import ORDINARY
@@ -145,24 +145,17 @@ def print_table(results: list[Judgement]) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     add = parser.add_argument
-    add("--major", type=int, required=True, help="Clang's major version")
-    add("--clang", type=Path, help="default: /usr/lib/llvm-MAJOR/bin/clang")
-    add("--plugin", type=Path, required=True)
     add("--tool", type=Path, required=True)
-    add("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
-    add("--folder", type=Path, default=Path(), help="where to build; default: here")
     add("--ordinary", action="store_true", help="add smart pointers, virtual calls and the like")
-    add("-j", "--jobs", type=int, default=1)
-    args = parser.parse_args()
-    clang = (args.clang or Path(f"/usr/lib/llvm-{args.major}/bin/clang")).absolute()
+    args = parse(parser)
 
     def attempt(seed: int) -> list[Judgement]:
         results = []
         for name, plugin in (("stock", None), ("plugin", args.plugin.absolute())):
             folder = args.folder / f"clang-{args.major}-{name}-{seed}"
-            toolchain = Toolchain(args.major, clang, plugin)
+            toolchain = Toolchain(args.major, args.clang, plugin)
             program = small_program(seed, args.major)
             if args.ordinary:
                 program = add_ordinary_code(Random(seed), program)

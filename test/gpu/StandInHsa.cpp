@@ -87,7 +87,7 @@ template <typename Type> Type readAt(const char *Bytes) {
 }
 
 template <typename Type, typename Place> Status give(Place *Where, Type Value) {
-  *static_cast<Type *>(static_cast<void *>(Where)) = Value;
+  *reinterpret_cast<Type *>(Where) = Value;
   return Success;
 }
 
