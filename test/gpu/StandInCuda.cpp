@@ -31,7 +31,7 @@ using Module = std::map<std::string, Symbol>;
 
 int architecture() {
   const char *Given = std::getenv("STAND_IN_SM");
-  return Given ? std::atoi(Given) : 80;
+  return Given ? std::stoi(Given) : 80;
 }
 
 template <typename Type> Type readAt(const char *Bytes) {
