@@ -11,9 +11,9 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from random import Random
 
+from arguments import parse, parser_for
 from program import per_side_program, random_program
 from recipe import PRELUDE
 from script import ROOT
@@ -52,15 +52,9 @@ def compare(seed: int, args: argparse.Namespace) -> list[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--major", type=int, required=True)
-    parser.add_argument("--plugin", type=Path, required=True)
-    parser.add_argument("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
-    parser.add_argument("--folder", type=Path, default=Path(), help="where to build; default: here")
-    parser.add_argument("-j", "--jobs", type=int, default=1)
-    args = parser.parse_args()
+    args = parse(parser_for(__doc__))
     os.environ["CLANG_MAJOR"] = str(args.major)
-    os.environ["PATH"] = f"/usr/lib/llvm-{args.major}/bin:{os.environ['PATH']}"
+    os.environ["PATH"] = f"{args.clang.parent}:{os.environ['PATH']}"
     with ThreadPoolExecutor(args.jobs) as pool:
         seeds = range(args.seeds[0], args.seeds[1] + 1)
         counts = Counter(o for each in pool.map(lambda s: compare(s, args), seeds) for o in each)

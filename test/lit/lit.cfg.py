@@ -53,7 +53,8 @@ def find_driver(name: str) -> str:
     if not sanitizer.exists():
         return str(llvm_bin / name)
     # Clang frees little, and doesn't unpoison what LLVM's allocators poison in the plugin.
-    options = "ASAN_OPTIONS=detect_leaks=0:allow_user_poisoning=0"
+    # One test loads two copies of the plugin on purpose.
+    options = "ASAN_OPTIONS=detect_leaks=0:allow_user_poisoning=0:detect_odr_violation=0"
     preload = f"LD_PRELOAD={sanitizer}"
     return write_script(name, ["env", preload, options, str(llvm_bin / name)], [])
 
@@ -68,6 +69,7 @@ test_tools = llvm_bin.parent / "libexec/llvm"
 config.environment["PATH"] = os.pathsep.join([str(llvm_bin), str(test_tools), os.environ["PATH"]])
 if sanitizer.exists():
     config.available_features.add("sanitized")
+    write_script("llvm-dis", [str(llvm_bin / "llvm-dis")], [])
     config.environment["PATH"] = f"{wrappers}{os.pathsep}{config.environment['PATH']}"
 config.environment["LIBRARY_PATH"] = str(runtime)
 config.environment["CLANG_MAJOR"] = str(major)
