@@ -4,7 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 default_major=19
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
-checked_options=(-DOMPNAMES_WERROR=ON -DOMPNAMES_ASSERTIONS=ON)
+# -O1 compiles in two thirds of the time.
+checked_options=(-DOMPNAMES_WERROR=ON -DOMPNAMES_ASSERTIONS=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1)
 runtimes=${OMP_RUNTIMES:-${XDG_CACHE_HOME:-$HOME/.cache}/omp-runtimes}
 
 # Sets `majors` from a script's arguments.
