@@ -10,6 +10,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+# Otherwise GNU ld reads all of libLLVM, which libomptarget needs: half a second a link.
+FAST_LINK = "-Wl,--allow-shlib-undefined"
+
 
 def downloads() -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
@@ -45,7 +48,7 @@ def offload_flags(runtime: Path, triple: str = "x86_64-pc-linux-gnu") -> list[st
 
 def link_flags(runtime: Path) -> list[str]:
     """The older kind of run path also serves the libraries that the runtime loads."""
-    return [f"-L{runtime}", f"-Wl,-rpath,{runtime},--disable-new-dtags"]
+    return [f"-L{runtime}", f"-Wl,-rpath,{runtime},--disable-new-dtags", FAST_LINK]
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ class Toolchain:
         plugin = [f"-fplugin={self.plugin}"] if self.plugin else []
         offload = shlex.join([*offload_flags(runtime), *plugin])
         # Otherwise GNU ld reads all of libLLVM, which libomptarget needs: half a second a link.
-        link = shlex.join([*link_flags(runtime), "-Wl,--allow-shlib-undefined"])
+        link = shlex.join(link_flags(runtime))
         library_path = shlex.quote(str(runtime))
         return f"""\
 export LIBRARY_PATH={library_path} LD_LIBRARY_PATH={library_path} OMP_TARGET_OFFLOAD=mandatory
