@@ -4,6 +4,7 @@ cmake_minimum_required(VERSION 3.20)
 include(cmake/ompnamesFunctions.cmake)
 _ompnames_find_project_clang(project_clang project_clang_major project_plugin
   project_clang_problem)
+_ompnames_find_project_flang(project_flang_plugin project_flang_prefix)
 
 project(ompnames VERSION 0.3.0 LANGUAGES C CXX
   DESCRIPTION "Unique, stable kernel names for Clang's OpenMP offloading")
@@ -41,4 +42,5 @@ if(ompnames_top_level)
   include(cmake/DebianPackage.cmake)
 else()
   offer_to_enclosing_project()
+  _ompnames_serve_flang()
 endif()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what the plugin adds to `clang -c`, paired against stock Clang.
+"""Measures what the plugin adds to `clang -c` or `flang -c`, paired against the stock compiler.
 
 Needs valgrind, and a plugin that was built without assertions.
 """
@@ -30,7 +30,9 @@ class Compile:
         self, major: int, plugin: list[str], flags: list[str], source: Path, text: str
     ) -> None:
         source.write_text(text)
-        self.stock = [f"clang-{major}", "-fopenmp", *flags]
+        compiler = "flang" if source.suffix == ".f90" else "clang"
+        self.stock = [f"{compiler}-{major}", "-fopenmp", *flags]
+        self.stock += [f"-J{source.parent}"] * (compiler == "flang")
         self.stock += ["-std=c++17"] * (source.suffix == ".cpp")
         self.stock += ["-c", str(source), "-o", str(source.with_suffix(".o"))]
         self.plugin = [*self.stock, *plugin]
@@ -99,7 +101,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=11, help="timed pairs for each source")
     parser.add_argument("--flags", default="-O0", help="for Clang, as in --flags='-O2 -g'")
     parser.add_argument("--plugin", type=Path, help="default: the one in build/MAJOR")
-    parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
+    parser.add_argument("--tables", nargs="+", choices=[*TABLES, "fortran"], default=TABLES)
     args = parser.parse_args()
     plugin = args.plugin or ROOT / f"build/{args.major}/lib/libompnames-{args.major}.so"
     load = [f"-fplugin={plugin}"]
@@ -131,6 +133,13 @@ def main() -> None:
                     options = devices + args.flags.split()
                     unit = Compile(args.major, [*load, SKIP], options, Path(folder, file), text)
                     print(f"| {name}, {title} | {paired_ratios(unit, args.pairs)} |", flush=True)
+        if "fortran" in args.tables:
+            print("\n| Flang's plugin / stock | instructions | CPU time | peak memory |")
+            flang = [f"-fpass-plugin={plugin.with_name(f'libompnames-flang-{args.major}.so')}"]
+            options = ONE_DEVICE + args.flags.split()
+            for name, text in compile_inputs.fortran():
+                unit = Compile(args.major, flang, options, Path(folder, "unit.f90"), text)
+                report_ratios(name, unit, args.pairs)
 
 
 if __name__ == "__main__":

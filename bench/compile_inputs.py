@@ -141,3 +141,20 @@ def skipping() -> list[tuple[str, str, str]]:
         ("C++, 50 regions", "heavy.cpp", TEMPLATES),
         ("small C file", "small.c", SMALL),
     ]
+
+
+def fortran_module(regions: int) -> str:
+    procedure = """\
+subroutine step{0}(a, n)
+  real :: a(n)
+  !$omp target teams distribute parallel do map(tofrom: a)
+  do i = 1, n
+    a(i) = a(i) * {0} + i
+  end do
+end
+"""
+    return "module steps\ncontains\n" + "".join(map(procedure.format, range(regions))) + "end\n"
+
+
+def fortran() -> list[tuple[str, str]]:
+    return [("One region", fortran_module(1)), ("100 regions", fortran_module(100))]

@@ -1,8 +1,9 @@
-# `cpack` in the build folder makes three packages:
+# `cpack` in the build folder makes these packages:
 #
-#   ompnames           the command and the CMake package, for every Clang
-#   ompnames-plugin-N  the plugin; those for different Clangs install side by side
-#   ompnames-N         empty; it upgrades the package of release 0.1, which held both
+#   ompnames                 the command and the CMake package, for every Clang
+#   ompnames-plugin-N        the plugin; those for different Clangs install side by side
+#   ompnames-flang-plugin-N  the plugin for Flang, from version 22
+#   ompnames-N               empty; it upgrades the package of release 0.1, which held both
 
 set(major ${LLVM_VERSION_MAJOR})
 set(CPACK_GENERATOR DEB)
@@ -29,6 +30,15 @@ if(major GREATER_EQUAL 20)
 endif()
 list(JOIN depends ", " CPACK_DEBIAN_PLUGIN_PACKAGE_DEPENDS)
 
+if(TARGET ompnames-flang-plugin)
+  list(APPEND CPACK_COMPONENTS_ALL flang-plugin)
+  set(CPACK_DEBIAN_FLANG-PLUGIN_PACKAGE_NAME ompnames-flang-plugin-${major})
+  set(CPACK_DEBIAN_FLANG-PLUGIN_DESCRIPTION
+    "The plugin for Flang ${major} that gives every OpenMP target region its own name.")
+  # Flang links device code with Clang.
+  set(CPACK_DEBIAN_FLANG-PLUGIN_PACKAGE_DEPENDS "flang-${major}, ${CPACK_DEBIAN_PLUGIN_PACKAGE_DEPENDS}")
+endif()
+
 set(CPACK_DEBIAN_TRANSITION_PACKAGE_NAME ompnames-${major})
 set(CPACK_DEBIAN_TRANSITION_PACKAGE_SECTION oldlibs)
 set(CPACK_DEBIAN_TRANSITION_DESCRIPTION "A transitional package, which can be removed.")
@@ -44,7 +54,9 @@ foreach(relation IN ITEMS CONFLICTS REPLACES)
   set(CPACK_DEBIAN_PLUGIN_PACKAGE_${relation} "ompnames-${major} (<< 0.2)")
 endforeach()
 
-foreach(component IN ITEMS plugin transition)
+set(without_docs ${CPACK_COMPONENTS_ALL})
+list(REMOVE_ITEM without_docs tool)
+foreach(component IN LISTS without_docs)
   string(TOUPPER ${component} key)
   install(FILES LICENSE RENAME copyright COMPONENT ${component} EXCLUDE_FROM_ALL
     DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/${CPACK_DEBIAN_${key}_PACKAGE_NAME}")

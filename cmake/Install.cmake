@@ -1,10 +1,14 @@
-# The installed tree. The component `plugin` is the one file that depends on the
-# Clang; `tool` is the rest, and serves every Clang.
+# The installed tree. The components `plugin` and `flang-plugin` are the files
+# that depend on the compiler; `tool` is the rest, and serves every one.
 
 include(CMakePackageConfigHelpers)
 
 install(TARGETS ompnames-plugin
   LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames" COMPONENT plugin)
+if(TARGET ompnames-flang-plugin)
+  install(TARGETS ompnames-flang-plugin
+    LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames" COMPONENT flang-plugin)
+endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tool)
 if(OMPNAMES_TOOL)

@@ -11,6 +11,10 @@ if(project_clang AND NOT Clang_DIR)
     OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
   get_filename_component(Clang_DIR "${resources}/../../cmake/clang" ABSOLUTE)
 endif()
+if(NOT Clang_DIR AND project_flang_plugin
+    AND EXISTS "${project_flang_prefix}/lib/cmake/clang/ClangConfig.cmake")
+  set(Clang_DIR "${project_flang_prefix}/lib/cmake/clang")
+endif()
 if(project_clang
     AND (NOT EXISTS "${Clang_DIR}/ClangConfig.cmake" OR NOT EXISTS "${Clang_DIR}/../llvm"))
   message(FATAL_ERROR

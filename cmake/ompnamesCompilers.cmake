@@ -3,8 +3,19 @@
 
 cmake_policy(VERSION 3.20)
 
-# Gives an empty `major` unless `command` is Clang. The rule for `vendor` is that
-# of include/ompnames/Vendor.h.
+# The rule is that of include/ompnames/Vendor.h.
+function(_ompnames_vendor_of version vendor)
+  set(${vendor} "" PARENT_SCOPE)
+  string(TOLOWER "${version}" version)
+  if(version MATCHES "^([a-z]+)")
+    set(word "${CMAKE_MATCH_1}")
+    if(NOT word MATCHES "^(clang|flang|debian|ubuntu|alpine|homebrew)$")
+      set(${vendor} "${word}" PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+
+# Gives an empty `major` unless `command` is Clang.
 function(_ompnames_identify_clang command major vendor)
   execute_process(COMMAND ${command} -E -dM -x c /dev/null OUTPUT_VARIABLE macros ERROR_QUIET)
   if(NOT macros)
@@ -17,10 +28,8 @@ function(_ompnames_identify_clang command major vendor)
   endif()
   set(${major} ${CMAKE_MATCH_1} PARENT_SCOPE)
   string(REGEX MATCH "#define __VERSION__ \"([A-Za-z]*)" line "${macros}")
-  string(TOLOWER "${CMAKE_MATCH_1}" word)
-  if(NOT word MATCHES "^(clang|debian|ubuntu|alpine|homebrew)$")
-    set(${vendor} "${word}" PARENT_SCOPE)
-  endif()
+  _ompnames_vendor_of("${CMAKE_MATCH_1}" word)
+  set(${vendor} "${word}" PARENT_SCOPE)
 endfunction()
 
 function(_ompnames_plugin_name major vendor name)
@@ -89,8 +98,8 @@ function(_ompnames_find_project_clang clang major plugin problem)
 
   set(text "")
   _ompnames_find_project_gcc(gcc)
-  if(NOT names AND NOT gcc)
-    string(CONCAT text "ompnames works with Clang and GCC, and neither compiles this project. "
+  if(NOT names AND NOT gcc AND NOT CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang")
+    string(CONCAT text "ompnames works with Clang, Flang and GCC, and none of them compiles this project. "
       "Look for it after project(), and set CMAKE_C_COMPILER or CMAKE_CXX_COMPILER.")
   elseif(names MATCHES ";")
     string(CONCAT text
@@ -99,6 +108,25 @@ function(_ompnames_find_project_clang clang major plugin problem)
       "need one version and one vendor for both.")
   endif()
   set(${problem} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Gives the name of the plugin for the project's Flang, and the folder that Flang
+# is installed in; or nothing.
+function(_ompnames_find_project_flang plugin prefix)
+  set(${plugin} "" PARENT_SCOPE)
+  if(NOT CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang")
+    return()
+  endif()
+  _ompnames_program_of(Fortran flang)
+  execute_process(COMMAND "${flang}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
+  _ompnames_vendor_of("${banner}" vendor)
+  string(REGEX MATCH "^[0-9]+" major "${CMAKE_Fortran_COMPILER_VERSION}")
+  _ompnames_plugin_name(flang-${major} "${vendor}" name)
+  set(${plugin} ${name} PARENT_SCOPE)
+  execute_process(COMMAND "${flang}" -print-resource-dir
+    OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  get_filename_component(folder "${resources}/../../.." ABSOLUTE)
+  set(${prefix} "${folder}" PARENT_SCOPE)
 endfunction()
 
 # Gives a generator expression for `flags` that other compilers don't see.

@@ -1,6 +1,7 @@
 # Shared by the plugin and the tool. It names no LLVM library: the plugin takes
 # LLVM from the compiler that loads it, and the tool links its own copy.
 add_library(ompnames-core STATIC
+  FlangNames.cpp
   Hash.cpp
   KernelName.cpp
   Manifest.cpp)

@@ -12,9 +12,9 @@ _ompnames_options() {
     echo --clang --clang-arg --closed --dependency --force --gcc --gcc-arg --print-link-flags \
       --target -o -v
     ;;
-  flags) echo --clang ;;
+  flags) echo --clang --flang ;;
   run) echo -- --others ;;
-  doctor) echo --clang --clang-arg --target ;;
+  doctor) echo --clang --clang-arg --flang --target ;;
   esac
 }
 
@@ -52,8 +52,8 @@ _ompnames() {
     _ompnames_offer -W "error pass"
   elif [[ $subcommand == run ]] && { ((COMP_CWORD > 2)) || [[ $word != -* ]]; }; then
     _ompnames_compile
-  elif [[ $option == --clang ]]; then
-    _ompnames_offer -c -X '!*clang*'
+  elif [[ $option == --[cf]lang ]]; then
+    _ompnames_offer -c -X "!*${option#--}*"
   elif [[ $option == --format ]]; then
     _ompnames_offer -W "text csv json"
   elif [[ $option == --target || $option == --expect ]]; then

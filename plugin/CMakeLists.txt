@@ -5,6 +5,7 @@ add_library(ompnames-plugin-core STATIC
   core/Options.cpp
   core/Paths.cpp
   core/Transient.cpp
+  core/Version.cpp
   core/Warnings.cpp
   hashing/GraphHash.cpp
   layouts/Flattening.cpp
@@ -73,6 +74,7 @@ set(ir_sources
   HostNaming.cpp
   ir/Compat.cpp
   ir/Entries.cpp
+  ir/ManifestSection.cpp
   ir/Metadata.cpp
   ir/OffloadInfo.cpp
   ir/Rename.cpp
@@ -92,7 +94,7 @@ add_library(ompnames-plugin MODULE
   ${front_end_sources} ${ir_sources} VersionCheck.cpp ir/PassHook.cpp)
 _ompnames_plugin_name(${LLVM_VERSION_MAJOR} "${clang_vendor}" plugin_name)
 set_target_properties(ompnames-plugin PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME "${plugin_name}")
-set_source_files_properties(VersionCheck.cpp PROPERTIES
+set_source_files_properties(core/Version.cpp PROPERTIES
   COMPILE_DEFINITIONS
     "OMPNAMES_CLANG_VENDOR=\"${clang_vendor}\";OMPNAMES_CLANG_BANNER=\"${clang_banner}\"")
 target_link_libraries(ompnames-plugin PRIVATE ompnames-plugin-core)
@@ -108,3 +110,7 @@ set_source_files_properties(${ir_sources} PROPERTIES UNITY_GROUP ir)
 # llvm::Any compares the addresses of template statics, which must be LLVM's.
 set_source_files_properties(ir/PassHook.cpp PROPERTIES
   COMPILE_OPTIONS -fvisibility=default)
+
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+  add_subdirectory(flang)
+endif()

@@ -77,7 +77,9 @@ void nameDeviceModule(Module &Code, DeviceJob &Device) {
                              Name.Parent, 0)
             .str());
   };
-  renameModule(Code, Device, FinalName, Device.Host.UnitHash);
+  renameModule(Code, Device.Files, [&](StringRef Text) {
+    return Device.Transient.rewrite(Text, FinalName, Device.Host.UnitHash);
+  });
   followStaticVariables(Code, Device);
   separateConstructors(Code, Device.Host.UnitHash);
   settleVariables(Code, Device);

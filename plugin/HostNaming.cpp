@@ -67,10 +67,12 @@ public:
     Keys = finishKeysAndSites(std::move(Keys));
     separateStaticVariables(Keys);
     setLinkage();
-    renameModule(
-        Code, Host,
-        [&](const TransientName &Name) { return emissionAt(Name).Spelling; },
-        Names.unitHash());
+    renameModule(Code, Host.Files, [&](StringRef Text) {
+      return Host.Transient.rewrite(
+          Text,
+          [&](const TransientName &Name) { return emissionAt(Name).Spelling; },
+          Names.unitHash());
+    });
     writeOffloadKeys(Code, Keys);
     warnOfLeftoverNames(Code, Host.Report, Given);
     warnOfLeftoverPointers(Code, Host.Report, Names.unitHash());

@@ -19,10 +19,14 @@ namespace ompnames {
 inline constexpr const char *StillWorks =
     "`ompnames list` and `ompnames verify` still work on what it compiles";
 
+inline constexpr unsigned OldestFlang = 22;
+
 struct ClangKind {
   unsigned Major = 0;
   /// In lower case. Empty for upstream's, and for a distribution's build of it.
   std::string Vendor;
+  /// Flang has a plugin of its own, under the same rules.
+  bool IsFlang = false;
 
   /// \p Version is __VERSION__ or the banner, as in "AMD clang version 19".
   static ClangKind fromVersion(unsigned Major, std::string_view Version) {
@@ -33,19 +37,23 @@ struct ClangKind {
       Kind.Vendor += static_cast<char>(std::tolower(Byte));
     }
     for (const char *Plain :
-         {"clang", "debian", "ubuntu", "alpine", "homebrew"})
+         {"clang", "flang", "debian", "ubuntu", "alpine", "homebrew"})
       if (Kind.Vendor == Plain)
         Kind.Vendor.clear();
     return Kind;
   }
 
   std::string str() const {
-    return "Clang " + std::to_string(Major) +
+    return (IsFlang ? "Flang " : "Clang ") + std::to_string(Major) +
            (Vendor.empty() ? "" : " from '" + Vendor + "'");
   }
   std::string pluginName() const {
-    return "libompnames-" + std::to_string(Major) +
-           (Vendor.empty() ? "" : "-" + Vendor) + ".so";
+    return (IsFlang ? "libompnames-flang-" : "libompnames-") +
+           std::to_string(Major) + (Vendor.empty() ? "" : "-" + Vendor) + ".so";
+  }
+  /// The plugin's path follows it.
+  std::string pluginFlag() const {
+    return IsFlang ? "-fpass-plugin=" : "-fplugin=";
   }
 };
 

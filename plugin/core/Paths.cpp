@@ -2,6 +2,7 @@
 
 #include "core/Paths.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace ompnames {
@@ -63,6 +64,36 @@ std::string Paths::portable(llvm::StringRef Path, bool IsSystemHeader) const {
   std::string Relative = relativeTo(Base, Path);
   bool Outside = *path::begin(Relative) == "..";
   return BaseIsMapped || (IsSystemHeader && Outside) ? Path.str() : Relative;
+}
+
+static std::optional<std::string> unescapePrefix(llvm::StringRef Text) {
+  constexpr llvm::StringLiteral Escapes = "#+.", Meanings = "%=:";
+  std::string Prefix;
+  for (size_t At = 0; At != Text.size(); ++At) {
+    if (Text[At] != '%') {
+      Prefix += Text[At];
+      continue;
+    }
+    size_t Escape = Escapes.find_first_of(Text.substr(++At, 1));
+    if (Escape == llvm::StringRef::npos)
+      return std::nullopt;
+    Prefix += Meanings[Escape];
+  }
+  return Prefix;
+}
+
+std::optional<Paths::PrefixMap> parseBuildPathMap(llvm::StringRef Text) {
+  llvm::SmallVector<llvm::StringRef> Pairs;
+  llvm::SplitString(Text, Pairs, ":");
+  Paths::PrefixMap Prefixes;
+  for (llvm::StringRef Pair : llvm::reverse(Pairs)) {
+    auto To = unescapePrefix(Pair.split('=').first);
+    auto From = unescapePrefix(Pair.split('=').second);
+    if (Pair.count('=') != 1 || !From || !To)
+      return std::nullopt;
+    Prefixes.emplace_back(*From, *To);
+  }
+  return Prefixes;
 }
 
 } // namespace ompnames

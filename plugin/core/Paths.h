@@ -44,6 +44,10 @@ private:
   bool BaseIsMapped;
 };
 
+/// Reads a value of BUILD_PATH_PREFIX_MAP, as reproducible-builds.org specifies
+/// it. Gives nothing if it is malformed.
+std::optional<Paths::PrefixMap> parseBuildPathMap(llvm::StringRef Text);
+
 } // namespace ompnames
 
 #endif

@@ -14,9 +14,19 @@ using namespace llvm;
 
 namespace {
 
-/// Lists every node that can be reached from those it is given.
+/// Lists every node that a module's units and functions lead to.
 class NodeCollector {
 public:
+  explicit NodeCollector(const Module &Code) {
+    for (DICompileUnit *Unit : Code.debug_compile_units())
+      add(Unit);
+    for (const Function &Each : Code) {
+      addAttachments(Each);
+      if (Each.getSubprogram())
+        addBody(Each);
+    }
+  }
+
   void add(Metadata *Root) {
     auto *Node = dyn_cast_or_null<MDNode>(Root);
     // Locations are many, and only their scopes matter.
@@ -87,15 +97,7 @@ DenseMap<const Metadata *, DIFile *> findRealFiles(ArrayRef<MDNode *> Nodes) {
 } // namespace
 
 void rewriteMetadata(Module &Code, Rewriter Rewrite) {
-  NodeCollector Collector;
-  for (DICompileUnit *Unit : Code.debug_compile_units())
-    Collector.add(Unit);
-  for (const Function &Each : Code) {
-    Collector.addAttachments(Each);
-    if (Each.getSubprogram())
-      Collector.addBody(Each);
-  }
-
+  NodeCollector Collector(Code);
   ArrayRef<MDNode *> Nodes = Collector.finish();
   auto RealFiles = findRealFiles(Nodes);
   for (MDNode *Node : Nodes) {
@@ -110,6 +112,22 @@ void rewriteMetadata(Module &Code, Rewriter Rewrite) {
           Node->replaceOperandWith(I, MDString::get(Code.getContext(), *Name));
       }
     }
+  }
+}
+
+void rewriteDebugFiles(Module &Code, Rewriter Rewrite) {
+  NodeCollector Collector(Code);
+  for (const GlobalVariable &Variable : Code.globals())
+    Collector.addAttachments(Variable);
+  for (MDNode *Node : Collector.finish()) {
+    auto *File = dyn_cast<DIFile>(Node);
+    if (!File)
+      continue;
+    for (auto [Operand, Path] : {std::pair(0, File->getFilename()),
+                                 std::pair(1, File->getDirectory())})
+      if (auto New = Rewrite(Path))
+        File->replaceOperandWith(Operand,
+                                 MDString::get(Code.getContext(), *New));
   }
 }
 

@@ -22,6 +22,9 @@ using Rewriter =
 /// whatever refers to a stand-in's file at the real one.
 void rewriteMetadata(llvm::Module &Code, Rewriter Rewrite);
 
+/// Rewrites the folder and the name of each file in the debug information.
+void rewriteDebugFiles(llvm::Module &Code, Rewriter Rewrite);
+
 } // namespace ompnames
 
 #endif

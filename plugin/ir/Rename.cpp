@@ -2,7 +2,6 @@
 
 #include "ir/Rename.h"
 #include "core/Compat.h"
-#include "ir/Metadata.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -126,20 +125,16 @@ static void rewriteStrings(Module &Code, const Paths &Files, Rewriter Rewrite) {
     updateIdentLengths(Code);
 }
 
-void renameModule(Module &Code, const Job &Compile,
-                  TransientNames::Resolver FinalName, uint64_t UnitHash) {
-  auto Rewrite = [&](StringRef Text) {
-    return Compile.Transient.rewrite(Text, FinalName, UnitHash);
-  };
+void renameModule(Module &Code, const Paths &Files, Rewriter Rewrite) {
   for (GlobalValue &Symbol : Code.global_values())
     if (auto Name = Rewrite(Symbol.getName()))
       renameSymbol(Symbol, *Name);
-  rewriteStrings(Code, Compile.Files, Rewrite);
+  rewriteStrings(Code, Files, Rewrite);
   rewriteMetadata(Code, Rewrite);
 
-  if (auto Mapped = Compile.Files.remap(Code.getSourceFileName()))
+  if (auto Mapped = Files.remap(Code.getSourceFileName()))
     Code.setSourceFileName(*Mapped);
-  if (auto Mapped = Compile.Files.remap(Code.getModuleIdentifier()))
+  if (auto Mapped = Files.remap(Code.getModuleIdentifier()))
     Code.setModuleIdentifier(*Mapped);
 }
 

@@ -10,7 +10,8 @@
 #ifndef OMPNAMES_PLUGIN_IR_RENAME_H
 #define OMPNAMES_PLUGIN_IR_RENAME_H
 
-#include "core/Job.h"
+#include "core/Paths.h"
+#include "ir/Metadata.h"
 
 namespace llvm {
 class GlobalVariable;
@@ -18,9 +19,8 @@ class GlobalVariable;
 
 namespace ompnames {
 
-/// Also applies -ffile-prefix-map where stock Clang forgets to.
-void renameModule(llvm::Module &Code, const Job &Compile,
-                  TransientNames::Resolver FinalName, uint64_t UnitHash);
+/// Also applies the prefix map to the positions that the runtime is given.
+void renameModule(llvm::Module &Code, const Paths &Files, Rewriter Rewrite);
 
 /// Gives a string new contents. Returns the variable that takes its place.
 llvm::GlobalVariable &replaceString(llvm::GlobalVariable &Old,

@@ -4,8 +4,8 @@
 #include "core/Compat.h"
 #include "core/Hasher.h"
 #include "ir/Entries.h"
+#include "ir/ManifestSection.h"
 #include "records/CodeSymbols.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -30,26 +30,6 @@ possibleEntries(const Site &Named, const std::string &Symbol,
           {EntryKind::Variable, Static + ReferencePointerSuffix.str()},
           {EntryKind::Constructor, Named.Name + ConstructorSuffix.str()},
           {EntryKind::Destructor, Named.Name + DestructorSuffix.str()}};
-}
-
-/// IR can't describe a section that is not loaded, but assembly can.
-static std::string sectionAsAssembly(StringRef Name, StringRef Bytes) {
-  std::string Text =
-      ("\t.pushsection " + Name + ",\"\",%progbits\n\t.ascii \"").str();
-  for (unsigned char Byte : Bytes) {
-    if (isAlnum(Byte) || Byte == '_' || Byte == '.' || Byte == '/')
-      Text += static_cast<char>(Byte);
-    else
-      Text += {'\\', hexdigit(Byte >> 6), hexdigit(Byte >> 3 & 7),
-               hexdigit(Byte & 7)};
-  }
-  return Text + "\"\n\t.popsection\n";
-}
-
-static void appendManifest(Module &Code, const Manifest &Unit) {
-  if (Triple(Code.getTargetTriple()).isOSBinFormatELF())
-    Code.appendModuleInlineAsm(
-        sectionAsAssembly(ManifestSectionName, encodeManifest(Unit)));
 }
 
 static UnitFacts findFacts(const Module &Code, const HostJob &Host) {
@@ -93,19 +73,6 @@ void addManifest(Module &Code, const HostJob &Host, std::string UnitId,
   Record.Facts = findFacts(Code, Host);
   if (!Record.Records.empty() || !Record.Facts->Code.empty())
     appendManifest(Code, Record);
-}
-
-void addManifestWithoutTarget(Module &Code, StringRef MainFile) {
-  // Clang names the host's version of a region as it would the kernel.
-  unsigned Regions = count_if(Code.functions(), [](const Function &Defined) {
-    return !Defined.isDeclaration() && KernelName::parse(Defined.getName());
-  });
-  if (Regions)
-    appendManifest(Code, {NamingSchemeVersion,
-                          MainFile.str(),
-                          {},
-                          LLVM_VERSION_MAJOR,
-                          UnitFacts{Regions}});
 }
 
 void addAnchor(Module &Code, uint64_t UnitHash) {

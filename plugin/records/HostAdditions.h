@@ -11,9 +11,6 @@ namespace ompnames {
 void addManifest(llvm::Module &Code, const HostJob &Host, std::string UnitId,
                  uint64_t UnitHash);
 
-/// Records that the unit's regions, if it has any, have no kernels.
-void addManifestWithoutTarget(llvm::Module &Code, llvm::StringRef MainFile);
-
 /// If the module has offload entries, adds a constructor that calls a function
 /// which only `ompnames dlink` defines.
 void addAnchor(llvm::Module &Code, uint64_t UnitHash);

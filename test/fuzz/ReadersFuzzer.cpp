@@ -45,7 +45,7 @@ static Error readAndCheck(StringRef Bytes) {
   readLoaderCache(Bytes);
   // The libraries that a damaged file names are not ours to open.
   verify::verifyInputs(Read, {{Target::parse("sm_80")},
-                              /*RequirePlugin=*/true,
+                              verify::Required::All,
                               /*FollowNeeded=*/false});
   return editAsDlink(*Parts, Majors.empty() ? 0 : *Majors.begin());
 }

@@ -111,6 +111,8 @@ config.available_features.add(f"clang-{major}")
 config.available_features.update(f"clang-{oldest}+" for oldest in range(14, major + 1))
 if any(llvm_bin.parent.glob("lib/clang/*/lib/*/libclang_rt.profile*.a")):
     config.available_features.add("profile-runtime")
+if (llvm_bin / "flang").exists() and major >= 22:
+    config.available_features.add("flang")
 if config.assertions:
     config.available_features.add("assertions")
 older_runtime = downloads() / "19/usr/lib/llvm-19/lib"

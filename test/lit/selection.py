@@ -12,7 +12,7 @@ from typing import Any, Iterator
 from strict_shell import StrictShell
 
 PLACES = {"oldest", "middle", "newest"}
-TOOL_FOLDERS = {"dlink", "gpu", "inspect", "install", "newer", "people", "released", "verify"}
+TOOL_FOLDERS = set("dlink fortran gpu inspect install newer people released verify".split())
 
 
 def places_of(path: Path) -> set[str]:

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 BLOCK = re.compile(r"(?:<!-- test: (\S+) -->\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-FILE_NAME = re.compile(r"(?://|#) ([\w/-]+\.\w+|Makefile)\n")
+FILE_NAME = re.compile(r"(?://|#|!) ([\w/-]+\.\w+|Makefile)\n")
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 HASH = re.compile(r"(?<=offloading_)[0-9a-f]+_[0-9a-f]+|(?<![0-9a-f])[0-9a-f]{16}(?![0-9a-f])")
 TESTS = Path(__file__).resolve().parents[1] / "lit"

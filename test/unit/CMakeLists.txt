@@ -1,4 +1,5 @@
 add_executable(ompnames-unit-tests EXCLUDE_FROM_ALL
+  FlangNamesTest.cpp
   GraphHashTest.cpp
   HandoffTest.cpp
   KernelNameTest.cpp

@@ -24,3 +24,10 @@ TEST(Paths, KeepsRelativePaths) {
   EXPECT_EQ(Files.portable("./src/add.inc", false), "src/add.inc");
   EXPECT_EQ(Files.portable("/home/u/co/include/k.h", false), "include/k.h");
 }
+
+TEST(Paths, ReadsTheBuildPathMapFromTheRight) {
+  EXPECT_EQ(parseBuildPathMap(":a=/x::b%#%+%.=/y%#:=/z"),
+            (Paths::PrefixMap{{"/z", ""}, {"/y%", "b%=:"}, {"/x", "a"}}));
+  for (const char *Malformed : {"a", "a=b=c", "a=b%", "%s=b", "a=b:c"})
+    EXPECT_FALSE(parseBuildPathMap(Malformed)) << Malformed;
+}

@@ -56,6 +56,7 @@ add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
   checks/Collisions.cpp
   checks/DeviceSymbols.cpp
   checks/Entries.cpp
+  checks/FortranRuntime.cpp
   checks/Launchers.cpp
   checks/Loading.cpp
   checks/Mixing.cpp

@@ -48,22 +48,60 @@ bool tryOnGpu(const Trial &Program) {
          report("GPU run", Program.run());
 }
 
-bool examine(StringRef ClangName, const std::vector<std::string> &ClangArgs,
-             ArrayRef<object::Target> Gpus) {
-  Expected<Clang> Compiler = Clang::find(ClangName, ClangArgs);
-  if (!Compiler)
-    return report("compiler",
-                  makeError(toString(Compiler.takeError()) +
-                            "; install Clang (Debian: apt install clang-19), "
-                            "and name it with --clang"));
+/// Reports on the compiler, and gives the Clang that links for it.
+std::optional<Clang> findClang(StringRef Name, const Command &ExtraArgs) {
+  Expected<Clang> Found = Clang::find(Name, ExtraArgs);
+  if (!Found) {
+    report("compiler",
+           makeError(toString(Found.takeError()) +
+                     "; install Clang (Debian: apt install clang-19), and name "
+                     "it with --clang"));
+    return std::nullopt;
+  }
   report("compiler",
-         Compiler->Path + " is Clang " + std::to_string(Compiler->Abi.Major));
+         Found->Path + " is Clang " + std::to_string(Found->Abi.Major));
+  return *Found;
+}
 
-  Expected<std::string> Plugin = findPluginFor({Compiler->Path});
+Expected<std::string> describeFlang(Driver &Flang) {
+  std::string Banner;
+  if (Error Failure = findProgram(Flang.Path).moveInto(Flang.Path))
+    return Failure;
+  if (Error Failure = Flang.ask("--version").moveInto(Banner))
+    return Failure;
+  if (std::optional<ClangKind> Kind = parseFlangBanner(Banner))
+    return Flang.Path + " is " + Kind->str();
+  return makeError("'" + Flang.Path + "' is not Flang");
+}
+
+std::optional<Clang> findClangOf(Driver &Flang) {
+  if (!report("compiler", describeFlang(Flang)))
+    return std::nullopt;
+  Expected<Clang> Found = Clang::findBeside(Flang);
+  if (Found)
+    return *Found;
+  report("Clang", makeError(toString(Found.takeError()) +
+                            "; Flang links device code with the Clang of its "
+                            "version, so install that"));
+  return std::nullopt;
+}
+
+bool examine(Driver Examined, bool IsFlang, ArrayRef<object::Target> Gpus) {
+  std::optional<Clang> Compiler =
+      IsFlang ? findClangOf(Examined)
+              : findClang(Examined.Path, Examined.ExtraArgs);
+  if (!Compiler)
+    return false;
+  if (!IsFlang)
+    Examined.Path = Compiler->Path;
+
+  Expected<std::string> Flag = findPluginFlag({Examined.Path}, IsFlang);
   Expected<std::string> Runtime = Compiler->findRuntime();
-  std::string PluginPath = Plugin ? *Plugin : "";
+  std::string PluginFlag = Flag ? *Flag : "";
   std::string RuntimePath = Runtime ? *Runtime : "";
-  bool Complete = report("plugin", std::move(Plugin));
+  if (Flag)
+    Flag->erase(0, Flag->find('=') + 1);
+  bool Complete = report("plugin", std::move(Flag));
   Complete &= report("linker wrapper", findLinkerWrapper(*Compiler));
   Complete &= report("runtime", std::move(Runtime));
   if (!Complete)
@@ -72,7 +110,7 @@ bool examine(StringRef ClangName, const std::vector<std::string> &ClangArgs,
   if (!Folder)
     return report("test program", Folder.takeError());
   auto TrialFor = [&](const object::Target &Device) {
-    return Trial(*Compiler, PluginPath, RuntimePath, Device, *Folder);
+    return Trial(Examined, IsFlang, PluginFlag, RuntimePath, Device, *Folder);
   };
   Complete = report("test program", tryOnCpu(TrialFor({Compiler->Triple, ""})));
   for (const object::Target &Gpu : Gpus)
@@ -87,8 +125,12 @@ int runDoctor(Arguments Args) {
   cl::opt<std::string> ClangName(
       "clang", cl::desc("The Clang to examine (default: clang)"),
       cl::value_desc("PROGRAM"), cl::init("clang"), cl::cat(Category));
+  cl::opt<std::string> FlangName("flang",
+                                 cl::desc("Examine this Flang, and no Clang"),
+                                 cl::value_desc("PROGRAM"), cl::cat(Category));
   cl::list<std::string> ClangArgs(
-      "clang-arg", cl::desc("Pass ARG to Clang, such as -LFOLDER; repeatable"),
+      "clang-arg",
+      cl::desc("Pass ARG to the compiler, such as -LFOLDER; repeatable"),
       cl::value_desc("ARG"), cl::cat(Category));
   cl::list<std::string> Targets(
       "target",
@@ -106,7 +148,12 @@ int runDoctor(Arguments Args) {
         Gpus.back().Arch.empty())
       return reportError(makeError(
           "--target takes a GPU such as sm_80 or gfx90a, not '" + Text + "'"));
-  return examine(ClangName, ClangArgs, Gpus) ? Success : FaultsFound;
+  bool IsFlang = FlangName.getNumOccurrences();
+  if (IsFlang && ClangName.getNumOccurrences())
+    return reportError(makeError("give --clang or --flang, not both"));
+  return examine({IsFlang ? FlangName : ClangName, ClangArgs}, IsFlang, Gpus)
+             ? Success
+             : FaultsFound;
 }
 
 } // namespace ompnames

@@ -64,7 +64,7 @@ static void explain(const Item &Each) {
   else if (Each.Owner->Producer == Compiler::Gcc)
     printNote(File.Name, "GCC records no source position");
   else if (Each.Named == Namer::Flang)
-    printNote(File.Name, "Flang records no source position");
+    printNote(File.Name, "no manifest covers it, and Flang records no file");
   else if (Each.Named == Namer::Clang)
     printNote(File.Name, "compiled without the ompnames plugin, so there is no "
                          "include or macro trace");

@@ -24,7 +24,8 @@ static Command wordsOf(const std::string &Text) {
 int runFlags(Arguments Args) {
   // All that follows the program is its own.
   const auto *Rest = find_if(Args, [](StringRef Each) {
-    return hasPrefix(Each.ltrim('-'), "clang") || Each == "--";
+    return hasPrefix(Each.ltrim('-'), "clang") ||
+           hasPrefix(Each.ltrim('-'), "flang") || Each == "--";
   });
   bool IsAfterDashes = Rest != Args.end() && StringRef(*Rest) == "--";
   if (Rest != Args.end())
@@ -37,20 +38,25 @@ int runFlags(Arguments Args) {
       cl::desc("The command that will compile, with any launchers and flags "
                "(default: clang)"),
       cl::value_desc("WORD..."), cl::init("clang"), cl::cat(Category));
+  cl::opt<std::string> Flang("flang", cl::desc("The same, for Fortran"),
+                             cl::value_desc("WORD..."), cl::cat(Category));
   if (!parseArguments(
           Arguments(Args.begin(), Rest), Category,
           "Prints the flags that load the plugin, quoted for a shell.\n",
           "  ompnames flags --clang ccache clang-19 -m64\n"
+          "  ompnames flags --flang flang-22\n"
           "  OMPNAMES := $(or $(shell ompnames flags --clang $(CC)),$(error no "
           "plugin))\n"))
     return BadInput;
 
-  Command Words = IsAfterDashes ? Command() : wordsOf(Program);
+  bool IsFlang = Flang.getNumOccurrences();
+  Command Words =
+      IsAfterDashes ? Command() : wordsOf(IsFlang ? Flang : Program);
   Words.insert(Words.end(), Rest, Args.end());
-  Expected<std::string> Plugin = findPluginFor(std::move(Words));
-  if (!Plugin)
-    return reportError(Plugin.takeError());
-  outs() << joinForShell("-fplugin=" + *Plugin) << '\n';
+  Expected<std::string> Flag = findPluginFlag(std::move(Words), IsFlang);
+  if (!Flag)
+    return reportError(Flag.takeError());
+  outs() << joinForShell(*Flag) << '\n';
   return Success;
 }
 

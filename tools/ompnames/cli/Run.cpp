@@ -30,6 +30,18 @@ static void keyCacheByDevices(CompileCommand &Compile) {
     setenv("CCACHE_DISABLE", "1", /*overwrite=*/1);
 }
 
+static Error addToFlang(CompileCommand &Compile, const ClangKind &Flang,
+                        Others Policy) {
+  Expected<std::string> Plugin = findPlugin(Flang);
+  if (Plugin)
+    Compile.add(Flang.pluginFlag() + *Plugin);
+  else if (Policy == Others::Pass)
+    reportWarning("Flang runs as it is: " + toString(Plugin.takeError()));
+  else
+    return Plugin.takeError();
+  return Error::success();
+}
+
 static Error prepare(CompileCommand &Compile, Others Policy) {
   if (!Compile.loadsPlugin()) {
     auto Kind = Compile.identify();
@@ -39,10 +51,12 @@ static Error prepare(CompileCommand &Compile, Others Policy) {
       return Policy == Others::Pass && !Compile.hidesClang()
                  ? Error::success()
                  : Compile.notClang();
+    if ((*Kind)->IsFlang)
+      return addToFlang(Compile, **Kind, Policy);
     Expected<std::string> Plugin = findPlugin(**Kind);
     if (!Plugin)
       return Plugin.takeError();
-    Compile.addQuietly("-fplugin=" + *Plugin);
+    Compile.addQuietly((*Kind)->pluginFlag() + *Plugin);
   }
   if (Compile.mayBeCached())
     keyCacheByDevices(Compile);
@@ -66,15 +80,15 @@ int runLauncher(Arguments Args) {
     First += StringRef(*First) == "--others" && First + 1 < Args.end() ? 2 : 1;
   cl::OptionCategory Category("Options");
   cl::opt<Others> Policy(
-      "others", cl::desc("What to do with a compiler that is not Clang"),
+      "others", cl::desc("What to do with a compiler that has no plugin"),
       cl::cat(Category), cl::init(Others::Refuse),
       cl::values(clEnumValN(Others::Refuse, "error", "Fail (default)"),
                  clEnumValN(Others::Pass, "pass", "Run it as it is")));
   if (First != Args.begin() + 1 &&
       !parseArguments(
           Arguments(Args.begin(), First), Category,
-          "Runs `-- [LAUNCHER...] CLANG ARG...` with the plugin for that "
-          "Clang.\n",
+          "Runs `-- [LAUNCHER...] COMPILER ARG...` with the plugin for that "
+          "Clang or Flang.\n",
           "  make CC=\"ompnames run -- clang-19\"\n"
           "  cmake -DCMAKE_CXX_COMPILER_LAUNCHER=\"ompnames;run;--;ccache\" "
           "..\n"))

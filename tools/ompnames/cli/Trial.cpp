@@ -28,6 +28,32 @@ int main(void) {
 }
 )c";
 
+static constexpr StringLiteral FortranSource = R"f(
+integer :: value = 0, unmapped = 0
+interface
+  integer function omp_get_num_devices() bind(c)
+  end
+end interface
+if (omp_get_num_devices() == 0) stop 77
+!$omp target map(tofrom: value) map(to: unmapped)
+value = 42
+unmapped = 1
+!$omp end target
+if (value /= 42 .or. unmapped /= 0) stop 1
+end
+)f";
+
+// Flang calls these two of the GPU's runtime even where the device is a CPU.
+static constexpr StringLiteral FortranCpuRuntime = R"f(
+integer function init() bind(c, name="__kmpc_target_init")
+!$omp declare target
+init = -1
+end
+subroutine deinit() bind(c, name="__kmpc_target_deinit")
+!$omp declare target
+end
+)f";
+
 static constexpr StringLiteral NoDevice = "exit status 77";
 
 /// By what Clang says of it.
@@ -65,15 +91,17 @@ static StringRef nameMissingPart(StringRef Messages) {
   return "";
 }
 
-Trial::Trial(const Clang &Compiler, std::string Plugin, std::string Runtime,
-             object::Target Device, const Scratch &Folder)
-    : Compiler(Compiler), Plugin(std::move(Plugin)),
+Trial::Trial(const Driver &Compiler, bool IsFlang, std::string PluginFlag,
+             std::string Runtime, object::Target Device, const Scratch &Folder)
+    : Compiler(Compiler), IsFlang(IsFlang), PluginFlag(std::move(PluginFlag)),
       Runtime(std::move(Runtime)), Device(std::move(Device)), Folder(Folder) {}
 
 Error Trial::build(const Command &Arguments) const {
   Command Words = {Compiler.Path, "-w", "-fopenmp",
                    "-fopenmp-targets=" + Device.Triple};
-  if (!Device.Arch.empty())
+  if (!Device.Arch.empty() && IsFlang)
+    Words.push_back("--offload-arch=" + Device.Arch);
+  else if (!Device.Arch.empty())
     append_range(Words, Command{"-Xopenmp-target", "-march=" + Device.Arch});
   append_range(Words, Arguments);
   append_range(Words, Compiler.ExtraArgs);
@@ -87,11 +115,13 @@ Error Trial::build(const Command &Arguments) const {
 }
 
 Trial::Step Trial::compile() const {
-  Expected<std::string> Source = Folder.write("probe.c", TrialSource);
+  Expected<std::string> Source = IsFlang
+                                     ? Folder.write("probe.f90", FortranSource)
+                                     : Folder.write("probe.c", TrialSource);
   if (!Source)
     return Source;
-  if (Error Failure = build({"-fplugin=" + Plugin, "-c", "-xc", *Source,
-                             "-xnone", "-o", Folder.path("probe.o")}))
+  if (Error Failure = build({PluginFlag, "-c", IsFlang ? "-xf95" : "-xc",
+                             *Source, "-xnone", "-o", Folder.path("probe.o")}))
     return Failure;
   return "for " + Device.str();
 }
@@ -99,6 +129,10 @@ Trial::Step Trial::compile() const {
 Trial::Step Trial::link() const {
   Command Arguments = {Folder.path("probe.o"), "-o", Folder.path("probe"),
                        "-L" + Runtime};
+  if (IsFlang && !Device.isGpu())
+    if (Error Failure = Folder.write("cpu.f90", FortranCpuRuntime)
+                            .moveInto(Arguments.emplace_back()))
+      return Failure;
   append_range(Arguments, runtimeLinkFlags(Runtime));
   if (Error Failure = build(Arguments))
     return Failure;
@@ -108,7 +142,7 @@ Trial::Step Trial::link() const {
 Trial::Step Trial::verify() const {
   std::string Faults;
   for (const verify::Report &Judged : verify::verifyPaths(
-           Folder.path("probe"), {{Device}, /*RequirePlugin=*/true}))
+           Folder.path("probe"), {{Device}, verify::Required::All}))
     for (const verify::Finding &Found : Judged.Found)
       if (Found.Level != verify::Severity::Note)
         Faults += Found.Message + "\n";

@@ -14,8 +14,8 @@ class Trial {
 public:
   using Step = llvm::Expected<std::string>;
 
-  Trial(const Clang &Compiler, std::string Plugin, std::string Runtime,
-        object::Target Device, const Scratch &Folder);
+  Trial(const Driver &Compiler, bool IsFlang, std::string PluginFlag,
+        std::string Runtime, object::Target Device, const Scratch &Folder);
 
   Step compile() const;
   Step link() const;
@@ -26,8 +26,9 @@ public:
 private:
   llvm::Error build(const Command &Arguments) const;
 
-  const Clang &Compiler;
-  std::string Plugin, Runtime;
+  const Driver &Compiler;
+  bool IsFlang;
+  std::string PluginFlag, Runtime;
   object::Target Device;
   const Scratch &Folder;
 };

@@ -4,6 +4,7 @@
 #include "cli/Subcommands.h"
 #include "verify/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -110,9 +111,11 @@ int runVerify(Arguments Args) {
   cl::list<std::string> Targets(
       "expect", cl::value_desc("triple[:arch]"), cl::cat(Category),
       cl::desc("Require an image for this target; may be repeated"));
-  cl::opt<bool> RequirePlugin(
-      "require-plugin", cl::cat(Category),
-      cl::desc("Fail on any of Clang's kernels that the plugin did not name"));
+  cl::opt<std::string> RequirePlugin(
+      "require-plugin", cl::ValueOptional, cl::value_desc("all"),
+      cl::init("false"), cl::cat(Category),
+      cl::desc("Fail on any of Clang's kernels that the plugin did not name; "
+               "with =all, on Flang's too"));
   cl::opt<bool> NoNeeded(
       "no-needed", cl::cat(Category),
       cl::desc("Leave out the shared libraries that a file needs"));
@@ -132,7 +135,19 @@ int runVerify(Arguments Args) {
           "  ompnames verify --expect nvptx64-nvidia-cuda:sm_80 app\n"
           "  ompnames verify --json *.o libsolver.a\n"))
     return BadInput;
-  verify::Options Wanted{{}, RequirePlugin, !NoNeeded, Objects};
+  std::string Value = StringRef(RequirePlugin).lower();
+  auto Coverage = StringSwitch<std::optional<Required>>(Value)
+                      .Case("all", Required::All)
+                      .Case("", Required::Clang)
+                      .Case("1", Required::Clang)
+                      .Case("true", Required::Clang)
+                      .Case("0", Required::None)
+                      .Case("false", Required::None)
+                      .Default(std::nullopt);
+  if (!Coverage)
+    return reportError(
+        makeError("--require-plugin takes no value, or the value 'all'"));
+  verify::Options Wanted{{}, *Coverage, !NoNeeded, Objects};
   for (StringRef Text : Targets)
     if (Error Failure =
             parseExpected(Text).moveInto(Wanted.Expected.emplace_back()))

@@ -3,6 +3,7 @@
 #include "object/Catalog.h"
 #include "object/format/Isolation.h"
 #include "ompnames/Compat.h"
+#include "ompnames/FlangNames.h"
 #include "ompnames/Hash.h"
 #include "ompnames/KernelName.h"
 #include "llvm/ADT/DenseSet.h"
@@ -79,6 +80,12 @@ private:
 };
 
 } // namespace
+
+bool Item::isFortran() const {
+  return Named == Namer::Flang ||
+         (details() && details()->Function != Parent &&
+          details()->Function == demangleProcedure(Parent));
+}
 
 std::string Item::site() const {
   if (const SourceTrace *Trace = trace())
@@ -228,7 +235,9 @@ void Catalog::demangleParents() {
     Names.push_back(Each.Parent);
   Names = demangleAll(std::move(Names));
   for (size_t Index = 0; Index != Items.size(); ++Index)
-    Items[Index].ReadableParent = std::move(Names[Index]);
+    Items[Index].ReadableParent = Items[Index].isFortran()
+                                      ? demangleProcedure(Items[Index].Parent)
+                                      : std::move(Names[Index]);
 }
 
 } // namespace ompnames::object

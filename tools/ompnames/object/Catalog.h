@@ -63,6 +63,8 @@ struct Item {
   const SourcePoint *authorsLine() const {
     return source() ? source() : trace() ? &trace()->Site : nullptr;
   }
+  /// Whether it is a kernel whose parent has a name in Flang's manner.
+  bool isFortran() const;
   /// The label, or else the title, or nothing.
   std::string title() const;
   /// "TITLE in FUNCTION", with the function that its author wrote.

@@ -19,16 +19,16 @@ static void listFiles(StringRef Root, std::vector<std::string> &Files,
     Folders.pop_back();
     std::error_code Failure;
     for (sys::fs::directory_iterator
-             Each(Path, Failure, /*follow_symlinks=*/false),
+             Entry(Path, Failure, /*follow_symlinks=*/false),
          End;
-         !Failure && Each != End; Each.increment(Failure)) {
+         !Failure && Entry != End; Entry.increment(Failure)) {
       // Not every file system says so in the listing.
       sys::fs::file_type Type =
-          sys::fs::get_file_type(Each->path(), /*Follow=*/false);
+          sys::fs::get_file_type(Entry->path(), /*Follow=*/false);
       if (Type == sys::fs::file_type::directory_file)
-        Folders.push_back(Each->path());
+        Folders.push_back(Entry->path());
       else if (Type == sys::fs::file_type::regular_file)
-        Files.push_back(Each->path());
+        Files.push_back(Entry->path());
     }
     if (Failure)
       Into.Unreadable.emplace_back(Path, Path + ": " + Failure.message());

@@ -27,6 +27,9 @@ static Error refuse(StringRef Name) {
     consumeError(Compile->identify().moveInto(Kind));
   else
     consumeError(Compile.takeError());
+  if (Kind && Kind->IsFlang)
+    return makeError("'" + Name + "' is " + Kind->str() +
+                     "; name the Clang of that version, which links its code");
   if (Kind)
     return makeError("'" + Name + "' is " + Kind->str() +
                      ", whose driver ompnames doesn't know; " + StillWorks);
@@ -58,6 +61,19 @@ Expected<Clang> Clang::find(StringRef Name,
   SmallString<128> Bin;
   if (!sys::fs::real_path(*Resources + "/../../../bin", Bin))
     Found.BinFolder = Bin.str().str();
+  return Found;
+}
+
+Expected<Clang> Clang::findBeside(const Driver &Flang) {
+  Expected<std::string> Resources =
+      Driver{Flang.Path}.ask("-print-resource-dir");
+  if (!Resources)
+    return Resources.takeError();
+  SmallString<128> Path(*Resources + "/../../../bin/clang");
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  Expected<Clang> Found = find(Path);
+  if (Found)
+    Found->ExtraArgs = Flang.ExtraArgs;
   return Found;
 }
 

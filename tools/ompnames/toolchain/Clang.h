@@ -20,6 +20,9 @@ struct Clang : Driver {
   static llvm::Expected<Clang> find(llvm::StringRef Name,
                                     std::vector<std::string> ExtraArgs = {});
 
+  /// The Clang that is installed with a Flang, and links its device code.
+  static llvm::Expected<Clang> findBeside(const Driver &Flang);
+
   /// Whether one of ExtraArgs begins so.
   bool hasArgument(llvm::StringRef Start) const;
 

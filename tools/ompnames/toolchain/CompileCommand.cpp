@@ -123,8 +123,6 @@ static unsigned majorInName(StringRef Path) {
 /// PREFIX/bin/clang has its headers in PREFIX/lib/clang/VERSION. Gives 0 unless
 /// that settles it.
 static unsigned majorOfResources(StringRef RealPath) {
-  if (sys::path::filename(RealPath) != "clang")
-    return 0;
   std::set<unsigned> Majors;
   std::error_code Failure;
   for (sys::fs::directory_iterator
@@ -138,14 +136,42 @@ static unsigned majorOfResources(StringRef RealPath) {
   return Majors.size() == 1 ? *Majors.begin() : 0;
 }
 
-static unsigned majorInFileSystem(StringRef Name, StringRef Path) {
+/// Its major version is 0 where the file system doesn't say.
+static ClangKind kindInFileSystem(StringRef Name, StringRef Path) {
   SmallString<128> Real;
-  if (!sys::fs::real_path(Path, Real))
-    for (unsigned Major :
-         {majorInName(Real), majorOfResources(Real), majorInName(Name)})
-      if (Major >= object::ClangAbi::OldestMajor)
-        return Major;
-  return 0;
+  if (sys::fs::real_path(Path, Real))
+    return {};
+  StringRef Program = sys::path::filename(Real);
+  if (Program == "flang")
+    return {majorOfResources(Real), "", /*IsFlang=*/true};
+  for (unsigned Major :
+       {majorInName(Real), Program == "clang" ? majorOfResources(Real) : 0,
+        majorInName(Name)})
+    if (Major >= object::ClangAbi::OldestMajor)
+      return {Major, ""};
+  return {};
+}
+
+std::optional<ClangKind> parseFlangBanner(StringRef Banner) {
+  for (StringRef Line : split(Banner, '\n'))
+    for (StringRef Lead : {"flang version ", "flang-new version "})
+      if (unsigned Major = 0;
+          !Line.split(Lead).second.consumeInteger(10, Major)) {
+        ClangKind Kind = ClangKind::fromVersion(Major, Line);
+        Kind.IsFlang = true;
+        return Kind;
+      }
+  return std::nullopt;
+}
+
+static std::optional<ClangKind> parseMacros(StringRef Macros) {
+  unsigned Major = 0;
+  if (Macros.split("#define __clang_major__ ")
+          .second.consumeInteger(10, Major) ||
+      Major < object::ClangAbi::OldestMajor)
+    return std::nullopt;
+  return ClangKind::fromVersion(Major,
+                                Macros.split("#define __VERSION__ \"").second);
 }
 
 bool CompileCommand::compilesC() const {
@@ -157,7 +183,8 @@ bool CompileCommand::compilesC() const {
   return false;
 }
 
-Expected<std::string> CompileCommand::askForMacros(const Command &Start) const {
+Expected<std::optional<ClangKind>>
+CompileCommand::ask(const Command &Start) const {
   auto Ask = [&](const Command &Question) {
     Command Words = Start;
     append_range(Words, Question);
@@ -170,17 +197,18 @@ Expected<std::string> CompileCommand::askForMacros(const Command &Start) const {
     if (!Macros)
       return Macros.takeError();
     if (StringRef(Macros->Output).contains("#define __VERSION__ "))
-      return Macros->Output;
+      return parseMacros(Macros->Output);
     Complaint = Macros->Errors.empty() ? Macros->Failure : Macros->Errors;
   }
   // Flang and nvcc can't be asked so.
-  if (!compilesC())
-    return "";
   Expected<Outcome> Banner = Ask({"--version"});
   if (!Banner)
     return Banner.takeError();
-  if (StringRef(Banner->Output).contains("Cuda compiler driver"))
-    return "";
+  if (std::optional<ClangKind> Flang = parseFlangBanner(Banner->Output))
+    return Flang;
+  if (!compilesC() ||
+      StringRef(Banner->Output).contains("Cuda compiler driver"))
+    return std::nullopt;
   return makeError("can't tell whether '" + compiler() +
                    "' is Clang, as `-E -dM` printed no version" +
                    (Complaint.empty() ? "" : ": ") +
@@ -198,24 +226,13 @@ Expected<std::optional<ClangKind>> CompileCommand::identify() const {
   if (Error Failure = findProgram(Probe.front()).moveInto(Probe.front()))
     return Failure;
   // If only upstream's plugin is there, it refuses a vendor's Clang itself.
-  if (unsigned Major = Environment.empty()
-                           ? majorInFileSystem(compiler(), Probe.front())
-                           : 0;
-      Major && !hasVendorPlugin(Major) &&
-      !errorToBool(findPlugin({Major, ""}).takeError()))
-    return ClangKind{Major, ""};
-
-  Expected<std::string> Macros = askForMacros(Probe);
-  if (!Macros)
-    return Macros.takeError();
-  auto ValueOf = [&](StringRef Start) {
-    return StringRef(*Macros).split(Start).second;
-  };
-  unsigned Major = 0;
-  if (ValueOf("#define __clang_major__ ").consumeInteger(10, Major) ||
-      Major < object::ClangAbi::OldestMajor)
-    return std::nullopt;
-  return ClangKind::fromVersion(Major, ValueOf("#define __VERSION__ \""));
+  ClangKind Likely = Environment.empty()
+                         ? kindInFileSystem(compiler(), Probe.front())
+                         : ClangKind();
+  if (Likely.Major && !hasVendorPlugin(Likely) &&
+      !errorToBool(findPlugin(Likely).takeError()))
+    return Likely;
+  return ask(Probe);
 }
 
 Error CompileCommand::notClang() const {
@@ -230,7 +247,8 @@ bool CompileCommand::loadsPlugin() const {
     if (Each == "-Xclang")
       continue;
     Each.consume_front("-Xclang=");
-    if ((Each.consume_front("-fplugin=") || Previous == "-load") &&
+    if ((Each.consume_front("-fplugin=") ||
+         Each.consume_front("-fpass-plugin=") || Previous == "-load") &&
         hasPrefix(sys::path::filename(Each), "libompnames-"))
       return true;
     Previous = Each;
@@ -299,14 +317,22 @@ bool CompileCommand::keepOneSidedFlags() {
   return Kept == Needed;
 }
 
-Expected<std::string> findPluginFor(Command Words) {
+Expected<std::string> findPluginFlag(Command Words, bool IsFlang) {
   auto Compile = CompileCommand::parse(std::move(Words));
   if (!Compile)
     return Compile.takeError();
   auto Kind = Compile->identify();
   if (!Kind)
     return Kind.takeError();
-  return *Kind ? findPlugin(**Kind) : Compile->notClang();
+  if (!*Kind && !IsFlang)
+    return Compile->notClang();
+  if (!*Kind || (*Kind)->IsFlang != IsFlang)
+    return makeError("'" + Compile->compiler() +
+                     (IsFlang ? "' is not Flang" : "' is Flang; give --flang"));
+  Expected<std::string> Plugin = findPlugin(**Kind);
+  if (!Plugin)
+    return Plugin;
+  return (*Kind)->pluginFlag() + *Plugin;
 }
 
 } // namespace ompnames

@@ -22,7 +22,7 @@ public:
   const Command &words() const { return Words; }
   const std::string &compiler() const { return Words[Compiler]; }
 
-  /// Nothing if the compiler is not Clang underneath.
+  /// Nothing if the compiler is neither Clang nor Flang underneath.
   llvm::Expected<std::optional<ClangKind>> identify() const;
   /// The error for a compiler that identify() gave nothing for.
   llvm::Error notClang() const;
@@ -38,6 +38,9 @@ public:
   llvm::ArrayRef<std::string> arguments() const {
     return llvm::ArrayRef<std::string>(Words).drop_front(Compiler + 1);
   }
+  void add(const std::string &Flag) {
+    Words.insert(Words.begin() + Compiler + 1, Flag);
+  }
   /// Clang 14 to 16 would warn of \p Flag when they only assemble.
   /// At the end it also passes a launcher that ompnames doesn't know.
   void addQuietly(const std::string &Flag, bool AtEnd = false);
@@ -48,7 +51,7 @@ public:
 
 private:
   bool compilesC() const;
-  llvm::Expected<std::string> askForMacros(const Command &Start) const;
+  llvm::Expected<std::optional<ClangKind>> ask(const Command &Start) const;
 
   Command Words;
   size_t Compiler = 0;
@@ -58,8 +61,11 @@ private:
   Command Expanded;
 };
 
-/// The plugin for the Clang that \p Words run.
-llvm::Expected<std::string> findPluginFor(Command Words);
+/// The flag that loads the plugin into the compiler that \p Words run.
+llvm::Expected<std::string> findPluginFlag(Command Words, bool IsFlang);
+
+/// Nothing unless \p Banner is what Flang prints for --version.
+std::optional<ClangKind> parseFlangBanner(llvm::StringRef Banner);
 
 } // namespace ompnames
 

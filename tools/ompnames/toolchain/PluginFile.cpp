@@ -55,13 +55,17 @@ Expected<std::string> findPlugin(const ClangKind &Compiler) {
     return makeError("there is no plugin for " + Compiler.str() +
                      ", and Intel ships no files to build one with; " +
                      StillWorks);
+  if (Compiler.IsFlang && Compiler.Major < OldestFlang)
+    return makeError("there is no plugin for " + Compiler.str() +
+                     ", only for Flang " + Twine(OldestFlang) + " and later; " +
+                     StillWorks);
   std::string Program = realProgram();
   StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Program));
   return makeError(formatv(
       "no plugin for {4} ({1}) is installed with {2} or is in "
       "OMPNAMES_PLUGIN_PATH; in the ompnames sources, run: cmake -S . -B "
       "build/{0} -DClang_DIR={5} && cmake --build build/{0} --target "
-      "ompnames-plugin && cmake --install build/{0} --component plugin "
+      "ompnames-{7} && cmake --install build/{0} --component {7} "
       "--prefix {3}{6}",
       utostr(Compiler.Major), Name, Program, joinForShell(Prefix.str()),
       Compiler.str(),
@@ -72,11 +76,12 @@ Expected<std::string> findPlugin(const ClangKind &Compiler) {
           ? std::string()
           : std::string(
                 "; if it has no such folder, it can't have a plugin, but ") +
-                StillWorks));
+                StillWorks,
+      Compiler.IsFlang ? "flang-plugin" : "plugin"));
 }
 
-bool hasVendorPlugin(unsigned Major) {
-  std::string Start = "libompnames-" + utostr(Major) + "-";
+bool hasVendorPlugin(const ClangKind &Upstream) {
+  std::string Start = sys::path::stem(Upstream.pluginName()).str() + "-";
   for (const std::string &Folder : pluginFolders()) {
     std::error_code Failure;
     for (sys::fs::directory_iterator Entry(Folder, Failure), End;

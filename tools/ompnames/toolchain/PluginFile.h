@@ -16,8 +16,8 @@ std::optional<std::string> findInstalled(llvm::StringRef Name);
 /// the build folder that this program is in. The error says how to build it.
 llvm::Expected<std::string> findPlugin(const ClangKind &Compiler);
 
-/// Whether the choice of a plugin for Clang \p Major depends on the vendor.
-bool hasVendorPlugin(unsigned Major);
+/// Whether a vendor's build of \p Upstream has a plugin of its own.
+bool hasVendorPlugin(const ClangKind &Upstream);
 
 } // namespace ompnames
 

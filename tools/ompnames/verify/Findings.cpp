@@ -84,13 +84,16 @@ bool Context::hasInternalMangling(StringRef Name) {
 
 std::string describe(const Item &Each) {
   std::string Text = (spell(Each.Host->Kind) + " " + Each.Host->Name).str();
+  if (Each.isFortran())
+    return Text + " (" + demangleProcedure(Each.Parent) + " at " + Each.site() +
+           ")";
   return Each.trace() ? Text + " (" + Each.site() + ")" : Text;
 }
 
 StringRef remedyFor(const Item &Each, StringRef WithPlugin,
                     StringRef Otherwise) {
-  return Each.Named == Namer::Clang || Each.Named == Namer::Unsure ? WithPlugin
-                                                                   : Otherwise;
+  return Each.Named == Namer::None || Each.Named == Namer::Plugin ? Otherwise
+                                                                  : WithPlugin;
 }
 
 } // namespace ompnames::verify

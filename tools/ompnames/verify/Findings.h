@@ -5,6 +5,7 @@
 
 #include "object/linking/DeviceState.h"
 #include "object/linking/DeviceUses.h"
+#include "ompnames/FlangNames.h"
 
 namespace ompnames::verify {
 
@@ -12,6 +13,9 @@ using namespace object;
 
 /// From the mildest to the one that decides the exit status.
 enum class Severity { Note, Unknown, Fault, Unreadable };
+
+/// Whose kernels the plugin must have named.
+enum class Required { None, Clang, All };
 
 /// How much a finding counts. A note may name what it leaves unchecked.
 struct Weight {
@@ -53,8 +57,9 @@ struct Reporter {
 
   void operator()(Weight As, Id Kind, const llvm::Twine &Message,
                   const llvm::Twine &Remedy, llvm::StringRef Entry = "") const {
-    Into.push_back({As.Level, Kind, File.Path, File.Name, Message.str(),
-                    Remedy.str(), Entry.str(), As.Gap.str()});
+    Into.push_back({As.Level, Kind, File.Path, File.Name,
+                    demangleFortranIn(Message.str()), Remedy.str(), Entry.str(),
+                    As.Gap.str()});
   }
 };
 
@@ -112,7 +117,7 @@ private:
 /// "kernel NAME (SITE)".
 std::string describe(const Item &Each);
 
-/// The plugin, for what Clang named; otherwise \p Otherwise.
+/// The plugin, for what Clang or Flang named; otherwise \p Otherwise.
 llvm::StringRef remedyFor(const Item &Each, llvm::StringRef WithPlugin,
                           llvm::StringRef Otherwise);
 

@@ -101,7 +101,8 @@ public:
                [](const Report &Judged) { return !Judged.IsEmpty; }))
       return;
     Part Whole{Path, Path, "", {}};
-    HostFiles Files = Wanted.RequirePlugin ? Loose : HostFiles();
+    HostFiles Files =
+        Wanted.RequirePlugin == Required::None ? HostFiles() : Loose;
     for (const Input &Each : Tree.Inputs)
       if (Each.Files.front().hasAnyForeignCode())
         Files.push_back(&Each.Files.front());
@@ -173,6 +174,7 @@ private:
       }
     Link Whole(Files, Shared);
     checkDeviceSymbols(Audit, Whole);
+    checkFortranRuntime(Audit, Whole);
     checkCollisions(Audit, Whole.offloading(), &Whole);
     checkLaunchers(Audit, Whole);
     checkWeakSymbols(Audit, Whole);

@@ -10,7 +10,7 @@ namespace ompnames::verify {
 struct Options {
   /// Each must have an image.
   std::vector<Target> Expected;
-  bool RequirePlugin = false;
+  Required RequirePlugin = Required::None;
   bool FollowNeeded = true;
   /// Those that the first file was linked from, in their order.
   std::vector<std::string> Objects = {};

@@ -4,6 +4,7 @@
 #include "dlink/ElfEditor.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Devices.h"
+#include "ompnames/FlangNames.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -71,6 +72,14 @@ static bool hasBitcode(ArrayRef<Member> Members, const Target &Device) {
   });
 }
 
+static bool callsFortranRuntime(ArrayRef<Member> Members) {
+  return any_of(Members, [](const Member &Input) {
+    return any_of(Input.symbolsAs(Role::Needs), [](StringRef Name) {
+      return hasPrefix(Name, FortranRuntimePrefix);
+    });
+  });
+}
+
 static std::vector<std::string> linkFlags(const Clang &Compiler,
                                           const Target &Device,
                                           ArrayRef<Member> Members) {
@@ -90,6 +99,8 @@ static std::vector<std::string> linkFlags(const Clang &Compiler,
   // program's.
   if (Device.isGpu())
     return Flags;
+  if (callsFortranRuntime(Members))
+    Flags.emplace_back("-lflang_rt.runtime");
   std::string Option = Compiler.Abi.CpuLinkerOption.str();
   bool IsSanitized = Compiler.hasArgument("-fsanitize=");
   if (!Option.empty())

@@ -3,6 +3,7 @@
 #include "object/format/Isolation.h"
 #include "object/format/ReadGuard.h"
 #include "ompnames/Compat.h"
+#include "ompnames/FlangNames.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -78,6 +79,8 @@ std::vector<std::string> demangleAll(std::vector<std::string> Names) {
     if (hasPrefix(Name, "_Z")) {
       Mangled.push_back(&Name);
       Size += Name.size();
+    } else {
+      Name = demangleFortran(Name);
     }
   if (Mangled.empty())
     return Names;

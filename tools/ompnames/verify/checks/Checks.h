@@ -39,7 +39,7 @@ void checkTarget(Context &Audit, const Part &Whole, const HostFiles &Files,
                  const Target &Wanted);
 /// Who named the kernels.
 void checkNames(Context &Audit, const Part &Whole, const HostFiles &Files,
-                bool RequirePlugin);
+                Required RequirePlugin);
 
 // Of the objects of one link.
 
@@ -48,6 +48,8 @@ void checkNames(Context &Audit, const Part &Whole, const HostFiles &Files,
 void checkCollisions(Context &Audit, const HostFiles &Files, const Link *Order);
 /// Whether the device link will have each kernel, and what those use.
 void checkDeviceSymbols(Context &Audit, const Link &Objects);
+/// Whether a GPU's kernel calls Fortran's runtime library.
+void checkFortranRuntime(Context &Audit, const Link &Objects);
 /// Whether the link keeps the copies of inline functions that launch.
 void checkLaunchers(Context &Audit, const Link &Objects);
 /// Whether a weak device symbol and its override end in one image.

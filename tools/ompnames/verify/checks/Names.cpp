@@ -37,14 +37,23 @@ void noteOtherCode(Context &Audit, const HostFile &File) {
                      Kernel.Host->Name);
 }
 
-static void requirePlugin(Context &Audit, const HostFile &File) {
+/// Whether its name can only be the compiler's own.
+static bool holdsInode(const Item &Listed) {
+  std::optional<KernelName> Name = KernelName::parse(Listed.Host->Name);
+  return Listed.Named == Namer::Clang ||
+         (Listed.Named == Namer::Flang && Name && !Name->isDerived());
+}
+
+static void requirePlugin(Context &Audit, const HostFile &File, Required Of) {
   std::vector<const Item *> Exposed;
   std::vector<std::string> Parents;
-  for (const Item &Each : Audit.itemsOf(File))
-    if (Each.Index &&
-        (Each.Named == Namer::Clang || Each.Named == Namer::Unsure)) {
-      Exposed.push_back(&Each);
-      Parents.push_back(Each.Parent);
+  for (const Item &Kernel : Audit.itemsOf(File))
+    if (Kernel.Index &&
+        (Kernel.Named == Namer::Clang || Kernel.Named == Namer::Unsure ||
+         (Kernel.Named == Namer::Flang && Of == Required::All))) {
+      Exposed.push_back(&Kernel);
+      Parents.push_back(Kernel.isFortran() ? demangleProcedure(Kernel.Parent)
+                                           : Kernel.Parent);
     }
   Parents = demangleAll(std::move(Parents));
   // llvm-strip and eu-strip remove all sections that are not loaded.
@@ -52,16 +61,15 @@ static void requirePlugin(Context &Audit, const HostFile &File) {
                       !File.Elf.findSection(".comment");
   size_t Unproven = 0;
   for (const auto &[Each, Parent] : zip(Exposed, Parents)) {
-    if (Each->Named == Namer::Unsure && LostSections) {
+    if (!holdsInode(*Each) && LostSections) {
       ++Unproven;
       continue;
     }
     Audit.report(File, Severity::Fault, Id::NotProtected,
                  "the region in " + Parent + " at line " + Twine(Each->Line) +
-                     (Each->Named == Namer::Clang
-                          ? " was compiled without the plugin"
-                          : " is in no manifest, so nothing "
-                            "shows that the plugin named it"),
+                     (holdsInode(*Each) ? " was compiled without the plugin"
+                                        : " is in no manifest, so nothing "
+                                          "shows that the plugin named it"),
                  "compile it with the ompnames plugin, and without the option "
                  "no-manifest",
                  Each->Host->Name);
@@ -76,16 +84,15 @@ static void requirePlugin(Context &Audit, const HostFile &File) {
 }
 
 void checkNames(Context &Audit, const Part &Whole, const HostFiles &Files,
-                bool RequirePlugin) {
+                Required RequirePlugin) {
   size_t Count = 0;
   for (const HostFile *File : Files) {
-    if (RequirePlugin)
-      requirePlugin(Audit, *File);
-    Count += count_if(Audit.itemsOf(*File), [](const Item &Each) {
-      return Each.Named == Namer::Clang;
-    });
+    if (RequirePlugin == Required::None)
+      Count += count_if(Audit.itemsOf(*File), holdsInode);
+    else
+      requirePlugin(Audit, *File, RequirePlugin);
   }
-  if (Count && !RequirePlugin)
+  if (Count)
     Audit.report(
         Whole, Severity::Note, Id::InodeName,
         Twine(Count) + (Count == 1 ? " name holds" : " names hold") +

@@ -232,6 +232,9 @@ static std::string encode(const Fingerprint &Taken) {
   for (uint64_t Number :
        {Taken.Hash, Taken.Flow, Taken.Operations, Taken.Build})
     Text += bytesOf(support::ulittle64_t(Number));
+  for (const std::string &Name : Taken.Externals)
+    Text += Name + '\0';
+  Text += '\0';
   for (const VariableUse &Each : Taken.Variables)
     Text += char(Each.Most) + Each.Name + '\0';
   return Text;
@@ -246,6 +249,8 @@ static std::optional<Fingerprint> decode(StringRef Text) {
   for (uint64_t *Number :
        {&Taken.Hash, &Taken.Flow, &Taken.Operations, &Taken.Build})
     *Number = Data.getU64(&At);
+  for (StringRef Name; !(Name = Data.getCStrRef(&At)).empty();)
+    Taken.Externals.push_back(Name.str());
   while (Data.isValidOffset(At)) {
     auto Most = Access(Data.getU8(&At));
     Taken.Variables.push_back({Data.getCStrRef(&At).str(), Most});

@@ -3,6 +3,7 @@
 #include "verify/code/CodeGraph.h"
 #include "ompnames/Compat.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include <numeric>
 
@@ -36,10 +37,12 @@ void CodeNode::addReference(const Referent &To) {
   if (addIfInstrumentation(To.Name))
     return;
   add(To.Name, To.Offset);
-  if (To.Name.empty())
+  if (To.Name.empty()) {
     References.push_back(To.Key);
-  else
+  } else {
     addOperation(To.Name);
+    Externals.push_back(To.Name);
+  }
   if (To.Name == "memset")
     addSign("may initialise its variables");
   if (To.IsThroughGot && !To.Name.empty())
@@ -104,6 +107,7 @@ std::optional<Fingerprint> CodeGraph::fingerprint(ArrayRef<uint64_t> Roots) {
   };
   for_each(Roots, NumberOf);
   CodeNode Whole;
+  SetVector<StringRef> Externals;
   Fingerprint Result;
   for (size_t Next = 0; Next != Met.size(); ++Next) {
     const CodeNode &Node = node(Met[Next]);
@@ -114,6 +118,7 @@ std::optional<Fingerprint> CodeGraph::fingerprint(ArrayRef<uint64_t> Roots) {
       Whole.addFlow(Node.Flow);
     append_range(Whole.Operations, Node.Operations);
     append_range(Whole.Signs, Node.Signs);
+    Externals.insert(Node.Externals.begin(), Node.Externals.end());
     if (Node.Variable) {
       VariableUse &Use = Result.Variables.emplace_back(*Node.Variable);
       Use.Seen = mostDoneTo(Met[Next]);
@@ -124,6 +129,7 @@ std::optional<Fingerprint> CodeGraph::fingerprint(ArrayRef<uint64_t> Roots) {
   }
   Result.Hash = Whole.Hash;
   Result.Flow = Whole.Flow;
+  Result.Externals = {Externals.begin(), Externals.end()};
   Result.Operations = hashAsSet(Whole.Operations);
   Result.Build = hashAsSet(Whole.Signs);
   return Result;

@@ -30,6 +30,7 @@ struct CodeNode {
   /// The nodes that it refers to, in order, and what it does to them.
   std::vector<uint64_t> References;
   std::vector<std::pair<uint64_t, Access>> Accesses;
+  std::vector<llvm::StringRef> Externals;
   /// Set if it is a variable. One that starts as zero is there to be written.
   std::optional<VariableUse> Variable;
 

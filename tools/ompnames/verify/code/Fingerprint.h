@@ -44,6 +44,8 @@ struct Fingerprint {
   bool IsComplete = true;
   /// Those that are not constant.
   std::vector<VariableUse> Variables;
+  /// The symbols that count by their names.
+  std::vector<std::string> Externals;
 };
 
 struct CodeRequest {

@@ -1,0 +1,112 @@
+//===- FlangPlugin.cpp - The entry point of the plugin for Flang ----------===//
+//
+// Flang has no hook before the IR, and runs -fpass-plugin in three jobs:
+//
+//   host, from source    names the regions, and leaves a table of the names
+//   each device          renames its kernels by that table
+//   host, from its IR    removes the table, and the last of the inodes
+//
+// Flang itself has paired the sides by then, so a kernel is the one that it
+// would have launched.
+//
+//===----------------------------------------------------------------------===//
+
+#include "core/Version.h"
+#include "flang/HostRegions.h"
+#include "flang/SourcePaths.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/FileSystem.h"
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+namespace ompnames {
+
+using namespace llvm;
+
+static ArrayRef<const char *> JobArguments;
+
+/// The C library gives a constructor the arguments of the process.
+__attribute__((constructor)) static void takeArguments(int Count,
+                                                       const char **Arguments) {
+  JobArguments = {Arguments, Arguments + Count};
+}
+
+/// Flang drops the errors that a pass reports.
+[[noreturn]] static void stop(const std::string &Message) {
+  std::fprintf(stderr, "error: %s [ompnames]\n", Message.c_str());
+  std::_Exit(EXIT_FAILURE);
+}
+
+static Paths::PrefixMap readPrefixMap() {
+  const char *Text = std::getenv("BUILD_PATH_PREFIX_MAP");
+  std::optional<Paths::PrefixMap> Prefixes =
+      parseBuildPathMap(Text ? Text : "");
+  if (!Prefixes)
+    stop("BUILD_PATH_PREFIX_MAP must be NEW=OLD pairs between colons, with %#, "
+         "%+ and %. for the characters %, = and : of a path");
+  return *Prefixes;
+}
+
+static void nameModule(Module &Code) {
+  FlangJob Job = FlangJob::read(JobArguments);
+  if (Job.InputIsIr) {
+    enableAssembly(Code);
+    return Renaming::takeFrom(Code).applyToKeys(Code);
+  }
+
+  SmallString<256> WorkingFolder;
+  if (std::error_code Failure = sys::fs::current_path(WorkingFolder))
+    stop("can't find the working folder: " + Failure.message());
+  Paths Files(readPrefixMap(), Job.Input, WorkingFolder);
+  if (Job.HostBitcode.empty()) {
+    Renaming Names = nameRegions(Code, Job, Files);
+    Names.apply(Code, Files);
+    if (Job.HasTargets)
+      Names.attachTo(Code);
+  } else {
+    Expected<Renaming> Names = Renaming::read(Job.HostBitcode);
+    if (!Names)
+      stop("can't read the host's IR: " + toString(Names.takeError()));
+    Names->apply(Code, Files);
+    Names->applyToKeys(Code);
+  }
+  remapSourcePaths(Code, Files);
+}
+
+namespace {
+
+struct NameKernels : PassInfoMixin<NameKernels> {
+  static bool isRequired() { return true; }
+  static PreservedAnalyses run(Module &Code, ModuleAnalysisManager &) {
+    // The driver gives a device's job the plugin twice.
+    static bool HasRun = false;
+    if (!std::exchange(HasRun, true))
+      nameModule(Code);
+    return PreservedAnalyses::none();
+  }
+};
+
+} // namespace
+
+static void registerPass(PassBuilder &Builder) {
+  // The driver may pass the flag on to Clang or to a linker.
+  if (JobArguments.size() < 2 || std::strcmp(JobArguments[1], "-fc1") != 0)
+    return;
+  if (std::string Mismatch = describeMismatch(/*IsFlang=*/true);
+      !Mismatch.empty())
+    stop("this plugin was built for " + Mismatch);
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(NameKernels());
+      });
+}
+
+} // namespace ompnames
+
+extern "C" LLVM_EXTERNAL_VISIBILITY llvm::PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "ompnames", OMPNAMES_VERSION,
+          ompnames::registerPass};
+}

@@ -1,0 +1,46 @@
+//===- ManifestSection.cpp - Put a manifest into the host's module --------===//
+
+#include "ir/ManifestSection.h"
+#include "core/Compat.h"
+#include "ompnames/KernelName.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+
+namespace ompnames {
+
+using namespace llvm;
+
+/// IR can't describe a section that is not loaded, but assembly can.
+static std::string sectionAsAssembly(StringRef Name, StringRef Bytes) {
+  std::string Text =
+      ("\t.pushsection " + Name + ",\"\",%progbits\n\t.ascii \"").str();
+  for (unsigned char Byte : Bytes) {
+    if (isAlnum(Byte) || Byte == '_' || Byte == '.' || Byte == '/')
+      Text += static_cast<char>(Byte);
+    else
+      Text += {'\\', hexdigit(Byte >> 6), hexdigit(Byte >> 3 & 7),
+               hexdigit(Byte & 7)};
+  }
+  return Text + "\"\n\t.popsection\n";
+}
+
+void appendManifest(Module &Code, const Manifest &Unit) {
+  if (Triple(Code.getTargetTriple()).isOSBinFormatELF())
+    Code.appendModuleInlineAsm(
+        sectionAsAssembly(ManifestSectionName, encodeManifest(Unit)));
+}
+
+void addManifestWithoutTarget(Module &Code, StringRef MainFile) {
+  // The compiler names the host's version of a region as it would the kernel.
+  unsigned Regions = count_if(Code.functions(), [](const Function &Defined) {
+    return !Defined.isDeclaration() && KernelName::parse(Defined.getName());
+  });
+  if (Regions)
+    appendManifest(Code, {NamingSchemeVersion,
+                          MainFile.str(),
+                          {},
+                          LLVM_VERSION_MAJOR,
+                          UnitFacts{Regions}});
+}
+
+} // namespace ompnames
