@@ -3,6 +3,7 @@ add_library(ompnames-flang-plugin MODULE
   FlangJob.cpp
   FlangPlugin.cpp
   HostRegions.cpp
+  Imports.cpp
   IrHash.cpp
   Renaming.cpp
   SourceFiles.cpp

@@ -13,7 +13,9 @@
 
 #include "core/Version.h"
 #include "flang/HostRegions.h"
+#include "flang/Imports.h"
 #include "flang/SourcePaths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/FileSystem.h"
@@ -46,7 +48,17 @@ static Paths::PrefixMap readPrefixMap() {
   if (!Prefixes)
     stop("BUILD_PATH_PREFIX_MAP must be NEW=OLD pairs between colons, with %#, "
          "%+ and %. for the characters %, = and : of a path");
-  return *Prefixes;
+  // Where Flang quotes a path, it escapes all but plain ASCII.
+  auto Quoted = [](StringRef Path) {
+    std::string Escaped;
+    raw_string_ostream Stream(Escaped);
+    printEscapedString(Path, Stream);
+    return Escaped;
+  };
+  Paths::PrefixMap Spellings;
+  for (const auto &[From, To] : *Prefixes)
+    Spellings.insert(Spellings.end(), {{From, To}, {Quoted(From), Quoted(To)}});
+  return Spellings;
 }
 
 static void nameModule(Module &Code) {
@@ -73,6 +85,7 @@ static void nameModule(Module &Code) {
     Names->applyToKeys(Code);
   }
   remapSourcePaths(Code, Files);
+  sortImports(Code);
 }
 
 namespace {

@@ -6,6 +6,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Operator.h"
 
 namespace ompnames {
@@ -76,8 +77,14 @@ void IrHasher::addBody(const Function &Body) {
   };
   for_each(Body.args(), Number);
   for_each(Body, Number);
-  for_each(instructions(Body), Number);
-  for (const Instruction &Step : instructions(Body))
+  // -g keeps arguments alive with these.
+  auto Steps =
+      make_filter_range(instructions(Body), [](const Instruction &Step) {
+        const auto *Call = dyn_cast<CallBase>(&Step);
+        return !Call || Call->getIntrinsicID() != Intrinsic::fake_use;
+      });
+  for_each(Steps, Number);
+  for (const Instruction &Step : Steps)
     addInstruction(Step);
 }
 

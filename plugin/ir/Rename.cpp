@@ -81,12 +81,13 @@ static void renameCoverageRecord(Module &Code, StringRef Old, StringRef New) {
 
 /// Clang's strings are ";file;function;line;column;;" and, for a mapped
 /// variable, ";name;file;line;column;;". The function's name can hold
-/// "(lambda at file:line:column)".
+/// "(lambda at file:line:column)". For included text, Flang has quoted files.
 static std::string remapLocation(StringRef Location, const Paths &Files) {
   std::string Result = Location.str();
   for (size_t At = Result.size(); At > 0; --At) {
     StringRef Before = StringRef(Result).take_front(At);
-    if (Before.back() != ';' && !Before.consume_back(" at "))
+    if (Before.back() != ';' && Before.back() != '"' &&
+        !Before.consume_back(" at "))
       continue;
     StringRef Field = StringRef(Result).drop_front(At).split(';').first;
     if (!Field.contains('/'))

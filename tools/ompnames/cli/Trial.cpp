@@ -28,18 +28,24 @@ int main(void) {
 }
 )c";
 
+// Flang 23 can't pass a CPU's kernel an argument.
 static constexpr StringLiteral FortranSource = R"f(
-integer :: value = 0, unmapped = 0
+module probe
+  integer :: value = 0
+  !$omp declare target(value)
+end
+use probe
 interface
   integer function omp_get_num_devices() bind(c)
   end
 end interface
 if (omp_get_num_devices() == 0) stop 77
-!$omp target map(tofrom: value) map(to: unmapped)
+!$omp target
 value = 42
-unmapped = 1
 !$omp end target
-if (value /= 42 .or. unmapped /= 0) stop 1
+if (value /= 0) stop 1
+!$omp target update from(value)
+if (value /= 42) stop 1
 end
 )f";
 
@@ -103,6 +109,8 @@ Error Trial::build(const Command &Arguments) const {
     Words.push_back("--offload-arch=" + Device.Arch);
   else if (!Device.Arch.empty())
     append_range(Words, Command{"-Xopenmp-target", "-march=" + Device.Arch});
+  if (IsFlang)
+    Words.push_back("-J" + Folder.path(""));
   append_range(Words, Arguments);
   append_range(Words, Compiler.ExtraArgs);
   Expected<Outcome> Result = execute(Words);
