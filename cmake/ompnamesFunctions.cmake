@@ -101,6 +101,17 @@ endfunction()
 # Whether the flags so far have Flang compile `library` for a device.
 function(_ompnames_flang_offloads library result)
   get_property(options TARGET ${library} PROPERTY COMPILE_OPTIONS)
+  foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER "${config}" config)
+    list(APPEND options "${CMAKE_Fortran_FLAGS_${config}}")
+  endforeach()
+  _ompnames_walk(${library} linked)
+  foreach(item IN LISTS linked)
+    if(TARGET "${item}")
+      get_property(inherited TARGET ${item} PROPERTY INTERFACE_COMPILE_OPTIONS)
+      list(APPEND options ${inherited})
+    endif()
+  endforeach()
   set(${result} OFF PARENT_SCOPE)
   if(CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang"
       AND "${CMAKE_Fortran_FLAGS} ${options}" MATCHES "-(offload-arch|offload-targets|fopenmp-targets)=")
@@ -199,7 +210,8 @@ endfunction()
 
 function(_ompnames_compile_for_dlink target)
   ompnames_enable(${target})
-  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-lto>")
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-lto>"
+    "$<$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>:-fno-lto>")
   set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
 endfunction()
 

@@ -1,9 +1,9 @@
 # It works on LLVM's IR alone, so building it takes no part of Flang.
 add_library(ompnames-flang-plugin MODULE
+  DebugInfo.cpp
   FlangJob.cpp
   FlangPlugin.cpp
   HostRegions.cpp
-  Imports.cpp
   IrHash.cpp
   Renaming.cpp
   SourceFiles.cpp

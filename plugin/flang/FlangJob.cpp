@@ -22,7 +22,9 @@ FlangJob FlangJob::read(ArrayRef<const char *> Arguments) {
       Job.InputIsIr = Word == "ir";
     else if (Previous == "-fopenmp-host-ir-file-path")
       Job.HostBitcode = Word;
-    else if (Previous == "-I" || (Word != "-I" && Word.consume_front("-I")))
+    else if (Previous == "-I" || Previous == "-module-dir" ||
+             Previous == "-fintrinsic-modules-path" ||
+             (Word != "-I" && Word.consume_front("-I")))
       Job.IncludeFolders.emplace_back(Word);
     Job.HasTargets |= Word.starts_with("--offload-targets=");
     Previous = Word;

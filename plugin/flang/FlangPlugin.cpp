@@ -12,8 +12,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "core/Version.h"
+#include "flang/DebugInfo.h"
 #include "flang/HostRegions.h"
-#include "flang/Imports.h"
 #include "flang/SourcePaths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -85,7 +85,7 @@ static void nameModule(Module &Code) {
     Names->applyToKeys(Code);
   }
   remapSourcePaths(Code, Files);
-  sortImports(Code);
+  settleDebugInfo(Code, Files);
 }
 
 namespace {

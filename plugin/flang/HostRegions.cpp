@@ -31,11 +31,13 @@ bool enableAssembly(const Module &Code) {
   return Host->hasMCAsmParser();
 }
 
-/// Shared libraries launch one kernel only where that keeps a device variable
-/// whole, and where equal names prove equal code.
-static void hideUnlessShared(GlobalValue &Id, const HashNode &Region) {
-  if (Region.Flags != IrHasher::UsesExportedVariable)
-    Id.setVisibility(GlobalValue::HiddenVisibility);
+/// Shared libraries launch one another's kernels only where that keeps a device
+/// variable whole, and where equal names prove equal code. A unit's regions go
+/// together, or one would miss what another wrote.
+static void hideUnlessShared(ArrayRef<GlobalValue *> Ids, unsigned Flags) {
+  if (Flags != IrHasher::UsesExportedVariable)
+    for (GlobalValue *Id : Ids)
+      Id->setVisibility(GlobalValue::HiddenVisibility);
 }
 
 Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
@@ -44,7 +46,9 @@ Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
                 {},
                 LLVM_VERSION_MAJOR};
   Renaming Names;
-  IrHasher Codes;
+  IrHasher Codes(Code.getTargetTriple());
+  std::vector<GlobalValue *> Ids;
+  unsigned Flags = 0;
   SourceFiles Sources(Job);
   std::map<uint64_t, unsigned> Twins;
   StringMap<unsigned> Ordinals;
@@ -63,7 +67,8 @@ Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
     Names.add(Body.getName(), Final);
     if (!Id)
       continue;
-    hideUnlessShared(*Id, Region);
+    Ids.push_back(Id);
+    Flags |= Region.Flags;
 
     KernelDetails Details;
     Details.Function = demangleProcedure(Stock->Parent);
@@ -76,6 +81,7 @@ Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
     Unit.Records.push_back(
         {EntryKind::Kernel, Final, Stock->Parent, {Site, {}, {}}, Details});
   }
+  hideUnlessShared(Ids, Flags);
   if (!enableAssembly(Code))
     return Names;
   if (!Job.HasTargets)

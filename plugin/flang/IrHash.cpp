@@ -43,11 +43,14 @@ void IrHasher::addLaunch(const CallBase &Launch) {
         addValue(*Store->getValueOperand());
 }
 
-static bool isOfRuntime(const GlobalValue &Global) {
-  return any_of(
-      std::array<StringRef, 5>{".", "__kmpc_", "llvm.", "omp_",
-                               FortranRuntimePrefix},
-      [&](StringRef Start) { return Global.getName().starts_with(Start); });
+bool IrHasher::isOfRuntime(const GlobalValue &Global) const {
+  LibFunc Standard{};
+  return Library.getLibFunc(Global.getName(), Standard) ||
+         any_of(std::array<StringRef, 5>{".", "__kmpc_", "llvm.", "omp_",
+                                         FortranRuntimePrefix},
+                [&](StringRef Start) {
+                  return Global.getName().starts_with(Start);
+                });
 }
 
 void IrHasher::addGlobal(const GlobalValue &Global) {
@@ -58,8 +61,7 @@ void IrHasher::addGlobal(const GlobalValue &Global) {
     return;
   if (IsMutable || Global.isDeclaration())
     Fields.add(Global.getName());
-  if (!isOfRuntime(Global) &&
-      (IsMutable || (!Variable && Global.isDeclaration())))
+  if ((IsMutable || Global.isDeclaration()) && !isOfRuntime(Global))
     Current->Flags |= IsMutable && !Global.hasLocalLinkage()
                           ? UsesExportedVariable
                           : MayDifferByLibrary;

@@ -14,6 +14,7 @@
 
 #include "core/Hasher.h"
 #include "hashing/GraphHash.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Function.h"
 #include <map>
 
@@ -23,14 +24,17 @@ class IrHasher {
 public:
   enum Flag : unsigned {
     UsesExportedVariable = 1,
-    /// A saved variable, or code that another unit or a pointer supplies.
+    /// A saved variable, or what another unit or a pointer supplies.
     MayDifferByLibrary = 2,
   };
+
+  explicit IrHasher(const llvm::Triple &Host) : Library(Host) {}
 
   /// \p Id is null if the region has no kernel.
   HashNode hashRegion(const llvm::Function &Body, const llvm::GlobalValue *Id);
 
 private:
+  bool isOfRuntime(const llvm::GlobalValue &Global) const;
   void addLaunch(const llvm::CallBase &Launch);
   void addGlobal(const llvm::GlobalValue &Global);
   void addBody(const llvm::Function &Body);
@@ -39,6 +43,7 @@ private:
   void addValue(const llvm::Value &Operand);
   uint64_t hashOfType(const llvm::Type &Whole);
 
+  llvm::TargetLibraryInfoImpl Library;
   std::map<const llvm::GlobalValue *, HashNode> Nodes;
   std::vector<const llvm::GlobalValue *> Waiting;
   llvm::DenseMap<const llvm::Type *, uint64_t> Types;

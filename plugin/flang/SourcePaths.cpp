@@ -1,7 +1,6 @@
 //===- SourcePaths.cpp - The paths that Flang puts into code --------------===//
 
 #include "flang/SourcePaths.h"
-#include "ir/Metadata.h"
 #include "ompnames/FlangNames.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -43,8 +42,6 @@ static GlobalVariable *addString(GlobalVariable &Beside, StringRef Bytes) {
 void remapSourcePaths(Module &Code, const Paths &Files) {
   if (!Files.hasPrefixMap())
     return;
-  rewriteDebugFiles(Code, [&](StringRef Path) { return Files.remap(Path); });
-
   DenseMap<const Value *, GlobalVariable *> Replacements;
   auto Remap = [&](Use &Path) {
     auto *Old = cast<GlobalVariable>(Path->stripPointerCasts());

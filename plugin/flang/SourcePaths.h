@@ -24,7 +24,7 @@ namespace ompnames {
 /// Whether that argument is the source file, and so the next one the line.
 bool isSourcePath(const llvm::CallBase &Call, unsigned Position);
 
-/// Applies the prefix map to those arguments and to the debug information.
+/// Applies the prefix map to those arguments.
 void remapSourcePaths(llvm::Module &Code, const Paths &Files);
 
 } // namespace ompnames

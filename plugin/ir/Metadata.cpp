@@ -115,20 +115,11 @@ void rewriteMetadata(Module &Code, Rewriter Rewrite) {
   }
 }
 
-void rewriteDebugFiles(Module &Code, Rewriter Rewrite) {
+std::vector<MDNode *> findDebugNodes(const Module &Code) {
   NodeCollector Collector(Code);
   for (const GlobalVariable &Variable : Code.globals())
     Collector.addAttachments(Variable);
-  for (MDNode *Node : Collector.finish()) {
-    auto *File = dyn_cast<DIFile>(Node);
-    if (!File)
-      continue;
-    for (auto [Operand, Path] : {std::pair(0, File->getFilename()),
-                                 std::pair(1, File->getDirectory())})
-      if (auto New = Rewrite(Path))
-        File->replaceOperandWith(Operand,
-                                 MDString::get(Code.getContext(), *New));
-  }
+  return Collector.finish();
 }
 
 } // namespace ompnames

@@ -7,8 +7,10 @@
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace llvm {
+class MDNode;
 class Module;
 } // namespace llvm
 
@@ -22,8 +24,8 @@ using Rewriter =
 /// whatever refers to a stand-in's file at the real one.
 void rewriteMetadata(llvm::Module &Code, Rewriter Rewrite);
 
-/// Rewrites the folder and the name of each file in the debug information.
-void rewriteDebugFiles(llvm::Module &Code, Rewriter Rewrite);
+/// All the nodes of the debug information, and some others.
+std::vector<llvm::MDNode *> findDebugNodes(const llvm::Module &Code);
 
 } // namespace ompnames
 

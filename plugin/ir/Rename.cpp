@@ -81,7 +81,8 @@ static void renameCoverageRecord(Module &Code, StringRef Old, StringRef New) {
 
 /// Clang's strings are ";file;function;line;column;;" and, for a mapped
 /// variable, ";name;file;line;column;;". The function's name can hold
-/// "(lambda at file:line:column)". For included text, Flang has quoted files.
+/// "(lambda at file:line:column)". For included text, Flang has loc(...
+/// "file":line:column ...).
 static std::string remapLocation(StringRef Location, const Paths &Files) {
   std::string Result = Location.str();
   for (size_t At = Result.size(); At > 0; --At) {
@@ -112,7 +113,8 @@ static void rewriteStrings(Module &Code, const Paths &Files, Rewriter Rewrite) {
     StringRef Old = Data->getAsString();
     std::optional<std::string> New = Rewrite(Old);
     // A program's own strings have names.
-    bool IsLocation = !String.hasName() && Old.front() == ';';
+    bool IsLocation =
+        !String.hasName() && (Old.front() == ';' || hasPrefix(Old, "loc("));
     if (IsLocation && Files.hasPrefixMap())
       New = remapLocation(New ? *New : Old, Files);
     if (!New || *New == Old)
