@@ -24,7 +24,7 @@ static constexpr unsigned FormatVersion = 1;
 /// After the records, where the readers of release 0.1 stop.
 static constexpr char DetailsFollow = 1;
 /// After the details, where the readers of release 0.2 stop.
-static constexpr char FactsFollow = 2;
+static constexpr char FactsFollow = 2, SourcesFollow = 3;
 
 /// One byte can refer to a long string, so a small body could stand for
 /// gigabytes of text. A body may stand for this many times its own size.
@@ -62,6 +62,8 @@ public:
         details(Record.Details);
       if (Unit.Facts)
         facts(*Unit.Facts);
+      if (!Unit.SourceFile.empty())
+        sources(Unit);
     }
 
     std::string Body;
@@ -143,6 +145,24 @@ private:
     }
   }
 
+  void sources(const Manifest &Unit) {
+    Fields += SourcesFollow;
+    text(Unit.SourceFile);
+    for (const ManifestRecord &Record : Unit.Records) {
+      if (!Record.Details)
+        continue;
+      hash(Record.Details->MovableCode);
+      number(Record.Details->Captures.size());
+      for (const std::string &Name : Record.Details->Captures)
+        text(Name);
+      number(Record.Details->Calls.size());
+      for (const KernelCall &Call : Record.Details->Calls) {
+        point(Call.At);
+        text(Call.Title);
+      }
+    }
+  }
+
   StringMap<unsigned> Indices;
   std::string Strings;
   std::string Fields;
@@ -173,8 +193,13 @@ public:
     for (ManifestRecord &Record : Unit.Records)
       if (number(1))
         Record.Details = details();
-    if (Data.getU8(&Offset) == FactsFollow)
+    char Next = char(Data.getU8(&Offset));
+    if (Next == FactsFollow) {
       Unit.Facts = facts();
+      Next = char(Data.getU8(&Offset));
+    }
+    if (Next == SourcesFollow)
+      sources(Unit);
     return Unit;
   }
 
@@ -270,6 +295,21 @@ private:
       }
     }
     return Facts;
+  }
+
+  void sources(Manifest &Unit) {
+    Unit.SourceFile = text();
+    for (ManifestRecord &Record : Unit.Records) {
+      if (!Record.Details)
+        continue;
+      Record.Details->MovableCode = Data.getU64(&Offset, &Problem);
+      Record.Details->Captures.resize(count(1));
+      for (std::string &Name : Record.Details->Captures)
+        Name = text();
+      Record.Details->Calls.resize(count(SmallestPoint + 1));
+      for (KernelCall &Call : Record.Details->Calls)
+        Call = {point(), text()};
+    }
   }
 
   DataExtractor Data;

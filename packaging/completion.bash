@@ -3,9 +3,10 @@
 
 _ompnames_options() {
   case $1 in
-  list) echo --json --wide ;;
-  filter) echo --format --identity --short ;;
-  diff) echo --json ;;
+  list) echo --json --needed --no-needed --resources --wide ;;
+  explain) echo --no-needed ;;
+  filter) echo --format --identity --no-needed --short ;;
+  diff) echo --json --resources --tolerance ;;
   lookup) echo --device-address --host-address --image --index ;;
   verify) echo --expect --json --no-needed --object --require-plugin ;;
   dlink)

@@ -34,6 +34,7 @@ set(front_end_sources
   ast/ImportedDecls.cpp
   ast/Labels.cpp
   ast/Parents.cpp
+  ast/Reach.cpp
   ast/SiteFinder.cpp
   ast/SourceRoute.cpp
   ast/StandIns.cpp
@@ -42,6 +43,7 @@ set(front_end_sources
   ast/TokenWatcher.cpp
   authors/Describer.cpp
   authors/LabelledStatements.cpp
+  authors/Launches.cpp
   core/Compat.cpp
   core/Diagnostics.cpp
   hashing/Body.cpp
@@ -72,6 +74,7 @@ set(ir_sources
   DeviceNaming.cpp
   HostBitcode.cpp
   HostNaming.cpp
+  authors/Positions.cpp
   ir/Compat.cpp
   ir/Entries.cpp
   ir/ManifestSection.cpp

@@ -17,6 +17,7 @@
 #include "HostNaming.h"
 #include "HostBitcode.h"
 #include "Remarks.h"
+#include "authors/Positions.h"
 #include "core/Compat.h"
 #include "core/Hasher.h"
 #include "ir/Entries.h"
@@ -66,6 +67,8 @@ public:
     mergeRepeatedRegions();
     Keys = finishKeysAndSites(std::move(Keys));
     separateStaticVariables(Keys);
+    if (Host.Settings.ShortNames)
+      showTitles();
     setLinkage();
     renameModule(Code, Host.Files, [&](StringRef Text) {
       return Host.Transient.rewrite(
@@ -202,6 +205,13 @@ private:
     for (OffloadKey &Key : Keys)
       if (Key.IsVariable && Renamed.contains(Key.Name.Parent))
         Key.Name.Parent += Suffix;
+  }
+
+  void showTitles() {
+    for (const auto &[Region, Named, Details] :
+         zip(Emitted, Host.Sites, Host.Details))
+      for (GlobalVariable *Id : Region.RegionIds)
+        showAsWritten(*Id, Details, Named.Trace.Site);
   }
 
   /// An exported region ID is bound to the first library's, and the runtime

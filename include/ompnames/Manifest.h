@@ -49,6 +49,13 @@ enum class EntryKind {
   IndirectFunction,
 };
 
+/// A call that passes a lambda or a functor to a template.
+struct KernelCall {
+  SourcePoint At;
+  /// Its label, or else its title.
+  std::string Title;
+};
+
 /// A kernel as its author knows it.
 struct KernelDetails {
   /// The lambda or functor that a template made it from, and the call that
@@ -66,6 +73,13 @@ struct KernelDetails {
   unsigned Ordinal = 0;
   /// Comparable only among the output of one Clang major.
   uint64_t Code = 0;
+  /// The rest is from release 0.3. Like Code, but it stays when a lambda's
+  /// function is renamed.
+  uint64_t MovableCode = 0;
+  /// The variables that it takes from outside.
+  std::vector<std::string> Captures = {};
+  /// All that launch it, if there are several.
+  std::vector<KernelCall> Calls = {};
 };
 
 /// The only bits of KernelDetails::Code in which naming schemes 2 and 3 may
@@ -124,6 +138,8 @@ struct Manifest {
   unsigned ClangMajor = 0;
   /// From release 0.3, and only with ClangMajor.
   std::optional<UnitFacts> Facts = {};
+  /// Likewise. Without it, the newer details are not stored.
+  std::string SourceFile = {};
 };
 
 std::string encodeManifest(const Manifest &Unit);

@@ -41,29 +41,27 @@ static void appendArguments(const Decl &Declaration, ClassList &Classes) {
     appendClasses(templateArgumentsOf(*cast<Decl>(Scope)), Classes);
 }
 
-static bool leadTo(ClassList Waiting, const CXXRecordDecl &Class) {
-  llvm::SmallPtrSet<const Decl *, 16> Visited;
-  while (!Waiting.empty()) {
-    const CXXRecordDecl *Next = Waiting.pop_back_val();
-    if (declaresSameEntity(Next, &Class))
-      return true;
-    if (Visited.insert(Next).second)
+static ClassSet withTheirArguments(ClassList Waiting) {
+  ClassSet Classes;
+  while (!Waiting.empty())
+    if (const CXXRecordDecl *Next = Waiting.pop_back_val();
+        Classes.insert(Next->getCanonicalDecl()).second)
       appendArguments(*Next, Waiting);
-  }
-  return false;
+  return Classes;
 }
 
-bool isInstantiatedWith(const Decl &Declaration, const CXXRecordDecl &Class) {
+ClassSet classesBehind(const Decl &Declaration) {
   ClassList Arguments;
   appendArguments(Declaration, Arguments);
-  return leadTo(std::move(Arguments), Class);
+  return withTheirArguments(std::move(Arguments));
 }
 
 static bool captures(const CXXRecordDecl &Closure, const CXXRecordDecl &Class) {
   ClassList Captured;
   for (const FieldDecl *Field : Closure.fields())
     appendClass(Field->getType(), Captured);
-  return leadTo(std::move(Captured), Class);
+  return withTheirArguments(std::move(Captured))
+      .count(Class.getCanonicalDecl());
 }
 
 static const FunctionDecl *ownCallOperator(const CXXRecordDecl &Class) {
@@ -96,8 +94,14 @@ Callables::Home Callables::homeOf(const Decl &Declaration) const {
                                       : Home::Header;
 }
 
-Callables::Candidate Callables::asCandidate(const CXXRecordDecl &Class) const {
+Callables::Candidate Callables::asCandidate(const CXXRecordDecl &Class) {
   const FunctionDecl *Operator = callOperatorOf(Class);
+  if (Operator && Region)
+    Operator = Calls.find(Region, Class, [&](const FunctionDecl &Callee) {
+      const auto *Owner = dyn_cast<CXXRecordDecl>(Callee.getDeclContext());
+      return Callee.getOverloadedOperator() == OO_Call &&
+             (declaresSameEntity(Owner, &Class) || Class.isDerivedFrom(Owner));
+    });
   if (!Operator)
     return {};
   if (Class.isLambda())
@@ -113,7 +117,8 @@ Callables::Candidate Callables::asCandidate(const CXXRecordDecl &Class) const {
 
 bool Callables::wraps(const Candidate &Outer, const Candidate &Inner) {
   if (Outer.Is != Form::Lambda)
-    return Inner.Is == Form::Lambda || Inner.In <= Outer.In;
+    return Inner.Is == Form::Lambda || Inner.In < Outer.In ||
+           (Inner.In == Outer.In && Inner.Is <= Outer.Is);
   if (Inner.In < Outer.In)
     return true;
   return (Inner.Is == Form::Lambda ||
@@ -139,17 +144,17 @@ Callables::Candidate Callables::within(const CXXRecordDecl &Class,
                                        unsigned Depth) {
   // Clang's own default limit for nested instantiations.
   constexpr unsigned MaxDepth = 1024;
-  auto [Slot, IsNew] = Known.try_emplace(&Class);
+  auto [Slot, IsNew] = Candidates.try_emplace(&Class);
   if (!IsNew || Depth > MaxDepth)
     return Slot->second;
   Candidate Own = asCandidate(Class);
   Candidate Inner = amongArguments(Class, Depth + 1);
   if (!Inner.Class || (Own.Class && !wraps(Own, Inner)))
-    return Known[&Class] = Own;
+    return Candidates[&Class] = Own;
   if (!Inner.User && Own.Is == Form::Lambda && Own.In == Inner.In &&
       !isOneCall(Class))
     Inner.User = &Class;
-  return Known[&Class] = Inner;
+  return Candidates[&Class] = Inner;
 }
 
 Callables::Candidate Callables::amongArguments(const Decl &Declaration,
@@ -166,7 +171,9 @@ Callables::Candidate Callables::amongArguments(const Decl &Declaration,
   return Best;
 }
 
-Callables::Choices Callables::behind(const FunctionDecl &Function) {
+Callables::Choices Callables::behind(const FunctionDecl &Function, Stmt *Body) {
+  if (std::exchange(Region, Body) != Body)
+    Candidates.clear();
   Candidate Best = amongArguments(Function, 0);
   // The user's own region may take an operator from a library.
   if (Best.Is == Form::Computation && Best.In > homeOf(Function))

@@ -14,14 +14,20 @@
 #ifndef OMPNAMES_PLUGIN_AST_CALLABLES_H
 #define OMPNAMES_PLUGIN_AST_CALLABLES_H
 
-#include "clang/AST/DeclCXX.h"
+#include "ast/Reach.h"
 
 namespace ompnames {
 
-/// Whether \p Class is among the template arguments of \p Declaration or of
-/// what surrounds it, at any depth.
-bool isInstantiatedWith(const clang::Decl &Declaration,
-                        const clang::CXXRecordDecl &Class);
+using ClassSet = llvm::SmallPtrSet<const clang::CXXRecordDecl *, 16>;
+
+/// The template arguments of \p Declaration and of what surrounds it, at any
+/// depth, as their first declarations.
+ClassSet classesBehind(const clang::Decl &Declaration);
+
+inline bool isInstantiatedWith(const clang::Decl &Declaration,
+                               const clang::CXXRecordDecl &Class) {
+  return classesBehind(Declaration).count(Class.getCanonicalDecl());
+}
 
 /// The operator() that is written in \p Class or in a base, or null.
 const clang::FunctionDecl *callOperatorOf(const clang::CXXRecordDecl &Class);
@@ -37,7 +43,9 @@ public:
     const clang::CXXRecordDecl *User = nullptr;
   };
 
-  Choices behind(const clang::FunctionDecl &Function);
+  /// With the \p Body of one of its regions, only a class that it calls counts.
+  Choices behind(const clang::FunctionDecl &Function,
+                 clang::Stmt *Body = nullptr);
 
 private:
   /// From the likeliest to be a kernel's body to the least.
@@ -53,13 +61,15 @@ private:
   };
 
   Home homeOf(const clang::Decl &Declaration) const;
-  Candidate asCandidate(const clang::CXXRecordDecl &Class) const;
+  Candidate asCandidate(const clang::CXXRecordDecl &Class);
   Candidate amongArguments(const clang::Decl &Declaration, unsigned Depth);
   Candidate within(const clang::CXXRecordDecl &Class, unsigned Depth);
   static bool wraps(const Candidate &Outer, const Candidate &Inner);
 
   const clang::SourceManager &Sources;
-  llvm::DenseMap<const clang::Decl *, Candidate> Known;
+  Reach Calls;
+  clang::Stmt *Region = nullptr;
+  llvm::DenseMap<const clang::Decl *, Candidate> Candidates;
 };
 
 } // namespace ompnames

@@ -4,6 +4,7 @@
 #include "ast/Labels.h"
 #include "ast/Parents.h"
 #include "ast/Statements.h"
+#include "ompnames/KernelName.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/SetVector.h"
@@ -20,9 +21,10 @@ KernelDescriber::KernelDescriber(const SourceView &View, Callers &Calls,
     : View(View), Calls(Calls), Labelled(Labelled),
       MainFile(llvm::sys::path::filename(MainFile)),
       Statements(View.Context, Labelled), Bodies(View.Sources),
-      Ids(View, Identities::Style::ByScope),
+      Launched(View.Context), Ids(View, Identities::Style::ByScope),
       Code(View, CodeContext::Purpose::Comparing, SchemeVersion),
-      Uncorrected(View, CodeContext::Purpose::Comparing, 2) {}
+      Uncorrected(View, CodeContext::Purpose::Comparing, 2),
+      Movable(View, CodeContext::Purpose::Following, NamingSchemeVersion) {}
 
 /// For a lambda outside any function, the variable that it initialises.
 static const NamedDecl &authorOf(FunctionDecl &Function) {
@@ -116,22 +118,40 @@ Marks KernelDescriber::marksOf(const FunctionDecl &Function,
 
 /// In `solve(op)` that has `forall("predict", [=] { x = op(x); })`, the body is
 /// the lambda to which the user gave a name.
-const CXXRecordDecl *KernelDescriber::bodyOf(const FunctionDecl &Function) {
+const CXXRecordDecl *KernelDescriber::bodyOf(const FunctionDecl &Function,
+                                             Stmt *Region) {
   auto HasName = [&](const CXXRecordDecl &Class) {
     const Expr *Call = Calls.find(Function, Class);
     return !Statements.of(Class).Label.empty() ||
            (Call && !(Statements.of(*Call).Label.empty() &&
                       Calls.titleOf(*Call, Class).empty()));
   };
-  auto [Innermost, User] = Bodies.behind(Function);
+  auto [Innermost, User] = Bodies.behind(Function, Region);
   return User && !HasName(*Innermost) && HasName(*User) ? User : Innermost;
+}
+
+/// Gives each place once, though a template's instances may repeat it.
+std::vector<KernelCall>
+KernelDescriber::callsOf(const Expr &First, FunctionDecl &Function,
+                         const CXXRecordDecl &Callable) {
+  std::vector<KernelCall> Found;
+  llvm::DenseSet<SourceLocation> Places;
+  for (const Expr *Call : Launched.find(First, Function, Callable)) {
+    StringRef Label = Statements.of(*Call).Label;
+    if (Places.insert(Call->getExprLoc()).second)
+      Found.push_back(
+          {View.pointAt(View.Sources.getFileLoc(Call->getExprLoc())),
+           (Label.empty() ? Calls.titleOf(*Call, Callable) : Label).str()});
+  }
+  return Found;
 }
 
 /// The hash of code numbers variables by their first use, so to it `a - b` is
 /// `b - a`. Only their names tell which are passed.
-static uint64_t capturedNames(const OMPExecutableDirective &Directive,
-                              const CXXRecordDecl *Callable) {
-  Hasher Names;
+static std::vector<std::string>
+capturedNames(const OMPExecutableDirective &Directive,
+              const CXXRecordDecl *Callable) {
+  std::vector<std::string> Names;
   llvm::SmallSetVector<const CXXRecordDecl *, 4> Closures;
   auto AddClosure = [&](const CXXRecordDecl *Class) {
     if (Class && Class->isLambda())
@@ -141,7 +161,7 @@ static uint64_t capturedNames(const OMPExecutableDirective &Directive,
     for (const auto &Each : Captures)
       if (IsVariable(Each) && Each.getCapturedVar()->getIdentifier()) {
         const ValueDecl *Variable = Each.getCapturedVar();
-        Names.add(Variable->getName());
+        Names.emplace_back(Variable->getName());
         AddClosure(
             Variable->getType().getNonReferenceType()->getAsCXXRecordDecl());
       }
@@ -154,7 +174,7 @@ static uint64_t capturedNames(const OMPExecutableDirective &Directive,
   for (size_t Index = 0; Index != Closures.size(); ++Index)
     AddAll(Closures[Index]->captures(),
            [](const LambdaCapture &Each) { return Each.capturesVariable(); });
-  return Names.finish();
+  return Names;
 }
 
 /// `diff` compares this with what earlier releases stored. So the corrections
@@ -178,7 +198,7 @@ std::pair<KernelDetails, WarningSet>
 KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
                           const CodeFacts &Named) {
   KernelDetails Kernel;
-  const CXXRecordDecl *Callable = bodyOf(Function);
+  const CXXRecordDecl *Callable = bodyOf(Function, Region.Directive);
   const Expr *Call = Callable ? Calls.find(Function, *Callable) : nullptr;
   const NamedDecl *Author = &authorOf(Function);
   Stmt *Body = Region.Directive->getRawStmt();
@@ -196,6 +216,17 @@ KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
     Kernel.Title = Calls.titleOf(*Call, *Callable).str();
   }
   Marks Marked = marksOf(Function, Region, Callable, Call);
+  if (Call)
+    Kernel.Calls = callsOf(*Call, Function, *Callable);
+  // The title of one call would be wrong for the launches of another.
+  if (llvm::any_of(Kernel.Calls, [&](const KernelCall &Other) {
+        return Other.Title != Kernel.Calls.front().Title;
+      })) {
+    Kernel.Title.clear();
+    Marked.Label = marksOf(Function, Region, Callable, nullptr).Label;
+  }
+  if (Kernel.Calls.size() == 1)
+    Kernel.Calls.clear();
   Kernel.Label = Marked.Label.str();
   Kernel.Function = nameOf(*Author);
 
@@ -204,8 +235,15 @@ KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
       hashOf(Ids.ofDecl(Function), Given, Given.empty() ? outputOf(Body) : "",
              Author->isExternallyVisible() ? "" : MainFile);
   Kernel.Ordinal = Ordinals[Kernel.Identity]++;
-  Kernel.Code =
-      hashOfCode(Region, Named, capturedNames(*Region.Directive, Callable));
+  Kernel.Captures = capturedNames(*Region.Directive, Callable);
+  Hasher Captures;
+  for (const std::string &Name : Kernel.Captures)
+    Captures.add(Name);
+  Kernel.Code = hashOfCode(Region, Named, Captures.finish());
+  Kernel.MovableCode =
+      Callable ? hashOf(Movable.ofRegion(*Region.Directive, Region.Origin).Hash,
+                        Captures.finish())
+               : Kernel.Code;
   return {std::move(Kernel), Marked.Allowed};
 }
 

@@ -8,6 +8,7 @@
 #include "ast/Identities.h"
 #include "ast/SiteFinder.h"
 #include "authors/LabelledStatements.h"
+#include "authors/Launches.h"
 #include "hashing/CodeHash.h"
 #include <unordered_map>
 
@@ -26,7 +27,11 @@ public:
                                                 const CodeFacts &Named);
 
 private:
-  const clang::CXXRecordDecl *bodyOf(const clang::FunctionDecl &Function);
+  const clang::CXXRecordDecl *bodyOf(const clang::FunctionDecl &Function,
+                                     clang::Stmt *Region);
+  std::vector<KernelCall> callsOf(const clang::Expr &First,
+                                  clang::FunctionDecl &Function,
+                                  const clang::CXXRecordDecl &Callable);
   Marks marksOf(const clang::FunctionDecl &Function, const FoundRegion &Region,
                 const clang::CXXRecordDecl *Callable,
                 const clang::Expr *Call) const;
@@ -40,8 +45,9 @@ private:
   llvm::StringRef MainFile;
   LabelledStatements Statements;
   Callables Bodies;
+  Launches Launched;
   Identities Ids;
-  CodeHasher Code, Uncorrected;
+  CodeHasher Code, Uncorrected, Movable;
   llvm::DenseMap<const clang::Decl *, std::string> Names;
   std::unordered_map<uint64_t, unsigned> Ordinals;
 };

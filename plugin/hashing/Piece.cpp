@@ -13,7 +13,8 @@ using namespace clang;
 CodeContext::CodeContext(const SourceView &View, Purpose For,
                          unsigned SchemeVersion, bool HasSharedMemory)
     : View(View), IsForPairing(For == Purpose::Pairing),
-      IsForComparing(For == Purpose::Comparing), Corrects(SchemeVersion > 2),
+      IsForComparing(For == Purpose::Comparing || For == Purpose::Following),
+      IsForFollowing(For == Purpose::Following), Corrects(SchemeVersion > 2),
       Policy(compat::policyWithoutPaths(View.Context.getLangOpts())),
       HasSharedMemory(HasSharedMemory) {}
 

@@ -31,6 +31,8 @@ struct CodeContext {
     /// To tell whether a kernel was edited. Every definition that the unit has
     /// counts, and the positions that an `assert` reports don't.
     Comparing,
+    /// The same, wherever its lambdas and local classes are written.
+    Following,
   };
 
   CodeContext(const SourceView &View, Purpose For, unsigned SchemeVersion,
@@ -40,6 +42,7 @@ struct CodeContext {
   const SourceView &View;
   const bool IsForPairing;
   const bool IsForComparing;
+  const bool IsForFollowing;
   /// Whether the corrections of scheme 3 count.
   const bool Corrects;
   /// Prints no path.

@@ -16,9 +16,12 @@ static void describeTag(Piece &Code, const TagDecl &Tag) {
   }
   if (Code.Unit.IsForPairing)
     return;
-  for (const DeclContext *Scope = &Tag; Scope; Scope = Scope->getParent())
+  for (const DeclContext *Scope = &Tag; Scope; Scope = Scope->getParent()) {
+    if (Code.Unit.IsForFollowing && Scope->isFunctionOrMethod())
+      break;
     if (const auto *Named = dyn_cast<NamedDecl>(Scope))
       Code.add(Named->getIdentifier() ? Named->getName() : "");
+  }
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Tag);
   if (!Instance)
     return;

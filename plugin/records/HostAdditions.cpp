@@ -71,6 +71,8 @@ void addManifest(Module &Code, const HostJob &Host, std::string UnitId,
         Record.Records.back().Details = Details;
     }
   Record.Facts = findFacts(Code, Host);
+  Record.SourceFile =
+      Host.Files.portable(Host.Files.mainFile(), /*IsSystemHeader=*/false);
   if (!Record.Records.empty() || !Record.Facts->Code.empty())
     appendManifest(Code, Record);
 }

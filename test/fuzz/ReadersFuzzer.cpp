@@ -3,6 +3,7 @@
 #include "dlink/Joining.h"
 #include "dlink/clang/HostEdits.h"
 #include "dlink/clang/ImageChoice.h"
+#include "object/format/Resources.h"
 #include "object/linking/Loader.h"
 #include "verify/Verifier.h"
 
@@ -38,8 +39,10 @@ static Error readAndCheck(StringRef Bytes) {
     if (!File)
       return File.takeError();
     Majors.insert(File->ClangMajors.begin(), File->ClangMajors.end());
-    for (const DeviceImage &Image : File->Images)
+    for (const DeviceImage &Image : File->Images) {
       packOffloadBinary(Image);
+      readResources(Image);
+    }
     Read.Files.push_back(std::move(*File));
   }
   readLoaderCache(Bytes);

@@ -16,7 +16,7 @@ std::string describe(const std::vector<Manifest> &Units) {
   };
   for (const Manifest &Unit : Units) {
     OS << "unit " << Unit.Unit << ' ' << Unit.SchemeVersion << ' '
-       << Unit.ClangMajor << '\n';
+       << Unit.ClangMajor << Unit.SourceFile << '\n';
     for (const ManifestRecord &Record : Unit.Records) {
       OS << static_cast<int>(Record.Kind) << ' ' << Record.Name << ' '
          << Record.Parent;
@@ -32,7 +32,13 @@ std::string describe(const std::vector<Manifest> &Units) {
         Print(Kernel->Call);
         OS << Kernel->Function << '|' << Kernel->Title << '|' << Kernel->Label
            << '|' << Kernel->Identity << '.' << Kernel->Ordinal << ' '
-           << Kernel->Code;
+           << Kernel->Code << ' ' << Kernel->MovableCode;
+        for (const std::string &Name : Kernel->Captures)
+          OS << " captures " << Name;
+        for (const KernelCall &Call : Kernel->Calls) {
+          OS << " call " << Call.Title;
+          Print(Call.At);
+        }
       }
     }
     if (!Unit.Facts)
@@ -68,6 +74,8 @@ Manifest randomManifest(std::mt19937 &Random) {
   auto Point = [&] { return SourcePoint{Text(), Number(), Number()}; };
   Manifest Unit{Number(), Text(), {}};
   Unit.ClangMajor = Random() % 3;
+  if (Unit.ClangMajor)
+    Unit.SourceFile = Text();
   Unit.Records.resize(Random() % 5);
   for (ManifestRecord &Record : Unit.Records) {
     Record = {EntryKind(Random() % 5), Text(), Text(), {Point(), {}, {}}};
@@ -78,6 +86,11 @@ Manifest randomManifest(std::mt19937 &Random) {
     if (Unit.ClangMajor && Random() % 2)
       Record.Details = {Point(), Point(),        Text(),   Text(),
                         Text(),  Random() << 32, Number(), Random()};
+    while (Record.Details && !Unit.SourceFile.empty() && Random() % 2) {
+      Record.Details->MovableCode = Random() << 32;
+      Record.Details->Captures.push_back(Text());
+      Record.Details->Calls.push_back({Point(), Text()});
+    }
   }
   if (!Unit.ClangMajor || Random() % 2)
     return Unit;

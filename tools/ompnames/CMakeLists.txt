@@ -14,11 +14,12 @@ function(add_part name)
   ompnames_unity(ompnames-${name})
 endfunction()
 
-add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support SOURCES
+add_part(object USES ompnames-core LLVM BinaryFormat BitstreamReader Demangle Object Support SOURCES
   ArchiveWriter.cpp
   Catalog.cpp
   Folder.cpp
   HostFile.cpp
+  KernelResources.cpp
   References.cpp
   format/AddressSpace.cpp
   format/Archive.cpp
@@ -31,6 +32,7 @@ add_part(object USES ompnames-core LLVM BitstreamReader Demangle Object Support 
   format/GccBytecode.cpp
   format/Isolation.cpp
   format/Mangling.cpp
+  format/Resources.cpp
   format/Target.cpp
   linking/DeviceState.cpp
   linking/DeviceUses.cpp
@@ -76,6 +78,7 @@ add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
 add_part(report USES ompnames-core LLVM Support SOURCES
   Baseline.cpp
   Differences.cpp
+  Growth.cpp
   Replacer.cpp)
 
 add_part(toolchain USES ompnames-object SOURCES
@@ -121,6 +124,7 @@ add_executable(ompnames-tool
   cli/Columns.cpp
   cli/CommandLine.cpp
   cli/Diff.cpp
+  cli/DiffResources.cpp
   cli/Dlink.cpp
   cli/Doctor.cpp
   cli/Explain.cpp

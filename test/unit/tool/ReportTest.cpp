@@ -33,10 +33,23 @@ TEST(Replacer, KnowsWhereANameEnds) {
     EXPECT_EQ(Filter(Other), Other);
 }
 
+TEST(Replacer, MakesNoFormulaAndLeavesRemarks) {
+  auto Filter = [](const std::string &Text) {
+    Replacer Names({{StockToo, "=1,2"}, {Derived, "-x"}}, Format::Csv);
+    std::string Out = Names.feed(Text);
+    return Out + Names.feed("");
+  };
+  const std::string Name = StockToo;
+  EXPECT_EQ(Filter(Name + ",\"" + Name + "\",-1,a " + Derived + "," + Derived),
+            "\"'=1,2\",\"'=1,2\",-1,a -x,'-x");
+  const std::string Remark = "==PROF== \"" + Name + ", odd\r\n";
+  EXPECT_EQ(Filter(Remark + Derived), Remark + "'-x");
+}
+
 TEST(Replacer, GivesTheSameWhereverTheInputIsCut) {
   const std::vector<std::string> Pieces = {
       Derived, Stock, StockToo, "__omp_offloading_", "_", "1", "\"",
-      ",",     " ",   "\r\n",   "\xef\xbb\xbf",      "."};
+      ",",     " ",   "\r\n",   "\xef\xbb\xbf",      ".", "=", "#"};
   std::mt19937 Random(1);
   for (int Round = 0; Round < 1000; ++Round) {
     std::string Text;

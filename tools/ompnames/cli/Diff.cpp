@@ -1,8 +1,8 @@
 //===- Diff.cpp - ompnames diff: the kernels that two builds differ in ----===//
 
+#include "cli/Diff.h"
 #include "cli/ListJson.h"
 #include "cli/Subcommands.h"
-#include "report/Differences.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
@@ -51,48 +51,64 @@ static StringRef wordFor(Change Kind) {
   return Words[static_cast<unsigned>(Kind)];
 }
 
-static std::string placeOf(const report::Kernel &Each) {
-  if (!Each.Source.File.empty())
-    return object::spell(Each.Source);
-  return Each.Source.Line ? "line " + utostr(Each.Source.Line) : "-";
+static std::string placeOf(const report::Kernel &Shown) {
+  if (!Shown.Source.File.empty())
+    return object::spell(Shown.Source);
+  return Shown.Source.Line ? "line " + utostr(Shown.Source.Line) : "-";
 }
 
-static bool isUnsure(const Difference &Each) {
-  return Each.Old && Each.New && !Each.IsCodeCompared;
+static bool isUnsure(const Difference &Pair) {
+  return Pair.Old && Pair.New && !Pair.IsCodeCompared;
 }
 
-static void printLine(const Difference &Each) {
-  const report::Kernel &Shown = Each.New ? *Each.New : *Each.Old;
-  std::string Line = placeOf(Shown) + "  " +
-                     (Shown.Title.empty() ? "" : Shown.Title + " in ") +
-                     (Shown.Function.empty() ? Shown.Parent : Shown.Function);
-  if (Each.Old && Each.New && placeOf(*Each.Old) != placeOf(Shown))
-    Line += " (was at " + placeOf(*Each.Old) + ")";
-  if (isUnsure(Each))
+static const std::string &functionOf(const report::Kernel &Shown) {
+  return Shown.Function.empty() ? Shown.Parent : Shown.Function;
+}
+
+std::string describeKernel(const report::Kernel &Shown) {
+  return placeOf(Shown) + "  " +
+         (Shown.Title.empty() ? "" : Shown.Title + " in ") + functionOf(Shown);
+}
+
+static void printLine(const Difference &Pair) {
+  const report::Kernel &Shown = Pair.New ? *Pair.New : *Pair.Old;
+  std::string Line = describeKernel(Shown);
+  if (Pair.Old && !Pair.Old->Function.empty() && !Shown.Function.empty() &&
+      Pair.Old->Function != Shown.Function)
+    Line += " (was in " + Pair.Old->Function + ")";
+  if (Pair.Old && Pair.New && placeOf(*Pair.Old) != placeOf(Shown))
+    Line += " (was at " + placeOf(*Pair.Old) + ")";
+  if (isUnsure(Pair))
     Line += " (can't tell if its code is the same)";
-  Line += "  " + (Each.Old && Each.New ? Each.Old->Name + " -> " : "");
-  outs() << left_justify(wordFor(Each.Kind), 9) << printable(Line + Shown.Name)
+  if (Pair.IsGuess)
+    Line += GuessNote;
+  Line += "  " + (Pair.Old && Pair.New ? Pair.Old->Name + " -> " : "");
+  outs() << left_justify(wordFor(Pair.Kind), 9) << printable(Line + Shown.Name)
          << '\n';
 }
 
-static json::Value asJson(const report::Kernel *Each) {
-  if (!Each)
+static json::Value asJson(const report::Kernel *Shown) {
+  if (!Shown)
     return nullptr;
   return json::Object{
-      {"name", jsonTextOrNull(Each->Name)},
-      {"identity", jsonTextOrNull(Each->Identity)},
-      {"title", jsonTextOrNull(Each->Title)},
-      {"function",
-       jsonTextOrNull(Each->Function.empty() ? Each->Parent : Each->Function)},
-      {"file", jsonTextOrNull(Each->Source.File)},
-      {"line", Each->Source.Line ? json::Value(Each->Source.Line) : nullptr}};
+      {"name", jsonTextOrNull(Shown->Name)},
+      {"identity", jsonTextOrNull(Shown->Identity)},
+      {"title", jsonTextOrNull(Shown->Title)},
+      {"function", jsonTextOrNull(functionOf(*Shown))},
+      {"file", jsonTextOrNull(Shown->Source.File)},
+      {"line", Shown->Source.Line ? json::Value(Shown->Source.Line) : nullptr}};
 }
 
-static void addDifference(json::OStream &Json, const Difference &Each) {
-  Json.attribute("change", wordFor(Each.Kind));
-  Json.attribute("code_compared", Each.IsCodeCompared);
-  Json.attribute("old", asJson(Each.Old));
-  Json.attribute("new", asJson(Each.New));
+void addPair(json::OStream &Json, const Difference &Pair) {
+  Json.attribute("guessed", Pair.IsGuess);
+  Json.attribute("old", asJson(Pair.Old));
+  Json.attribute("new", asJson(Pair.New));
+}
+
+static void addDifference(json::OStream &Json, const Difference &Pair) {
+  Json.attribute("change", wordFor(Pair.Kind));
+  Json.attribute("code_compared", Pair.IsCodeCompared);
+  addPair(Json, Pair);
 }
 
 int runDiff(Arguments Args) {
@@ -102,14 +118,25 @@ int runDiff(Arguments Args) {
   cl::opt<std::string> NewPath(cl::Positional, cl::Required, cl::desc("NEW"),
                                cl::cat(Category));
   cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::cat(Category));
+  cl::opt<bool> OfResources(
+      "resources", cl::cat(Category),
+      cl::desc("Print what changed in the GPU kernels' registers, stack and "
+               "the like; the status is 1 if any grew"));
+  cl::opt<double> Tolerance(
+      "tolerance", cl::value_desc("PERCENT"),
+      cl::desc("With --resources, allow this much growth"), cl::cat(Category));
   if (!parseArguments(
           Args, Category,
           "Prints each kernel that was added, removed, changed or moved. OLD "
           "and NEW\nare binaries, or the saved output of `ompnames list "
           "--json`. The status\nis 0 if kernels at most moved, and else 1.\n",
           "  ompnames diff old/app new/app\n"
-          "  ompnames diff kernels.json app\n"))
+          "  ompnames diff kernels.json app\n"
+          "  ompnames diff --resources --tolerance 5 kernels.json app\n"))
     return BadInput;
+  if (Tolerance.getNumOccurrences() && !(OfResources && Tolerance >= 0))
+    return reportError(
+        makeError("--tolerance goes with --resources, and is 0 or more"));
   auto Old = readBuild(OldPath);
   if (!Old)
     return reportError(Old.takeError());
@@ -118,22 +145,24 @@ int runDiff(Arguments Args) {
     return reportError(New.takeError());
 
   std::vector<Difference> Found = report::compareBuilds(*Old, *New);
+  if (OfResources)
+    return reportResources(Found, Tolerance, AsJson);
   size_t Unsure = count_if(Found, isUnsure);
   erase_if(Found,
-           [](const Difference &Each) { return Each.Kind == Change::None; });
+           [](const Difference &Pair) { return Pair.Kind == Change::None; });
   if (AsJson)
     printJson([&](json::OStream &Json) {
       Json.attribute("code_not_compared", int64_t(Unsure));
       Json.attributeArray("kernels", [&] {
-        for (const Difference &Each : Found)
-          Json.object([&] { addDifference(Json, Each); });
+        for (const Difference &Pair : Found)
+          Json.object([&] { addDifference(Json, Pair); });
       });
     });
   else
     for_each(Found, printLine);
   int Status = finishOutput(
       all_of(Found,
-             [](const Difference &Each) { return Each.Kind == Change::Moved; })
+             [](const Difference &Pair) { return Pair.Kind == Change::Moved; })
           ? Success
           : FaultsFound);
   if (Unsure)

@@ -3,7 +3,9 @@
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
 #include "object/Catalog.h"
+#include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
+#include "report/Replacer.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
@@ -25,56 +27,59 @@ static void printNote(StringRef Place, const Twine &Text) {
   outs() << printable(Text.str()) << '\n';
 }
 
-static void printOrigins(const Item &Each) {
-  for (const MacroExpansion &Macro : Each.trace()->Macros)
+static void printOrigins(const Item &Listed) {
+  for (const MacroExpansion &Macro : Listed.trace()->Macros)
     printNote(spell(Macro.At), "expanded from macro '" + Macro.Name + "'");
-  for (const Origin &From : Each.Origins) {
+  for (const Origin &From : Listed.Origins) {
     for (const SourcePoint &Include : From.Record->Trace.Includes)
       printNote(spell(Include), "in file included from here");
-    printNote(Each.File->Name, "compiled in unit '" + From.Unit->Unit + "'");
+    const Manifest &Unit = *From.Unit;
+    printNote(Listed.File->Name,
+              "compiled in unit '" +
+                  (Unit.SourceFile.empty() ? Unit.Unit : Unit.SourceFile) +
+                  "'");
   }
 }
 
-static void printSubject(const Item &Each) {
-  printPlace(Each.trace() ? spell(*Each.authorsLine()) : Each.File->Name);
-  if (!Each.source()) {
-    outs() << spell(Each.Host->Kind) << ' ' << printable(Each.Host->Name)
-           << (Each.Host->Kind == EntryKind::Kernel ? " in '" : " for '")
-           << printable(Each.ReadableParent) << '\'';
-    if (!Each.trace() && Each.Line)
-      outs() << " at line " << Each.Line;
+static void printSubject(const Item &Listed) {
+  printPlace(Listed.trace() ? spell(*Listed.authorsLine()) : Listed.File->Name);
+  if (!Listed.source()) {
+    outs() << spell(Listed.Host->Kind) << ' ' << printable(Listed.Host->Name)
+           << (Listed.Host->Kind == EntryKind::Kernel ? " in '" : " for '")
+           << printable(Listed.ReadableParent) << '\'';
+    if (!Listed.trace() && Listed.Line)
+      outs() << " at line " << Listed.Line;
     outs() << '\n';
     return;
   }
-  const KernelDetails &Kernel = *Each.details();
-  outs() << "kernel " << printable(Each.headline()) << '\n';
-  if (Kernel.Call.Line)
-    printNote(spell(Kernel.Call),
+  outs() << "kernel " << printable(Listed.headline()) << '\n';
+  for (const KernelCall &Call : Listed.calls())
+    printNote(spell(Call.At),
               "passed to a template here" +
-                  (Kernel.Title.empty() ? "" : ", as \"" + Kernel.Title + '"'));
-  printNote(Each.site(), "its region is in '" + Each.ReadableParent + "'");
-  printNote(Each.File->Name, "named " + Each.Host->Name);
+                  (Call.Title.empty() ? "" : ", as \"" + Call.Title + '"'));
+  printNote(Listed.site(), "its region is in '" + Listed.ReadableParent + "'");
+  printNote(Listed.File->Name, "named " + Listed.Host->Name);
 }
 
-static void explain(const Item &Each) {
-  const HostFile &File = *Each.File;
-  printSubject(Each);
-  if (Each.trace())
-    printOrigins(Each);
-  else if (Each.Owner->Producer == Compiler::Gcc)
+static void explain(const Item &Listed) {
+  const HostFile &File = *Listed.File;
+  printSubject(Listed);
+  if (Listed.trace())
+    printOrigins(Listed);
+  else if (Listed.Owner->Producer == Compiler::Gcc)
     printNote(File.Name, "GCC records no source position");
-  else if (Each.Named == Namer::Flang)
+  else if (Listed.Named == Namer::Flang)
     printNote(File.Name, "no manifest covers it, and Flang records no file");
-  else if (Each.Named == Namer::Clang)
+  else if (Listed.Named == Namer::Clang)
     printNote(File.Name, "compiled without the ompnames plugin, so there is no "
                          "include or macro trace");
   else
     printNote(File.Name, "no manifest covers it, so there is no include or "
                          "macro trace");
 
-  for (unsigned Index : Each.Owner->Images)
+  for (unsigned Index : Listed.Owner->Images)
     printNote(File.Name,
-              Twine(Each.isIn(File.Images[Index]) ? "in" : "not in") +
+              Twine(Listed.isIn(File.Images[Index]) ? "in" : "not in") +
                   " image " + Twine(Index) + " (" +
                   File.Images[Index].target() + ")");
 }
@@ -85,59 +90,77 @@ static bool isTailOf(StringRef Given, StringRef Whole, StringRef Separator) {
          (Whole.empty() || hasSuffix(Whole, Separator));
 }
 
-static bool isAt(const Item &Each, StringRef Place) {
-  if (!Each.trace() || !Place.contains(':'))
+static bool isAt(const Item &Listed, StringRef Place) {
+  if (!Listed.trace() || !Place.contains(':'))
     return false;
-  SmallVector<SourcePoint, 3> Points = {Each.trace()->Site};
-  if (Each.source())
-    Points.append({*Each.source(), Each.details()->Call});
+  SmallVector<SourcePoint, 3> Points = {Listed.trace()->Site};
+  if (Listed.source())
+    Points.push_back(*Listed.source());
+  for (const KernelCall &Call : Listed.calls())
+    Points.push_back(Call.At);
   Place = sys::path::remove_leading_dotslash(Place);
   return any_of(Points, [&](const SourcePoint &At) {
     // The manifest may have more of the path than was given, or less.
-    return any_of(
-        std::array{spell(At), spell({At.File, At.Line})}, [&](StringRef Known) {
-          return At.Line &&
-                 (isTailOf(Place, Known, "/") || isTailOf(Known, Place, "/"));
-        });
+    return any_of(std::array{spell(At), spell({At.File, At.Line})},
+                  [&](StringRef Recorded) {
+                    return At.Line && (isTailOf(Place, Recorded, "/") ||
+                                       isTailOf(Recorded, Place, "/"));
+                  });
   });
 }
 
-static bool isInFunction(const Item &Each, StringRef Function) {
-  StringRef Parent = Each.ReadableParent;
+static bool isInFunction(const Item &Listed, StringRef Function) {
+  StringRef Parent = Listed.ReadableParent;
   // Past a template's return type.
   StringRef Plain = Parent.take_front(Parent.find_first_of("<("));
   Plain = Plain.substr(Plain.rfind(' ') + 1);
-  return Function == Parent || Function == Each.Parent ||
+  return Function == Parent || Function == Listed.Parent ||
          isTailOf(Function, Plain, "::") ||
-         (Each.details() && isTailOf(Function, Each.details()->Function, "::"));
+         (Listed.details() &&
+          isTailOf(Function, Listed.details()->Function, "::"));
+}
+
+/// As a tool prints it: NAME.kd, NAME_debug__ or <NAME+0x1c>.
+static bool isNamedIn(const Item &Listed, StringRef Text) {
+  StringRef Name = Listed.Host->Name;
+  size_t At = Text.find(Name);
+  if (Name.empty() || At == StringRef::npos)
+    return false;
+  StringRef Rest = Text.substr(At + Name.size());
+  return hasPrefix(Name, KernelPrefix)
+             ? !report::makesAnotherName(Rest)
+             : At == 0 && (Rest == ".kd" || hasPrefix(Rest, "+"));
 }
 
 template <typename Test>
 static SetVector<StringRef> namesWhere(ArrayRef<Item> Items, Test Matches) {
   SetVector<StringRef> Names;
-  for (const Item &Each : Items)
-    if (Matches(Each))
-      Names.insert(Each.Host->Name);
+  for (const Item &Listed : Items)
+    if (Matches(Listed))
+      Names.insert(Listed.Host->Name);
   return Names;
 }
 
 /// Those that \p Text names exactly, in the first way that it names any.
 static SetVector<StringRef> findExactly(ArrayRef<Item> Items, StringRef Text) {
   using Test = bool (*)(const Item &, StringRef);
-  const std::array<Test, 4> Ways = {
-      [](const Item &Each, StringRef Given) {
-        return Each.Host->Name == Given || Each.Identity == Given;
+  const std::array<Test, 5> Ways = {
+      [](const Item &Listed, StringRef Given) {
+        return Listed.Host->Name == Given || Listed.Identity == Given;
       },
-      [](const Item &Each, StringRef Given) {
-        return Each.title() == Given ||
-               (Each.details() && Each.details()->Title == Given);
+      isNamedIn,
+      [](const Item &Listed, StringRef Given) {
+        return Listed.title() == Given ||
+               any_of(Listed.calls(), [&](const KernelCall &Call) {
+                 return Call.Title == Given;
+               });
       },
       isAt, isInFunction};
   SetVector<StringRef> Names;
   for (Test Matches : Ways)
     if (Names.empty() && !Text.empty())
-      Names = namesWhere(Items,
-                         [&](const Item &Each) { return Matches(Each, Text); });
+      Names = namesWhere(
+          Items, [&](const Item &Listed) { return Matches(Listed, Text); });
   return Names;
 }
 
@@ -154,10 +177,12 @@ static Error ambiguity(StringRef Path, StringRef Part,
 
 int runExplain(Arguments Args) {
   cl::OptionCategory Category("explain options");
-  cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("FILE"),
-                            cl::cat(Category));
+  cl::opt<std::string> Path(cl::Positional, cl::Required,
+                            cl::desc("FILE-OR-FOLDER"), cl::cat(Category));
   cl::opt<std::string> Wanted(cl::Positional, cl::Required, cl::desc("KERNEL"),
                               cl::cat(Category));
+  cl::opt<bool> NoNeeded("no-needed", cl::cat(Category),
+                         cl::desc("Leave out the libraries that a file needs"));
   if (!parseArguments(
           Args, Category,
           "Shows where a kernel or variable is written, with the includes and\n"
@@ -168,7 +193,7 @@ int runExplain(Arguments Args) {
           "  ompnames explain app 9d1c03f2\n"))
     return BadInput;
 
-  Expected<std::vector<Input>> Inputs = readInputs(Path.getValue());
+  Expected<std::vector<Input>> Inputs = readInputs(Path.getValue(), !NoNeeded);
   if (!Inputs)
     return reportError(Inputs.takeError());
   Catalog Items(filesOf(*Inputs));
@@ -177,8 +202,8 @@ int runExplain(Arguments Args) {
   if (Names.empty()) {
     // As a narrow table or a profiler has cut it.
     StringRef Part = StringRef(Wanted).rtrim('.');
-    Names = namesWhere(Items.items(), [&](const Item &Each) {
-      return Each.Host->Name.contains(Part);
+    Names = namesWhere(Items.items(), [&](const Item &Listed) {
+      return Listed.Host->Name.contains(Part);
     });
     if (Names.size() > 1)
       return reportError(ambiguity(Path, Part, Names.getArrayRef()));
@@ -189,9 +214,9 @@ int runExplain(Arguments Args) {
                           "`ompnames list` shows them all"));
     return NoMatch;
   }
-  for (const Item &Each : Items.items())
-    if (Names.count(Each.Host->Name))
-      explain(Each);
+  for (const Item &Listed : Items.items())
+    if (Names.count(Listed.Host->Name))
+      explain(Listed);
   return Success;
 }
 

@@ -18,23 +18,24 @@ namespace ompnames {
 
 static constexpr size_t ShortWidth = 80;
 
-static std::string kindUnlessKernel(const Item &Each) {
-  return Each.Index ? "" : spell(Each.Host->Kind).str() + " ";
+static std::string kindUnlessKernel(const Item &Listed) {
+  return Listed.Index ? "" : spell(Listed.Host->Kind).str() + " ";
 }
 
-static std::string readableSite(const Item &Each) {
-  std::string Text = kindUnlessKernel(Each) + Each.headline() + " at ";
-  if (const SourcePoint *Source = Each.source())
-    return printable(Text + spell(*Source) + " [region " + Each.site() + "]");
-  Text += Each.site();
-  if (const SourceTrace *Trace = Each.trace()) {
+static std::string readableSite(const Item &Listed) {
+  std::string Text = kindUnlessKernel(Listed) + Listed.headline() + " at ";
+  if (const SourcePoint *Source = Listed.source())
+    return printable(Text + spell(*Source) + " [region " + Listed.site() + "]");
+  Text += Listed.site();
+  if (const SourceTrace *Trace = Listed.trace()) {
     for (const MacroExpansion &Macro : Trace->Macros)
       Text += " [macro " + Macro.Name + " " + spell(Macro.At) + "]";
     for (const SourcePoint &Include : Trace->Includes)
       Text += " [from " + spell(Include) + "]";
   } else {
     // Without a trace, only the name tells two regions on one line apart.
-    auto [High, Rest] = Each.Host->Name.substr(KernelPrefix.size()).split('_');
+    auto [High, Rest] =
+        Listed.Host->Name.substr(KernelPrefix.size()).split('_');
     StringRef Last = Rest.rsplit('_').second;
     Text += (" [" + High + "_" + Rest.split('_').first +
              (all_of(Last, isDigit) ? " #" + Last : Twine()) + "]")
@@ -43,13 +44,15 @@ static std::string readableSite(const Item &Each) {
   return printable(Text);
 }
 
-static std::string shortSite(const Item &Each) {
-  std::string What = Each.title();
+static std::string shortSite(const Item &Listed) {
+  std::string What = Listed.title();
   if (What.empty())
-    What = Each.details() ? Each.details()->Function : Each.ReadableParent;
-  What = printable(kindUnlessKernel(Each) + What);
-  const SourcePoint *At = Each.authorsLine();
-  std::string Where = At ? printable(spell({At->File, At->Line})) : Each.site();
+    What =
+        Listed.details() ? Listed.details()->Function : Listed.ReadableParent;
+  What = printable(kindUnlessKernel(Listed) + What);
+  const SourcePoint *At = Listed.authorsLine();
+  std::string Where =
+      At ? printable(spell({At->File, At->Line})) : Listed.site();
   constexpr size_t Room = ShortWidth - (sizeof(" at ") - 1);
   if (widthOf(What) + widthOf(Where) > Room)
     Where = sys::path::filename(Where).str();
@@ -62,24 +65,25 @@ static std::map<StringRef, std::string> textsOf(ArrayRef<Item> Items,
   constexpr size_t MaxAlternatives = 4;
   std::map<StringRef, std::string> Texts;
   DenseMap<StringRef, SmallVector<std::string, 1>> Sites;
-  for (const Item &Each : Items) {
-    StringRef Name = Each.Host->Name;
-    if (!hasPrefix(Name, KernelPrefix) || !Each.Line ||
-        (Identity && !Each.Index))
+  for (const Item &Listed : Items) {
+    StringRef Name = Listed.Host->Name;
+    if (!hasPrefix(Name, KernelPrefix) || !Listed.Line ||
+        (Identity && !Listed.Index))
       continue;
+    std::string Shown = !Identity
+                            ? (Short ? shortSite(Listed) : readableSite(Listed))
+                        : Short ? Listed.Identity + " " + shortSite(Listed)
+                                : Listed.Identity;
     // Two libraries may have one name for different regions.
-    SmallVector<std::string, 1> &Known = Sites[Name];
-    if (Known.size() == MaxAlternatives || is_contained(Known, Each.site()))
+    SmallVector<std::string, 1> &Earlier = Sites[Name];
+    if (Earlier.size() == MaxAlternatives ||
+        is_contained(Earlier, Listed.site() + Listed.title()))
       continue;
     std::string &Text = Texts[Name];
-    Text += Known.empty() ? "" : " or ";
-    if (Identity)
-      Text += Short ? Each.Identity + " " + shortSite(Each) : Each.Identity;
-    else if (Short)
-      Text = keepStart(Text += shortSite(Each), ShortWidth);
-    else
-      Text += readableSite(Each);
-    Known.push_back(Each.site());
+    Text += (Earlier.empty() ? "" : " or ") + Shown;
+    if (Short && !Identity)
+      Text = keepStart(Text, ShortWidth);
+    Earlier.push_back(Listed.site() + Listed.title());
   }
   return Texts;
 }
@@ -101,7 +105,7 @@ int runFilter(Arguments Args) {
   using report::Format;
   cl::OptionCategory Category("filter options");
   cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
-                              cl::desc("FILE..."), cl::cat(Category));
+                              cl::desc("FILE-OR-FOLDER..."), cl::cat(Category));
   cl::opt<bool> Short(
       "short", cl::cat(Category),
       cl::desc("Print the title or function, and FILE:LINE, in 80 characters"));
@@ -114,6 +118,8 @@ int runFilter(Arguments Args) {
       cl::values(clEnumValN(Format::Text, "text", "Any text (default)"),
                  clEnumValN(Format::Csv, "csv", "Fields between commas"),
                  clEnumValN(Format::Json, "json", "JSON, or lines of it")));
+  cl::opt<bool> NoNeeded("no-needed", cl::cat(Category),
+                         cl::desc("Leave out the libraries that a file needs"));
   if (!parseArguments(
           Args, Category,
           "Copies standard input to standard output, and replaces the names "
@@ -123,7 +129,7 @@ int runFilter(Arguments Args) {
           "  ompnames filter --format csv app libsolver.so < profile.csv\n"))
     return BadInput;
 
-  Expected<std::vector<Input>> Inputs = readInputs(Paths);
+  Expected<std::vector<Input>> Inputs = readInputs(Paths, !NoNeeded);
   if (!Inputs)
     return reportError(Inputs.takeError());
   Catalog Items(filesOf(*Inputs));

@@ -14,9 +14,11 @@ inline constexpr int JsonSchemaVersion = 1;
 /// The exit status of a search that finds nothing, as with grep.
 inline constexpr int NoMatch = 1;
 
-/// Fails with the problems of all the files that can't be read.
+/// Takes what `verify` takes: a folder stands for its binaries, and with \p
+/// WithNeeded a linked file brings its libraries that offload. Fails with the
+/// problems of all the files that can't be read.
 llvm::Expected<std::vector<object::Input>>
-readInputs(llvm::ArrayRef<std::string> Paths);
+readInputs(llvm::ArrayRef<std::string> Paths, bool WithNeeded = false);
 
 /// Writes an object to standard output: the schema version, then \p Fields.
 void printJson(llvm::function_ref<void(llvm::json::OStream &)> Fields);

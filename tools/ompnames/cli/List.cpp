@@ -3,6 +3,7 @@
 #include "cli/Columns.h"
 #include "cli/ListJson.h"
 #include "cli/Subcommands.h"
+#include "object/KernelResources.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
@@ -86,12 +87,7 @@ static std::vector<Row> narrowRows(ArrayRef<Item> Items, size_t Width) {
   return Rows;
 }
 
-/// Returns whether it left something out.
-static bool printTable(ArrayRef<Item> Items, std::optional<size_t> Limit) {
-  std::vector<Row> Rows = fullRows(Items);
-  bool Shortens = Limit && totalOf(widthsOf(Rows)) > *Limit;
-  if (Shortens)
-    Rows = narrowRows(Items, *Limit);
+static void printRows(ArrayRef<Row> Rows, std::optional<size_t> Limit) {
   // One long template name must not push every other row off the screen.
   constexpr size_t MaxAligned = 48;
   ColumnWidths Widths = widthsOf(Rows, Limit ? SIZE_MAX : MaxAligned + 1);
@@ -104,6 +100,43 @@ static bool printTable(ArrayRef<Item> Items, std::optional<size_t> Limit) {
     }
     outs() << (Limit ? keepStart(Line, *Limit) : Line) << '\n';
   }
+}
+
+static void printResources(ArrayRef<Item> Items, KernelResources &Uses) {
+  std::vector<Row> Rows = {{"INDEX", "IMAGE", "REGISTERS", "SCALAR", "SPILLS",
+                            "STACK", "SHARED", "MODE", "SOURCE", "WHAT"}};
+  for (const Item &Kernel : Items)
+    for (const ImageResources &In : Uses.of(Kernel)) {
+      auto Cell = [&](Resources::Figure Which) {
+        return In.Used.Figures[Which] ? utostr(*In.Used.Figures[Which]) : "-";
+      };
+      const SourcePoint *At = Kernel.authorsLine();
+      std::string Spills = Cell(Resources::Spills);
+      if (In.Used.Figures[Resources::ScalarSpills].value_or(0))
+        Spills += "+" + Cell(Resources::ScalarSpills) + "s";
+      Rows.push_back(
+          {utostr(Kernel.Index.value_or(0)),
+           printable(In.Holder->Images[In.Image].Device.Arch),
+           Cell(Resources::Registers), Cell(Resources::ScalarRegisters), Spills,
+           Cell(Resources::Stack) +
+               (In.Used.HasDynamicStack == true ? "+" : ""),
+           Cell(Resources::Shared), In.Used.Mode.empty() ? "-" : In.Used.Mode,
+           printable(At ? spell({At->File, At->Line}) : Kernel.site()),
+           printable(Kernel.headline())});
+    }
+  if (Rows.size() == 1)
+    outs() << "  no kernel in a linked GPU image\n";
+  else
+    printRows(Rows, std::nullopt);
+}
+
+/// Returns whether it left something out.
+static bool printTable(ArrayRef<Item> Items, std::optional<size_t> Limit) {
+  std::vector<Row> Rows = fullRows(Items);
+  bool Shortens = Limit && totalOf(widthsOf(Rows)) > *Limit;
+  if (Shortens)
+    Rows = narrowRows(Items, *Limit);
+  printRows(Rows, Limit);
   return Shortens;
 }
 
@@ -114,7 +147,7 @@ static void printHeading(StringRef Name) {
 
 /// Returns whether it left something out.
 static bool printText(const Input &Listed, const Catalog &Items,
-                      std::optional<size_t> Width) {
+                      std::optional<size_t> Width, KernelResources *Uses) {
   bool Shortened = false;
   if (Listed.offloading().empty()) {
     printHeading(Listed.Path);
@@ -138,6 +171,8 @@ static bool printText(const Input &Listed, const Catalog &Items,
       }
     if (Items.itemsOf(File).empty())
       outs() << "  no entries\n";
+    else if (Uses)
+      printResources(Items.itemsOf(File), *Uses);
     else
       Shortened |= printTable(Items.itemsOf(File), Width);
   }
@@ -147,10 +182,19 @@ static bool printText(const Input &Listed, const Catalog &Items,
 int runList(Arguments Args) {
   cl::OptionCategory Category("list options");
   cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
-                              cl::desc("FILE..."), cl::cat(Category));
+                              cl::desc("FILE-OR-FOLDER..."), cl::cat(Category));
   cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::cat(Category));
   cl::opt<bool> Wide("wide", cl::cat(Category),
                      cl::desc("Print all of each row on a terminal too"));
+  cl::opt<bool> WantsResources(
+      "resources", cl::cat(Category),
+      cl::desc("Print each GPU kernel's registers, spills, stack, shared "
+               "memory and mode"));
+  cl::opt<bool> Needed(
+      "needed", cl::cat(Category),
+      cl::desc("In JSON too, add the libraries that a file needs"));
+  cl::opt<bool> NoNeeded("no-needed", cl::cat(Category),
+                         cl::desc("Leave out the libraries that a file needs"));
   if (!parseArguments(
           Args, Category,
           "Lists the kernels and variables of objects, archives, shared\n"
@@ -159,7 +203,8 @@ int runList(Arguments Args) {
           "  ompnames list --json app | jq -r '.files[].entries[].name'\n"))
     return BadInput;
 
-  Expected<std::vector<Input>> Inputs = readInputs(Paths);
+  Expected<std::vector<Input>> Inputs =
+      readInputs(Paths, !NoNeeded && (Needed || !AsJson));
   if (!Inputs)
     return reportError(Inputs.takeError());
   warnOfDoubts(*Inputs);
@@ -171,8 +216,12 @@ int runList(Arguments Args) {
     return Success;
   }
   bool Shortened = false;
-  for (const Input &Each : *Inputs)
-    Shortened |= printText(Each, Items, Wide ? std::nullopt : terminalWidth());
+  KernelResources Uses(filesOf(*Inputs));
+  for (const Input &Listed : *Inputs)
+    Shortened |= printText(Listed, Items, Wide ? std::nullopt : terminalWidth(),
+                           WantsResources ? &Uses : nullptr);
+  if (Inputs->empty())
+    outs() << "no offloading\n";
   if (Shortened)
     outs() << "--wide shows all of each row.\n";
   return Success;

@@ -2,6 +2,7 @@
 
 #include "cli/ListJson.h"
 #include "cli/CommandLine.h"
+#include "object/KernelResources.h"
 #include "ompnames/Hash.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,12 +23,12 @@ static void addPoint(json::OStream &Json, const SourcePoint &Point) {
                                         : json::Value(nullptr));
 }
 
-static void addTrace(json::OStream &Json, const Item &Each) {
-  SourceTrace FromName{{"", Each.Line, 0}, {}, {}};
-  const SourceTrace &Trace = Each.trace() ? *Each.trace() : FromName;
-  Json.attribute("unit",
-                 Each.trace() ? jsonText(Each.Origins[0].Unit->Unit) : nullptr);
-  if (Each.trace() || Each.Line)
+static void addTrace(json::OStream &Json, const Item &Listed) {
+  SourceTrace FromName{{"", Listed.Line, 0}, {}, {}};
+  const SourceTrace &Trace = Listed.trace() ? *Listed.trace() : FromName;
+  Json.attribute("unit", Listed.trace() ? jsonText(Listed.Origins[0].Unit->Unit)
+                                        : nullptr);
+  if (Listed.trace() || Listed.Line)
     Json.attributeObject("site", [&] { addPoint(Json, Trace.Site); });
   else
     Json.attribute("site", nullptr);
@@ -52,45 +53,75 @@ static void addPointOrNull(json::OStream &Json, StringRef Key,
     Json.attribute(Key, nullptr);
 }
 
-static void addDetails(json::OStream &Json, const Item &Each) {
+static void addDetails(json::OStream &Json, const Item &Listed) {
   KernelDetails FromName;
-  FromName.Label = Each.title();
-  const KernelDetails &Kernel = Each.details() ? *Each.details() : FromName;
+  FromName.Label = Listed.title();
+  const KernelDetails &Kernel = Listed.details() ? *Listed.details() : FromName;
   addPointOrNull(Json, "source", Kernel.Source);
   addPointOrNull(Json, "call", Kernel.Call);
+  Json.attributeArray("calls", [&] {
+    for (const KernelCall &Call : Listed.calls())
+      Json.object([&] {
+        addPoint(Json, Call.At);
+        Json.attribute("title", jsonTextOrNull(Call.Title));
+      });
+  });
+  if (Listed.details() && !Listed.Origins[0].Unit->SourceFile.empty())
+    Json.attributeArray("captures", [&] {
+      for (StringRef Name : Kernel.Captures)
+        Json.value(jsonText(Name));
+    });
+  else
+    Json.attribute("captures", nullptr);
   Json.attribute("function", jsonTextOrNull(Kernel.Function));
-  Json.attribute("title", jsonTextOrNull(Kernel.Title));
+  Json.attribute("title",
+                 jsonTextOrNull(Listed.title().empty() ? "" : Kernel.Title));
   Json.attribute("label", jsonTextOrNull(Kernel.Label));
-  Json.attribute("identity", jsonTextOrNull(Each.Identity));
-  Json.attribute("scheme", Each.Origins.empty()
+  Json.attribute("identity", jsonTextOrNull(Listed.Identity));
+  Json.attribute("scheme", Listed.Origins.empty()
                                ? json::Value(nullptr)
                                : json::Value(int64_t(
-                                     Each.Origins[0].Unit->SchemeVersion)));
-  Json.attribute("code_hash",
-                 jsonTextOrNull(Each.details()
-                                    ? utostr(Each.Origins[0].Unit->ClangMajor) +
-                                          "-" + hexDigits(Kernel.Code)
-                                    : ""));
+                                     Listed.Origins[0].Unit->SchemeVersion)));
+  auto AddHash = [&](StringRef Key, uint64_t Hash) {
+    Json.attribute(
+        Key, jsonTextOrNull(Hash ? utostr(Listed.Origins[0].Unit->ClangMajor) +
+                                       "-" + hexDigits(Hash)
+                                 : ""));
+  };
+  AddHash("code_hash", Kernel.Code);
+  AddHash("movable_code_hash", Kernel.MovableCode);
 }
 
-static void addEntry(json::OStream &Json, const Item &Each) {
-  const Entry &Host = *Each.Host;
+static void addResources(json::OStream &Json, const ImageResources &In) {
+  auto OrNull = [](auto Known) {
+    return Known ? json::Value(*Known) : nullptr;
+  };
+  Json.attribute("image", In.Image);
+  Json.attribute("target", jsonText(In.Holder->Images[In.Image].target()));
+  for (auto [Key, Figure] : zip(Resources::Keys, In.Used.Figures))
+    Json.attribute(Key, OrNull(Figure));
+  Json.attribute("dynamic_stack", OrNull(In.Used.HasDynamicStack));
+  Json.attribute("execution_mode", jsonTextOrNull(In.Used.Mode));
+}
+
+static void addEntry(json::OStream &Json, const Item &Listed) {
+  const Entry &Host = *Listed.Host;
   Json.attribute("kind", spell(Host.Kind));
   Json.attribute("name", jsonTextOrNull(Host.Name));
-  Json.attribute("index", Each.Index ? json::Value(int64_t(*Each.Index))
-                                     : json::Value(nullptr));
-  Json.attribute("compiler", spell(Each.Owner->Producer));
-  Json.attribute("parent", jsonTextOrNull(Each.ReadableParent));
-  Json.attribute("parent_symbol", jsonTextOrNull(Each.Parent));
+  Json.attribute("index", Listed.Index ? json::Value(int64_t(*Listed.Index))
+                                       : json::Value(nullptr));
+  Json.attribute("compiler", spell(Listed.Owner->Producer));
+  Json.attribute("parent", jsonTextOrNull(Listed.ReadableParent));
+  Json.attribute("parent_symbol", jsonTextOrNull(Listed.Parent));
   Json.attribute("host_address",
                  jsonTextOrNull(Host.Address ? hexAddress(Host.Address) : ""));
-  Json.attribute("images", json::Array(Each.Images));
-  addTrace(Json, Each);
-  addDetails(Json, Each);
+  Json.attribute("images", json::Array(Listed.Images));
+  addTrace(Json, Listed);
+  addDetails(Json, Listed);
 }
 
 static void addFile(json::OStream &Json, const HostFile &File,
-                    const Catalog &Items) {
+                    const Catalog &Items, KernelResources &Uses) {
   Json.attribute("name", jsonText(File.Name));
   Json.attribute("linked", File.IsLinked);
   Json.attributeArray("images", [&] {
@@ -103,26 +134,33 @@ static void addFile(json::OStream &Json, const HostFile &File,
       });
   });
   Json.attributeArray("entries", [&] {
-    for (const Item &Each : Items.itemsOf(File))
-      Json.object([&] { addEntry(Json, Each); });
+    for (const Item &Listed : Items.itemsOf(File))
+      Json.object([&] {
+        addEntry(Json, Listed);
+        Json.attributeArray("resources", [&] {
+          for (const ImageResources &In : Uses.of(Listed))
+            Json.object([&] { addResources(Json, In); });
+        });
+      });
   });
 }
 
 void addFiles(json::OStream &Json, ArrayRef<Input> Inputs,
               const Catalog &Items) {
+  KernelResources Uses(filesOf(Inputs));
   Json.attributeArray("files", [&] {
-    for (const Input &Each : Inputs)
-      for (const HostFile &File : Each.offloading())
+    for (const Input &Read : Inputs)
+      for (const HostFile &File : Read.offloading())
         Json.object([&] {
-          Json.attribute("path", jsonText(Each.Path));
-          addFile(Json, File, Items);
+          Json.attribute("path", jsonText(Read.Path));
+          addFile(Json, File, Items, Uses);
         });
   });
 }
 
 void warnOfDoubts(ArrayRef<Input> Inputs) {
-  for (const Input &Each : Inputs)
-    for (const HostFile &File : Each.Files)
+  for (const Input &Read : Inputs)
+    for (const HostFile &File : Read.Files)
       for (const Doubt &Why : File.Doubts)
         reportWarning(File.Name +
                       ": the list may be incomplete: " + Why.Message);

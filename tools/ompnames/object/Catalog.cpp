@@ -81,6 +81,23 @@ private:
 
 } // namespace
 
+std::vector<KernelCall> Item::calls() const {
+  std::vector<KernelCall> Calls;
+  std::set<std::string> Places;
+  for (const Origin &From : Origins) {
+    const std::optional<KernelDetails> &Kernel = From.Record->Details;
+    if (!Kernel || !Kernel->Call.Line)
+      continue;
+    std::vector<KernelCall> OfUnit = Kernel->Calls;
+    if (OfUnit.empty())
+      OfUnit = {{Kernel->Call, Kernel->Title}};
+    for (KernelCall &Call : OfUnit)
+      if (Places.insert(spell(Call.At) + Call.Title).second)
+        Calls.push_back(std::move(Call));
+  }
+  return Calls;
+}
+
 bool Item::isFortran() const {
   return Named == Namer::Flang ||
          (details() && details()->Function != Parent &&
@@ -93,9 +110,13 @@ std::string Item::site() const {
   return Line ? "line " + utostr(Line) : "";
 }
 
+static StringRef givenTo(const KernelDetails &Kernel) {
+  return Kernel.Label.empty() ? Kernel.Title : Kernel.Label;
+}
+
 std::string Item::title() const {
   if (const KernelDetails *Kernel = details())
-    return Kernel->Label.empty() ? Kernel->Title : Kernel->Label;
+    return HasSeveralTitles ? "" : givenTo(*Kernel).str();
   // Release 0.1 has a label only in the name, where the parent would be.
   std::optional<KernelName> Name = KernelName::parse(Host->Name);
   if (!trace() || !Name || !Index ||
@@ -174,6 +195,24 @@ private:
 Catalog::Catalog(const HostFiles &Files) {
   for (const HostFile *Each : Files)
     add(*Each);
+  findSeveralTitles();
+}
+
+/// Units that launch one functor share its launch, whatever each calls it. With
+/// short names, only the hash shows that.
+void Catalog::findSeveralTitles() {
+  DenseMap<std::pair<uint32_t, uint32_t>, SmallDenseSet<StringRef, 2>> Titles;
+  std::vector<std::pair<Item *, std::pair<uint32_t, uint32_t>>> Passed;
+  for (Item &Kernel : Items)
+    if (auto Name = Kernel.source() ? KernelName::parse(Kernel.Host->Name)
+                                    : std::nullopt) {
+      Passed.push_back({&Kernel, {Name->High, Name->Low}});
+      for (const Origin &From : Kernel.Origins)
+        if (const auto &Details = From.Record->Details)
+          Titles[Passed.back().second].insert(givenTo(*Details));
+    }
+  for (auto [Kernel, Hash] : Passed)
+    Kernel->HasSeveralTitles = Titles[Hash].size() > 1;
 }
 
 void Catalog::add(const HostFile &File) {

@@ -46,6 +46,8 @@ struct Item {
   Namer Named = Namer::None;
   /// What a kernel is known by from build to build.
   std::string Identity = {};
+  /// Then it is shown under none of them.
+  bool HasSeveralTitles = false;
 
   const SourceTrace *trace() const {
     return Origins.empty() ? nullptr : &Origins.front().Record->Trace;
@@ -63,6 +65,8 @@ struct Item {
   const SourcePoint *authorsLine() const {
     return source() ? source() : trace() ? &trace()->Site : nullptr;
   }
+  /// Those that pass its lambda or functor to a template.
+  std::vector<KernelCall> calls() const;
   /// Whether it is a kernel whose parent has a name in Flang's manner.
   bool isFortran() const;
   /// The label, or else the title, or nothing.
@@ -89,6 +93,7 @@ public:
 
 private:
   void add(const HostFile &File);
+  void findSeveralTitles();
 
   std::vector<Item> Items;
   llvm::DenseMap<const HostFile *, std::pair<size_t, size_t>> Ranges;

@@ -4,8 +4,9 @@
 #include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
+#include <set>
 
 using namespace llvm;
 
@@ -50,17 +51,43 @@ static SourcePoint pointIn(const json::Object *Fields) {
   return {textIn(*Fields, "file"), Number("line"), Number("column")};
 }
 
+static std::string capturesIn(const json::Array *Captures) {
+  std::set<StringRef> Names;
+  for (size_t Index = 0; Captures && Index != Captures->size(); ++Index)
+    if (auto Name = (*Captures)[Index].getAsString())
+      Names.insert(*Name);
+  return join(Names, " ");
+}
+
+static void addResources(const json::Array *Images, Kernel &Into) {
+  for (size_t Index = 0; Images && Index != Images->size(); ++Index) {
+    const json::Object *Fields = (*Images)[Index].getAsObject();
+    if (!Fields)
+      continue;
+    Resources Used;
+    for (auto [Key, Figure] : zip(Resources::Keys, Used.Figures))
+      if (auto Number = Fields->getInteger(Key))
+        Figure = *Number;
+    if (auto IsDynamic = Fields->getBoolean("dynamic_stack"))
+      Used.HasDynamicStack = *IsDynamic;
+    Used.Mode = textIn(*Fields, "execution_mode");
+    Into.Uses.emplace(textIn(*Fields, "target"), Used);
+  }
+}
+
 static Kernel kernelIn(const json::Object &Entry) {
   Kernel Read;
   Read.Name = textIn(Entry, "name");
   Read.Identity = textIn(Entry, "identity");
   Read.Code = textIn(Entry, "code_hash");
+  Read.MovableCode = textIn(Entry, "movable_code_hash");
   auto Scheme = Entry.getInteger("scheme");
   Read.IsCorrected = Scheme && *Scheme >= 3;
   Read.Title = textIn(Entry, Entry.getString("label") ? "label" : "title");
   Read.Function = textIn(Entry, "function");
   Read.Parent = textIn(Entry, "parent");
   Read.ParentSymbol = textIn(Entry, "parent_symbol");
+  Read.Captures = capturesIn(Entry.getArray("captures"));
   Read.Site = pointIn(Entry.getObject("site"));
   const json::Object *Source = Entry.getObject("source");
   Read.Source = Source ? pointIn(Source) : Read.Site;
@@ -89,7 +116,7 @@ Expected<std::vector<Kernel>> readBaseline(StringRef Json) {
                      ", and this ompnames reads version 1");
 
   std::vector<Kernel> Kernels;
-  StringSet<> Seen;
+  StringMap<size_t> Positions;
   for (const json::Value &File : *Top->getArray("files")) {
     const json::Array *Entries =
         File.getAsObject() ? File.getAsObject()->getArray("entries") : nullptr;
@@ -99,11 +126,15 @@ Expected<std::vector<Kernel>> readBaseline(StringRef Json) {
       const json::Object *Entry = Each.getAsObject();
       if (!Entry || !Entry->getString("kind"))
         return Refuse();
+      if (textIn(*Entry, "kind") != "kernel")
+        continue;
       // A stripped kernel of GCC's has no name.
-      if (std::string Name = textIn(*Entry, "name");
-          textIn(*Entry, "kind") == "kernel" &&
-          (Name.empty() || Seen.insert(Name).second))
+      std::string Name = textIn(*Entry, "name");
+      auto [Position, IsNew] = Positions.try_emplace(Name, Kernels.size());
+      if (IsNew || Name.empty())
         Kernels.push_back(kernelIn(*Entry));
+      addResources(Entry->getArray("resources"),
+                   Name.empty() ? Kernels.back() : Kernels[Position->second]);
     }
   }
   stable_sort(Kernels, [](const Kernel &Left, const Kernel &Right) {

@@ -4,6 +4,8 @@
 #define OMPNAMES_TOOL_REPORT_BASELINE_H
 
 #include "ompnames/Manifest.h"
+#include "ompnames/Resources.h"
+#include <map>
 
 namespace ompnames::report {
 
@@ -13,6 +15,8 @@ struct Kernel {
   std::string Identity;
   /// Its Clang's major version, a dash, and the hash.
   std::string Code;
+  /// The same, in whichever function it is written.
+  std::string MovableCode;
   /// Whether that has the corrections of naming scheme 3.
   bool IsCorrected = false;
   /// The label, or else the title.
@@ -25,6 +29,10 @@ struct Kernel {
   SourcePoint Source;
   /// The lines of the includes and macros that lead to the site.
   std::string Route;
+  /// The variables that it takes from outside, in the order of their names.
+  std::string Captures;
+  /// By target, for its linked GPU images.
+  std::map<std::string, Resources> Uses;
 };
 
 /// Whether a file that begins so is JSON, and not a binary.

@@ -22,18 +22,35 @@ enum KeyPart : unsigned {
   ByParent = 1 << 6,
   ByLine = 1 << 7,
   ByRoute = 1 << 8,
-  OnlyTitled = 1 << 9,
+  ByCaptures = 1 << 9,
+  /// The name of the file that its author wrote it in.
+  ByFile = 1 << 10,
+  /// And the line there.
+  ByPlace = 1 << 11,
+  ByMovableCode = 1 << 12,
+  OnlyTitled = 1 << 13,
+  /// Nothing in the key speaks for the function or the code.
+  IsWeak = 1 << 14,
 };
 
-constexpr unsigned DetailedKeys[] = {ByIdentity | ByCode | ByName,
-                                     ByIdentity | ByCode,
-                                     ByFunction | ByTitle | ByCode,
-                                     ByIdentity | ByNeighbour,
-                                     ByIdentity,
-                                     ByFunction | ByTitle | OnlyTitled,
-                                     ByTitle | ByCode | OnlyTitled,
-                                     ByFunction | ByCode,
-                                     ByFunction | ByTitle | ByNeighbour};
+constexpr unsigned DetailedKeys[] = {
+    ByIdentity | ByCode | ByName,
+    ByIdentity | ByCode,
+    ByFunction | ByTitle | ByCode,
+    ByIdentity | ByCaptures | ByNeighbour,
+    ByIdentity | ByCaptures,
+    ByIdentity | ByNeighbour,
+    ByIdentity,
+    ByFunction | ByTitle | OnlyTitled,
+    ByTitle | ByCode | OnlyTitled,
+    ByFunction | ByCode,
+    ByTitle | ByMovableCode | ByFile,
+    ByTitle | ByMovableCode,
+    ByTitle | ByCode,
+    ByFunction | ByTitle | ByCaptures | ByNeighbour,
+    ByFunction | ByTitle | ByNeighbour,
+    ByTitle | ByFile | OnlyTitled | IsWeak,
+    ByTitle | ByCaptures | ByFile | ByPlace | IsWeak};
 
 /// For where one side is from stock Clang, GCC or release 0.1, or is stripped.
 constexpr unsigned PlainKeys[] = {ByName, ByParent | ByLine | ByRoute,
@@ -45,33 +62,40 @@ struct Build {
   ArrayRef<Kernel> Kernels;
   /// For each, the index of its pair in the old build.
   std::vector<size_t> Pairs = std::vector<size_t>(Kernels.size(), Unpaired);
+  std::vector<bool> Guesses = std::vector<bool>(Kernels.size());
 };
 
 enum class Among { Detailed, Plain, All };
 
 } // namespace
 
-static StringRef codeInAnyScheme(const Kernel &Each) {
+static StringRef codeInAnyScheme(const Kernel &Listed) {
   static const size_t Digits = 16 - utohexstr(CorrectedCodeBits).size();
-  return StringRef(Each.Code).take_front(Each.Code.find('-') + 1 + Digits);
+  return StringRef(Listed.Code).take_front(Listed.Code.find('-') + 1 + Digits);
 }
 
-static std::string keyOf(const Kernel &Each, unsigned Parts, size_t Neighbour) {
+static std::string keyOf(const Kernel &Listed, unsigned Parts,
+                         size_t Neighbour) {
   std::string Key;
   auto Add = [&](KeyPart Part, const Twine &Text) {
     if (Parts & Part)
       (Key += Text.str()) += '\0';
   };
-  Add(ByName, Each.Name);
+  Add(ByName, Listed.Name);
   // What follows the dot is only the order.
-  Add(ByIdentity, StringRef(Each.Identity).split('.').first);
-  Add(ByCode, codeInAnyScheme(Each));
-  Add(ByFunction, Each.Function);
-  Add(ByTitle, Each.Title);
+  Add(ByIdentity, StringRef(Listed.Identity).split('.').first);
+  Add(ByCode, codeInAnyScheme(Listed));
+  Add(ByMovableCode,
+      Listed.MovableCode.empty() ? Listed.Code : Listed.MovableCode);
+  Add(ByFunction, Listed.Function);
+  Add(ByTitle, Listed.Title);
   Add(ByNeighbour, Twine(Neighbour));
-  Add(ByParent, Each.ParentSymbol);
-  Add(ByLine, Twine(Each.Site.Line));
-  Add(ByRoute, sys::path::filename(Each.Site.File) + " " + Each.Route);
+  Add(ByCaptures, Listed.Captures);
+  Add(ByFile, sys::path::filename(Listed.Source.File));
+  Add(ByPlace, Twine(Listed.Source.Line));
+  Add(ByParent, Listed.ParentSymbol);
+  Add(ByLine, Twine(Listed.Site.Line));
+  Add(ByRoute, sys::path::filename(Listed.Site.File) + " " + Listed.Route);
   return Key;
 }
 
@@ -81,18 +105,18 @@ groupsOf(const Build &Side, Among Wanted, unsigned Parts) {
   StringMap<SmallVector<size_t, 1>> Groups;
   StringMap<size_t> Neighbours;
   for (size_t Index = 0; Index != Side.Kernels.size(); ++Index) {
-    const Kernel &Each = Side.Kernels[Index];
+    const Kernel &Listed = Side.Kernels[Index];
     size_t Neighbour = 0;
     if (Parts & ByNeighbour) {
-      size_t &Last = Neighbours[Each.Function];
+      size_t &Last = Neighbours[Listed.Function];
       Neighbour = Last =
           Side.Pairs[Index] == Unpaired ? Last : Side.Pairs[Index] + 1;
     }
     if (Side.Pairs[Index] == Unpaired &&
         (Wanted == Among::All ||
-         Each.Code.empty() == (Wanted == Among::Plain)) &&
-        !(Parts & OnlyTitled && Each.Title.empty()))
-      Groups[keyOf(Each, Parts, Neighbour)].push_back(Index);
+         Listed.Code.empty() == (Wanted == Among::Plain)) &&
+        !(Parts & OnlyTitled && Listed.Title.empty()))
+      Groups[keyOf(Listed, Parts, Neighbour)].push_back(Index);
   }
   return Groups;
 }
@@ -104,8 +128,13 @@ static void pairBy(unsigned Parts, Build &Old, Among InOld, Build &New,
     return;
   for (const auto &After : groupsOf(New, InNew, Parts))
     if (auto Found = Before.find(After.first()); Found != Before.end())
-      for (auto [From, To] : zip(Found->second, After.second))
+      for (auto [From, To] : zip(Found->second, After.second)) {
         Old.Pairs[From] = New.Pairs[To] = From;
+        // Among kernels of equal code, any choice is as good as another.
+        bool IsByOrder = Found->second.size() + After.second.size() > 2;
+        New.Guesses[To] = Parts & IsWeak ||
+                          (IsByOrder && !(Parts & (ByCode | ByMovableCode)));
+      }
 }
 
 static Difference compare(const Kernel &Old, const Kernel &New) {
@@ -120,6 +149,7 @@ static Difference compare(const Kernel &Old, const Kernel &New) {
   bool HasSameCode = Old.IsCorrected == New.IsCorrected
                          ? Old.Code == New.Code
                          : codeInAnyScheme(Old) == codeInAnyScheme(New);
+  HasSameCode |= !Old.MovableCode.empty() && Old.MovableCode == New.MovableCode;
   return {IsCompared && !HasSameCode ? Change::Changed
           : Stayed                   ? Change::None
                                      : Change::Moved,
@@ -137,13 +167,15 @@ std::vector<Difference> compareBuilds(ArrayRef<Kernel> OldKernels,
   }
 
   std::vector<Difference> Found;
-  for (auto [Each, Pair] : zip(NewKernels, New.Pairs))
+  for (auto [Listed, Pair] : zip(NewKernels, New.Pairs)) {
     Found.push_back(Pair == Unpaired
-                        ? Difference{Change::Added, nullptr, &Each, false}
-                        : compare(OldKernels[Pair], Each));
-  for (auto [Each, Pair] : zip(OldKernels, Old.Pairs))
+                        ? Difference{Change::Added, nullptr, &Listed, false}
+                        : compare(OldKernels[Pair], Listed));
+    Found.back().IsGuess = New.Guesses[Found.size() - 1];
+  }
+  for (auto [Listed, Pair] : zip(OldKernels, Old.Pairs))
     if (Pair == Unpaired)
-      Found.push_back({Change::Removed, &Each, nullptr, false});
+      Found.push_back({Change::Removed, &Listed, nullptr, false});
   return Found;
 }
 

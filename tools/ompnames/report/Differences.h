@@ -28,6 +28,8 @@ struct Difference {
   const Kernel *New;
   /// Whether both have a hash of their code, from one Clang major.
   bool IsCodeCompared;
+  /// Whether only their order, or a weak sign, makes the two a pair.
+  bool IsGuess = false;
 };
 
 /// One for each kernel of \p New in order, and then those that were removed.

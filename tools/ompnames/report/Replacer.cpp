@@ -25,6 +25,21 @@ static bool continuesName(char Byte) {
   return isAlnum(Byte) || Byte == '_' || Byte == '$';
 }
 
+bool makesAnotherName(StringRef Suffix) {
+  return Suffix.consume_front("_")
+             ? !Suffix.empty() && isDigit(Suffix.front())
+             : !Suffix.empty() && continuesName(Suffix.front());
+}
+
+/// A spreadsheet takes a field that begins with an apostrophe for text.
+static std::string withoutFormula(std::string Field, StringRef Original) {
+  size_t Start = Field.find_first_not_of("\" ");
+  if (Start != std::string::npos && StringRef("=+-@").contains(Field[Start]) &&
+      hasPrefix(Original.ltrim("\" "), KernelPrefix))
+    Field.insert(Field.front() == '"', "'");
+  return Field;
+}
+
 static size_t commonLength(StringRef Left, StringRef Right) {
   return std::mismatch(Left.begin(), Left.end(), Right.begin(), Right.end())
              .first -
@@ -51,12 +66,9 @@ Replacer::Match Replacer::findWhole(StringRef Text) const {
     Start = Start.take_front(commonLength(Start, Name));
     if (Start != Name)
       continue;
-    // NAME_debug__ is part of the kernel, but NAME_1 is another region.
-    StringRef Rest = Text.substr(Name.size());
-    bool IsOther = Rest.consume_front("_")
-                       ? !Rest.empty() && isDigit(Rest.front())
-                       : !Rest.empty() && continuesName(Rest.front());
-    return IsOther ? Match() : Match(Name.size(), &Replacement);
+    return makesAnotherName(Text.substr(Name.size()))
+               ? Match()
+               : Match(Name.size(), &Replacement);
   }
 }
 
@@ -97,21 +109,32 @@ size_t Replacer::replace(StringRef Text, size_t Limit, std::string &Out) const {
 }
 
 void Replacer::writeField(StringRef Text, std::string &Out) const {
+  if (Inside == Field::InRemark) {
+    Out += Text;
+    return;
+  }
   if (Text.consume_front(ByteOrderMark))
     Out += ByteOrderMark;
+  std::string Replaced;
   if (hasPrefix(Text, "\"") || !Text.contains(KernelPrefix)) {
-    replace(Text, Text.size(), Out);
+    replace(Text, Text.size(), Replaced);
+    Out += withoutFormula(Replaced, Text);
     return;
   }
   std::string Quotable = escaped(Text, "\"", '"');
-  std::string Replaced;
   replace(Quotable, Quotable.size(), Replaced);
   if (Replaced == Quotable)
     Out += Text;
   else if (StringRef(Replaced).find_first_of(",\"") == StringRef::npos)
-    Out += Replaced;
+    Out += withoutFormula(Replaced, Text);
   else
-    Out += '"' + Replaced + '"';
+    Out += withoutFormula('"' + Replaced + '"', Text);
+}
+
+/// How a profiler begins a line that is no row, as in `==PROF== Profiling`.
+static bool isRemark(StringRef Start) {
+  Start.consume_front(ByteOrderMark);
+  return Start == "==" || Start == "# ";
 }
 
 /// Writes the fields that have ended, as RFC 4180 parts them. Returns where the
@@ -123,11 +146,17 @@ size_t Replacer::writeFields(size_t Scanned, std::string &Out) {
     StringRef SoFar = StringRef(Pending).slice(Start, At);
     if (Inside == Field::Quoted) {
       Inside = Byte == '"' ? Field::AfterQuote : Inside;
+    } else if (Inside == Field::InRemark && Byte != '\n') {
+      continue;
     } else if (Byte == ',' || Byte == '\r' || Byte == '\n') {
       writeField(SoFar, Out);
       Out += Byte;
       Start = At + 1;
       Inside = Field::AtStart;
+      IsFirstField = Byte != ',';
+    } else if (IsFirstField &&
+               isRemark(StringRef(Pending).slice(Start, At + 1))) {
+      Inside = Field::InRemark;
     } else {
       bool Opens = Inside != Field::Bare || SoFar == ByteOrderMark;
       Inside = Byte == '"' && Opens ? Field::Quoted : Field::Bare;

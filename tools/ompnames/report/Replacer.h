@@ -16,6 +16,10 @@ namespace ompnames::report {
 
 enum class Format { Text, Csv, Json };
 
+/// NAME_debug__ and NAME.kd are part of the kernel, but NAME_1 is another
+/// region.
+bool makesAnotherName(llvm::StringRef Suffix);
+
 class Replacer {
 public:
   /// The texts must be valid UTF-8 without control characters.
@@ -26,7 +30,7 @@ public:
   std::string feed(llvm::StringRef Chunk);
 
 private:
-  enum class Field { AtStart, Bare, Quoted, AfterQuote };
+  enum class Field { AtStart, Bare, Quoted, AfterQuote, InRemark };
   /// The length of a name at the start of some text, and its replacement.
   using Match = std::pair<size_t, const std::string *>;
 
@@ -41,6 +45,7 @@ private:
   size_t Longest = 0;
   std::string Pending;
   Field Inside = Field::AtStart;
+  bool IsFirstField = true;
 };
 
 } // namespace ompnames::report
