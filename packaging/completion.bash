@@ -6,7 +6,7 @@ _ompnames_options() {
   list) echo --json --needed --no-needed --resources --wide ;;
   explain) echo --no-needed ;;
   filter) echo --format --identity --no-needed --short ;;
-  diff) echo --json --resources --tolerance ;;
+  diff) echo --json --needed --resources --tolerance ;;
   lookup) echo --device-address --host-address --image --index ;;
   verify) echo --expect --json --no-needed --object --require-plugin ;;
   dlink)

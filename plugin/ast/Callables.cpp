@@ -116,6 +116,9 @@ Callables::Candidate Callables::asCandidate(const CXXRecordDecl &Class) {
 }
 
 bool Callables::wraps(const Candidate &Outer, const Candidate &Inner) {
+  // As in Fused<First, Second>, which is neither of the two.
+  if (Outer.Is == Form::Procedure && Inner.HasRival)
+    return false;
   if (Outer.Is != Form::Lambda)
     return Inner.Is == Form::Lambda || Inner.In < Outer.In ||
            (Inner.In == Outer.In && Inner.Is <= Outer.Is);
@@ -168,6 +171,8 @@ Callables::Candidate Callables::amongArguments(const Decl &Declaration,
   for (const CXXRecordDecl *Each : Arguments)
     if (Candidate Next = within(*Each, Depth); Rank(Next) < Rank(Best))
       Best = Next;
+    else if (Rank(Next) == Rank(Best) && Next.Class != Best.Class)
+      Best.HasRival = Region;
   return Best;
 }
 

@@ -58,6 +58,8 @@ private:
     Form Is = Form::None;
     Home In = Home::SystemHeader;
     const clang::CXXRecordDecl *User = nullptr;
+    /// Another argument is as likely.
+    bool HasRival = false;
   };
 
   Home homeOf(const clang::Decl &Declaration) const;

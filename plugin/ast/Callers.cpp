@@ -97,24 +97,42 @@ static const StringLiteral *literalBehind(const Expr *Value) {
   }
 }
 
+StringRef Callers::textOf(const Expr &Argument) const {
+  const StringLiteral *Literal = literalBehind(&Argument);
+  if (!Literal || Literal->getCharByteWidth() != 1 ||
+      std::any_of(Literal->tokloc_begin(), Literal->tokloc_end(),
+                  [&](SourceLocation Part) {
+                    return View.isBuildDependent(Part, Literal->getString());
+                  }))
+    return "";
+  return Literal->getString().split('\0').first;
+}
+
 StringRef Callers::titleOf(const Expr &Call,
                            const CXXRecordDecl &Callable) const {
+  SmallVector<StringRef, 2> Titles;
+  // A letter for each title and each callable, in their order.
+  std::string Order;
+  size_t Position = 0;
   for (const Expr *Argument : argumentsOf(Call)) {
+    const auto *Class = Argument->getType()->getAsCXXRecordDecl();
     // The string in Print{"x"} is the functor's own business.
-    if (const auto *Class = Argument->getType()->getAsCXXRecordDecl();
-        Class && (declaresSameEntity(Class, &Callable) ||
-                  isInstantiatedWith(*Class, Callable)))
-      continue;
-    const StringLiteral *Literal = literalBehind(Argument);
-    if (!Literal || Literal->getCharByteWidth() != 1 || !Literal->getLength())
-      continue;
-    if (std::none_of(Literal->tokloc_begin(), Literal->tokloc_end(),
-                     [&](SourceLocation Part) {
-                       return View.isBuildDependent(Part, Literal->getString());
-                     }))
-      return Literal->getString().split('\0').first;
+    if (Class && (declaresSameEntity(Class, &Callable) ||
+                  isInstantiatedWith(*Class, Callable))) {
+      Position = Order.size() / 2;
+      Order += 'c';
+    } else if (StringRef Text = textOf(*Argument); !Text.empty()) {
+      Titles.push_back(Text);
+      Order += 't';
+    } else if (Class && callOperatorOf(*Class)) {
+      Order += 'c';
+    }
   }
-  return "";
+  // As in both("pack", f, "unpack", g), where each has its own.
+  bool Alternates =
+      Order.size() == 2 * Titles.size() &&
+      std::adjacent_find(Order.begin(), Order.end()) == Order.end();
+  return Titles.empty() ? "" : Titles[Alternates ? Position : 0];
 }
 
 } // namespace ompnames

@@ -34,6 +34,7 @@ public:
                           const clang::CXXRecordDecl &Callable) const;
 
 private:
+  llvm::StringRef textOf(const clang::Expr &Argument) const;
   const clang::Expr *callIn(const clang::FunctionDecl &User,
                             const clang::Decl &CalleeOrClosure);
 

@@ -17,8 +17,8 @@ using report::Difference;
 
 /// A binary is read through its JSON, so that it can't differ from its own
 /// baseline.
-static Expected<std::vector<report::Kernel>>
-readBuild(const std::string &Path) {
+static Expected<std::vector<report::Kernel>> readBuild(const std::string &Path,
+                                                       bool WithNeeded) {
   // A baseline may come through a pipe; a device could have no end.
   std::unique_ptr<MemoryBuffer> File;
   if (sys::fs::get_file_type(Path) != sys::fs::file_type::character_file)
@@ -27,7 +27,7 @@ readBuild(const std::string &Path) {
   StringRef Text = File ? File->getBuffer() : "";
   std::string Listed;
   if (!report::isBaseline(Text)) {
-    Expected<std::vector<object::Input>> Inputs = readInputs(Path);
+    Expected<std::vector<object::Input>> Inputs = readInputs(Path, WithNeeded);
     if (!Inputs)
       return Inputs.takeError();
     warnOfDoubts(*Inputs);
@@ -118,6 +118,8 @@ int runDiff(Arguments Args) {
   cl::opt<std::string> NewPath(cl::Positional, cl::Required, cl::desc("NEW"),
                                cl::cat(Category));
   cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::cat(Category));
+  cl::opt<bool> Needed("needed", cl::cat(Category),
+                       cl::desc("Add the libraries that each program needs"));
   cl::opt<bool> OfResources(
       "resources", cl::cat(Category),
       cl::desc("Print what changed in the GPU kernels' registers, stack and "
@@ -137,10 +139,10 @@ int runDiff(Arguments Args) {
   if (Tolerance.getNumOccurrences() && !(OfResources && Tolerance >= 0))
     return reportError(
         makeError("--tolerance goes with --resources, and is 0 or more"));
-  auto Old = readBuild(OldPath);
+  auto Old = readBuild(OldPath, Needed);
   if (!Old)
     return reportError(Old.takeError());
-  auto New = readBuild(NewPath);
+  auto New = readBuild(NewPath, Needed);
   if (!New)
     return reportError(New.takeError());
 

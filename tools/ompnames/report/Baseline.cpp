@@ -59,20 +59,26 @@ static std::string capturesIn(const json::Array *Captures) {
   return join(Names, " ");
 }
 
-static void addResources(const json::Array *Images, Kernel &Into) {
+/// Returns false for a damaged figure, which must not pass for an unknown one.
+static bool addResources(const json::Array *Images, Kernel &Into) {
   for (size_t Index = 0; Images && Index != Images->size(); ++Index) {
     const json::Object *Fields = (*Images)[Index].getAsObject();
     if (!Fields)
-      continue;
+      return false;
     Resources Used;
-    for (auto [Key, Figure] : zip(Resources::Keys, Used.Figures))
-      if (auto Number = Fields->getInteger(Key))
+    for (auto [Key, Figure] : zip(Resources::Keys, Used.Figures)) {
+      auto Number = Fields->getInteger(Key);
+      if (Number && isUInt<32>(*Number))
         Figure = *Number;
+      else if (Fields->get(Key) && !Fields->getNull(Key))
+        return false;
+    }
     if (auto IsDynamic = Fields->getBoolean("dynamic_stack"))
       Used.HasDynamicStack = *IsDynamic;
     Used.Mode = textIn(*Fields, "execution_mode");
     Into.Uses.emplace(textIn(*Fields, "target"), Used);
   }
+  return true;
 }
 
 static Kernel kernelIn(const json::Object &Entry) {
@@ -133,8 +139,11 @@ Expected<std::vector<Kernel>> readBaseline(StringRef Json) {
       auto [Position, IsNew] = Positions.try_emplace(Name, Kernels.size());
       if (IsNew || Name.empty())
         Kernels.push_back(kernelIn(*Entry));
-      addResources(Entry->getArray("resources"),
-                   Name.empty() ? Kernels.back() : Kernels[Position->second]);
+      if (!addResources(Entry->getArray("resources"),
+                        Name.empty() ? Kernels.back()
+                                     : Kernels[Position->second]))
+        return makeError("a figure of " + Name +
+                         " is not a whole number of 32 bits");
     }
   }
   stable_sort(Kernels, [](const Kernel &Left, const Kernel &Right) {

@@ -130,10 +130,10 @@ static void pairBy(unsigned Parts, Build &Old, Among InOld, Build &New,
     if (auto Found = Before.find(After.first()); Found != Before.end())
       for (auto [From, To] : zip(Found->second, After.second)) {
         Old.Pairs[From] = New.Pairs[To] = From;
-        // Among kernels of equal code, any choice is as good as another.
+        // Among one function's kernels of equal code, any choice will do.
+        bool AreAlike = Parts & ByCode && Parts & (ByIdentity | ByFunction);
         bool IsByOrder = Found->second.size() + After.second.size() > 2;
-        New.Guesses[To] = Parts & IsWeak ||
-                          (IsByOrder && !(Parts & (ByCode | ByMovableCode)));
+        New.Guesses[To] = Parts & IsWeak || (IsByOrder && !AreAlike);
       }
 }
 
