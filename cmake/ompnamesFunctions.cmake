@@ -231,27 +231,57 @@ function(_ompnames_use_clang library clang options)
   if(EXISTS "${runtime}/libomp.so")
     set(libomp "${runtime}/libomp.so")
   endif()
-  set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+  set(libraries LINK_LIBRARIES)
+  set(scope PRIVATE)
+  get_target_property(type ${library} TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
+    set(libraries INTERFACE_LINK_LIBRARIES)
+    set(scope INTERFACE)
+  endif()
+  set_property(TARGET ${library} APPEND PROPERTY ${libraries}
     "-Wl,--push-state,--no-as-needed,'${libomp}','${OMPNAMES_OMPTARGET}',--pop-state")
-  target_link_options(${library} INTERFACE "LINKER:-rpath,${runtime}")
+  target_link_options(${library} ${scope} "LINKER:-rpath,${runtime}")
 
   # This gives GCC's code one runtime.
   get_property(helper GLOBAL PROPERTY OMPNAMES_GCC_FOLDER)
   foreach(language IN ITEMS C CXX Fortran)
-    target_link_options(${library} INTERFACE "$<$<LINK_LANG_AND_ID:${language},GNU>:-B${helper}>")
+    target_link_options(${library} ${scope} "$<$<LINK_LANG_AND_ID:${language},GNU>:-B${helper}>")
   endforeach()
 endfunction()
 
-# ompnames_add_device_link(<library> [CLOSED] [TARGETS <triple[:arch]>...]
+# Has `dlink --link` run the link of `target`. A launcher can hold no generator
+# expression before CMake 3.27, so it is a script.
+function(_ompnames_launch_link target)
+  set(words "$<TARGET_FILE:ompnames::tool>" dlink --link ${ARGN})
+  list(TRANSFORM words REPLACE "'" "'\\\\''")
+  set(script "${CMAKE_CURRENT_BINARY_DIR}/ompnames-${target}-link")
+  file(GENERATE OUTPUT "${script}$<CONFIG>.sh"
+    CONTENT "exec '$<JOIN:$<FILTER:${words},INCLUDE,.>,' '>' -- \"$@\"\n")
+  set(config "${CMAKE_BUILD_TYPE}")
+  if(CMAKE_CONFIGURATION_TYPES AND CMAKE_VERSION VERSION_LESS 3.27)
+    message(FATAL_ERROR "ompnames_add_device_link: with several configurations, "
+      "INCREMENTAL needs CMake 3.27 for ${target}")
+  elseif(CMAKE_CONFIGURATION_TYPES)
+    set(config "$<CONFIG>")
+  endif()
+  get_property(earlier TARGET ${target} PROPERTY RULE_LAUNCH_LINK)
+  set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "${earlier} sh \"${script}${config}.sh\"")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${script}${config}.sh")
+  add_dependencies(${target} ompnames::tool)
+endfunction()
+
+# ompnames_add_device_link(<library> [CLOSED] [INCREMENTAL] [TARGETS <triple[:arch]>...]
 #                          [CLANG_ARGS <arg>...] [GCC_ARGS <arg>...])
 function(ompnames_add_device_link library)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CLOSED" "" "TARGETS;CLANG_ARGS;GCC_ARGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CLOSED;INCREMENTAL" "" "TARGETS;CLANG_ARGS;GCC_ARGS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "ompnames_add_device_link: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
   get_target_property(type ${library} TYPE)
-  if(NOT type STREQUAL "STATIC_LIBRARY")
-    message(FATAL_ERROR "ompnames_add_device_link: ${library} is not a static library")
+  if(NOT type STREQUAL "STATIC_LIBRARY"
+      AND NOT (arg_INCREMENTAL AND type MATCHES "^(EXECUTABLE|(SHARED|MODULE)_LIBRARY)$"))
+    message(FATAL_ERROR "ompnames_add_device_link: ${library} is not a static library; "
+      "an executable or a shared library needs INCREMENTAL")
   endif()
   _ompnames_compile_for_dlink(${library})
   # The project may add to the library later.
@@ -265,7 +295,9 @@ function(ompnames_add_device_link library)
     get_target_property(prefix ompnames::plugin OMPNAMES_FLANG_PREFIX)
     set(clang "${prefix}/bin/clang")
   endif()
-  if(clang)
+  if(arg_INCREMENTAL AND NOT clang)
+    message(FATAL_ERROR "ompnames_add_device_link: INCREMENTAL doesn't serve GCC's device code")
+  elseif(clang)
     _ompnames_use_clang(${library} "${clang}" options)
     list(TRANSFORM arg_CLANG_ARGS PREPEND "--clang-arg=" OUTPUT_VARIABLE passed)
   else()
@@ -277,6 +309,15 @@ function(ompnames_add_device_link library)
     list(APPEND options --closed)
   endif()
   list(TRANSFORM arg_TARGETS PREPEND "--target=")
+  if(arg_INCREMENTAL)
+    set(OMPNAMES_CACHE "${CMAKE_BINARY_DIR}/ompnames-cache" CACHE PATH
+      "Where INCREMENTAL keeps linked device code")
+    list(APPEND options "--cache=${OMPNAMES_CACHE}")
+  endif()
+  if(NOT type STREQUAL "STATIC_LIBRARY")
+    _ompnames_launch_link(${library} ${options} ${passed} ${arg_TARGETS})
+    return()
+  endif()
   _ompnames_follow_dependencies(${library} archives)
   add_custom_command(TARGET ${library} POST_BUILD
     COMMAND ompnames::tool dlink ${options} ${passed} ${arg_TARGETS}

@@ -133,6 +133,7 @@ private:
     Fields += FactsFollow;
     number(Facts.RegionsWithoutTarget);
     number(Facts.HasSharedMemory);
+    text(Facts.FunctionPointer);
     number(Facts.Code.size());
     for (const CodeSymbol &Symbol : Facts.Code) {
       text(Symbol.Name);
@@ -284,6 +285,7 @@ private:
     UnitFacts Facts;
     Facts.RegionsWithoutTarget = number();
     Facts.HasSharedMemory = number(1);
+    Facts.FunctionPointer = text();
     Facts.Code.resize(count(SmallestSymbol));
     for (CodeSymbol &Symbol : Facts.Code) {
       Symbol.Name = text();

@@ -10,8 +10,8 @@ _ompnames_options() {
   lookup) echo --device-address --host-address --image --index ;;
   verify) echo --expect --json --no-needed --object --require-plugin ;;
   dlink)
-    echo --clang --clang-arg --closed --dependency --force --gcc --gcc-arg --print-link-flags \
-      --target -o -v
+    echo --cache --cache-policy --clang --clang-arg --closed --dependency --force --gcc --gcc-arg \
+      --link --print-link-flags --target -j -o -v
     ;;
   flags) echo --clang --flang ;;
   run) echo -- --others ;;

@@ -127,6 +127,9 @@ struct UnitFacts {
   unsigned RegionsWithoutTarget = 0;
   bool HasSharedMemory = false;
   std::vector<CodeSymbol> Code = {};
+  /// A function whose address the device code takes, or that calls through a
+  /// pointer; empty if there is none.
+  std::string FunctionPointer = {};
 };
 
 struct Manifest {

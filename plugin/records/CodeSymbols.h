@@ -27,7 +27,8 @@ struct CodeRoot {
   unsigned Flags = 0;
 };
 
-std::vector<CodeSymbol> describeCode(llvm::ArrayRef<CodeRoot> Roots);
+/// Fills in the code and the function pointer of \p Facts.
+void describeCode(llvm::ArrayRef<CodeRoot> Roots, UnitFacts &Facts);
 
 } // namespace ompnames
 

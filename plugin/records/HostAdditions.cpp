@@ -48,7 +48,9 @@ static UnitFacts findFacts(const Module &Code, const HostJob &Host) {
     Add(Name, 0);
   for (StringRef Name : Host.UpdatedVariables)
     Add(Name, CodeSymbol::IsUpdated);
-  return {0, Host.HasSharedMemory, describeCode(Roots)};
+  UnitFacts Facts{0, Host.HasSharedMemory};
+  describeCode(Roots, Facts);
+  return Facts;
 }
 
 void addManifest(Module &Code, const HostJob &Host, std::string UnitId,

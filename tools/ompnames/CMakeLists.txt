@@ -93,19 +93,23 @@ add_part(toolchain USES ompnames-object SOURCES
 target_compile_definitions(ompnames-toolchain PRIVATE OMPNAMES_BIN_TO_PLUGINS="${bin_to_plugins}")
 
 add_part(dlink USES ompnames-verify ompnames-toolchain SOURCES
+  Cache.cpp
   ElfEditor.cpp
   Hazards.cpp
   Joining.cpp
   Library.cpp
+  LinkCommand.cpp
   Member.cpp
   clang/ClangLibrary.cpp
   clang/Clashes.cpp
   clang/FixedTable.cpp
+  clang/Groups.cpp
   clang/HostEdits.cpp
   clang/ImageChoice.cpp
   clang/ImageLink.cpp
   clang/Registration.cpp
   clang/RuntimeBinding.cpp
+  clang/ToolHash.cpp
   gcc/GccLibrary.cpp
   gcc/TableEdits.cpp)
 

@@ -1,7 +1,9 @@
 //===- Dlink.cpp - ompnames dlink: a static library for any linker --------===//
 
 #include "cli/Subcommands.h"
-#include "dlink/Library.h"
+#include "dlink/LinkCommand.h"
+#include "toolchain/Scratch.h"
+#include <mutex>
 
 using namespace llvm;
 
@@ -33,6 +35,31 @@ static Error useGcc(StringRef Name, Driver Compiler,
     return dlink::linkWithGcc(Compiler, *Library);
   outs() << "-lgomp\n";
   return Error::success();
+}
+
+static Error linkInPlace(const Command &Words, StringRef ClangName,
+                         Driver Settings, dlink::Request Wanted) {
+  dlink::LinkCommand Link(Words);
+  if (Link.Objects.empty())
+    return makeError(
+        "--link needs a command with at least one object, after --");
+  Expected<Scratch> Folder = Scratch::create();
+  if (!Folder)
+    return Folder.takeError();
+  Wanted.Inputs = Link.Objects;
+  Wanted.Output = Folder->path("objects.a");
+  append_range(Wanted.Dependencies, Link.Dependencies);
+  append_range(Settings.ExtraArgs, Link.Libraries);
+  if (Error Failure = useClang(ClangName, Settings, &Wanted))
+    return Failure;
+  return Link.run(Wanted.Output, Settings);
+}
+
+/// Several links may run at once.
+static void printLines(StringRef Text) {
+  static std::mutex Terminal;
+  std::lock_guard Lock(Terminal);
+  relay(errs(), Text);
 }
 
 int runDlink(Arguments Args) {
@@ -77,8 +104,26 @@ int runDlink(Arguments Args) {
       "print-link-flags",
       cl::desc("Print what a link needs after the archive, and exit"),
       cl::cat(Category));
-  cl::opt<bool> Verbose("v", cl::desc("Print the commands run"),
-                        cl::cat(Category));
+  cl::opt<std::string> CacheFolder(
+      "cache", cl::value_desc("FOLDER"), cl::cat(Category),
+      cl::desc("Part the device code into several images, keep them here, and "
+               "link again only those that changed"));
+  cl::opt<std::string> CachePolicy(
+      "cache-policy", cl::value_desc("POLICY"), cl::cat(Category),
+      cl::desc("When to prune the cache, as for ThinLTO: "
+               "cache_size_bytes=1g:prune_after=72h"));
+  cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("N"),
+                         cl::cat(Category),
+                         cl::desc("With --cache, link N images at once "
+                                  "(default: one on each processor)"));
+  cl::opt<bool> IsLink(
+      "link", cl::cat(Category),
+      cl::desc("Make no archive: run the link command that "
+               "follows --, with its device code linked by dlink"));
+  cl::opt<bool> Verbose(
+      "v",
+      cl::desc("Print the commands run, and what ties members to one image"),
+      cl::cat(Category));
   if (!parseArguments(
           Args, Category,
           "Device-links objects and archives into a static library that any "
@@ -97,23 +142,34 @@ int runDlink(Arguments Args) {
                : !GccArgs.empty())
     return reportError(
         makeError("give --gcc and --gcc-arg, or --clang and --clang-arg"));
-  if (!PrintLinkFlags && (Output.empty() || Inputs.empty()))
+  if (IsForGcc && (IsLink || !CacheFolder.empty()))
+    return reportError(makeError("--cache and --link don't serve --gcc"));
+  if (IsLink && (PrintLinkFlags || !Output.empty()))
+    return reportError(makeError("--link takes its output from the command"));
+  if (!PrintLinkFlags && !IsLink && (Output.empty() || Inputs.empty()))
     return reportError(
         makeError("dlink needs -o ARCHIVE and at least one input"));
   dlink::Request Wanted{Inputs, Dependencies, Output,       {},
                         Closed, Force,        reportWarning};
   for (const std::string &Text : Targets)
     Wanted.Targets.insert(object::Target::parse(Text));
+  Wanted.Kept.Folder = CacheFolder;
+  Wanted.Jobs = Jobs;
+  if (Error Failure =
+          parseCachePruningPolicy(CachePolicy).moveInto(Wanted.Kept.Policy))
+    return reportError(errorIn("--cache-policy", std::move(Failure)));
 
   Driver Settings{"", IsForGcc ? GccArgs : ClangArgs};
-  Settings.OnMessages = [](StringRef Text) { relay(errs(), Text); };
-  if (Verbose)
-    Settings.OnCommand = [](StringRef Line) {
-      errs() << printable(Line) << '\n';
-    };
+  Settings.OnMessages = printLines;
+  auto Explain = [](const Twine &Line) { printLines(printable(Line.str())); };
+  if (Verbose) {
+    Settings.OnCommand = Explain;
+    Wanted.Explain = Explain;
+  }
   const dlink::Request *Library = PrintLinkFlags ? nullptr : &Wanted;
-  if (Error Failure = IsForGcc ? useGcc(GccName, Settings, Library)
-                               : useClang(ClangName, Settings, Library))
+  if (Error Failure = IsLink ? linkInPlace(Inputs, ClangName, Settings, Wanted)
+                      : IsForGcc ? useGcc(GccName, Settings, Library)
+                                 : useClang(ClangName, Settings, Library))
     return reportError(std::move(Failure));
   return Success;
 }

@@ -235,6 +235,8 @@ private:
         Result.Guards.insert(Library.Guards.begin(), Library.Guards.end());
       for (auto &[Index, Opened] : Library.Opened) {
         Replacements[Index] = &Opened;
+        for (Member &Object : Opened)
+          Object.IsJoined = !Library.Guards.empty();
         for (const DeviceImage &Image : Members[Index].File.Images)
           if (Image.IsLinked && Image.Format == ImageFormat::Bitcode)
             Result.JitTargets.insert(Image.Device);

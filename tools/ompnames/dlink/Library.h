@@ -9,6 +9,7 @@
 #ifndef OMPNAMES_TOOL_DLINK_LIBRARY_H
 #define OMPNAMES_TOOL_DLINK_LIBRARY_H
 
+#include "dlink/Cache.h"
 #include "dlink/Member.h"
 #include "object/ArchiveWriter.h"
 #include "toolchain/Clang.h"
@@ -27,6 +28,12 @@ struct Request {
   /// Only warn where a refusal rests on a guess.
   bool IsForced;
   WarningHandler Warn;
+  /// With a folder, members that share no state get separate images.
+  Cache Kept = {};
+  /// How many of those to link at once; 0 for one on each processor.
+  unsigned Jobs = 0;
+  /// Told how the members were parted, if set.
+  WarningHandler Explain = nullptr;
 };
 
 llvm::Error linkWithClang(const Clang &Compiler, const Request &Wanted);

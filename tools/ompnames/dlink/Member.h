@@ -23,6 +23,8 @@ struct Member {
   DeviceShare Share = {};
   /// The targets of the images that took in its device code.
   TargetSet LinkedInto = {};
+  /// It came out of a library from an earlier dlink.
+  bool IsJoined = false;
 
   auto code() const {
     return llvm::make_filter_range(

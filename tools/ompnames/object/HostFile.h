@@ -63,6 +63,7 @@ struct Doubt {
 struct HostFile : Part {
   explicit HostFile(Part From) : Part(std::move(From)) {}
   HostFile(HostFile &&) = default;
+  HostFile &operator=(HostFile &&) = default;
 
   bool IsLinked = false;
   /// Has no sections unless the file is ELF.

@@ -70,7 +70,10 @@ static bool addResources(const json::Array *Images, Kernel &Into) {
       auto Number = Fields->getInteger(Key);
       if (Number && isUInt<32>(*Number))
         Figure = *Number;
-      else if (Fields->get(Key) && !Fields->getNull(Key))
+      // Not getNull(), whose result GCC and a Clang-built LLVM pass
+      // differently.
+      else if (Fields->get(Key) &&
+               Fields->get(Key)->kind() != json::Value::Null)
         return false;
     }
     if (auto IsDynamic = Fields->getBoolean("dynamic_stack"))

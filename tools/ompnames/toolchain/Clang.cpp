@@ -51,8 +51,10 @@ Expected<Clang> Clang::find(StringRef Name,
     return refuse(Name);
   Found.Triple = valueAfter(*Banner, "Target: ").str();
 
-  // Up to Clang 18 this is the folder of the link, such as /usr/bin.
   Found.BinFolder = valueAfter(*Banner, "InstalledDir: ").str();
+  if (Found.Abi.ShowsRealFolder &&
+      sys::fs::exists(Found.BinFolder + "/" + Found.Abi.LinkTool))
+    return Found;
   Expected<std::string> Resources =
       Driver{Found.Path}.ask("-print-resource-dir");
   if (!Resources)

@@ -2,19 +2,22 @@
 
 #include "toolchain/Interrupts.h"
 #include <array>
+#include <atomic>
 #include <csignal>
 
 namespace ompnames {
 
 static constexpr std::array<int, 3> Signals = {SIGINT, SIGTERM, SIGHUP};
 static std::array<struct sigaction, Signals.size()> EarlierActions;
-static unsigned Deferrals;
-static volatile std::sig_atomic_t PendingSignal, RunningChild;
+static std::atomic<unsigned> Deferrals;
+static std::atomic<int> PendingSignal;
+static std::array<std::atomic<pid_t>, DeferredInterrupts::MaxChildren> Children;
 
 static void defer(int Signal) {
   PendingSignal = Signal;
-  if (RunningChild)
-    kill(RunningChild, Signal);
+  for (pid_t Child : Children)
+    if (Child)
+      kill(Child, Signal);
 }
 
 DeferredInterrupts::DeferredInterrupts() {
@@ -38,8 +41,10 @@ DeferredInterrupts::~DeferredInterrupts() {
 
 bool DeferredInterrupts::isPending() { return PendingSignal; }
 
-void DeferredInterrupts::forwardTo(pid_t Child) {
-  RunningChild = Child;
+void DeferredInterrupts::forwardTo(pid_t Child, pid_t Ended) {
+  for (std::atomic<pid_t> &Slot : Children)
+    if (pid_t Held = Ended; Slot.compare_exchange_strong(Held, Child))
+      break;
   if (Child && PendingSignal)
     kill(Child, PendingSignal);
 }

@@ -16,8 +16,12 @@ public:
   ~DeferredInterrupts();
 
   static bool isPending();
-  /// A signal goes on to \p Child, unless that is 0.
-  static void forwardTo(pid_t Child);
+  /// From now on a signal goes on to \p Child, and no longer to \p Ended. One
+  /// of them is 0.
+  static void forwardTo(pid_t Child, pid_t Ended);
+
+  /// Threads may have one each, while the main thread holds its own.
+  static constexpr unsigned MaxChildren = 64;
 };
 
 } // namespace ompnames

@@ -27,9 +27,9 @@ Expected<std::string> findProgram(StringRef Name) {
 /// Returns how it failed, if it did.
 static std::string waitFor(pid_t Child) {
   int Status = 0;
-  DeferredInterrupts::forwardTo(Child);
+  DeferredInterrupts::forwardTo(Child, 0);
   pid_t Ended = sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0);
-  DeferredInterrupts::forwardTo(0);
+  DeferredInterrupts::forwardTo(0, Child);
   if (Ended != Child)
     return sys::StrError();
   if (WIFSIGNALED(Status))

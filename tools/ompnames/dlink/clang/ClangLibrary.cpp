@@ -4,13 +4,21 @@
 // more member has the images and registers them, and each offloading member
 // refers to that one.
 //
+// With a cache, each group of members becomes such a library, and the archive
+// holds them all. So whatever reads or joins libraries needs no more.
+//
 //===----------------------------------------------------------------------===//
 
 #include "dlink/clang/Clashes.h"
+#include "dlink/clang/Groups.h"
 #include "dlink/clang/HostEdits.h"
 #include "dlink/clang/ImageChoice.h"
 #include "dlink/clang/Registration.h"
 #include "dlink/clang/RuntimeBinding.h"
+#include "dlink/clang/ToolHash.h"
+#include "llvm/Support/Parallel.h"
+#include <atomic>
+#include <numeric>
 
 using namespace llvm;
 
@@ -42,10 +50,10 @@ static std::set<std::string> guardSymbols(ArrayRef<Member> Members) {
   return Guards;
 }
 
-static Expected<Registration> linkDeviceCode(const Clang &Compiler,
-                                             const Request &Wanted,
-                                             const Contents &Inputs,
-                                             const TargetSet &Images) {
+/// All but its images.
+static Registration describeLibrary(const Clang &Compiler,
+                                    const Request &Wanted,
+                                    const Contents &Inputs) {
   ArrayRef<Member> Members = Inputs.Members;
   Registration Library;
   Library.Names.Id = identify(Members, Compiler, Wanted);
@@ -63,15 +71,6 @@ static Expected<Registration> linkDeviceCode(const Clang &Compiler,
   }
   if (Compiler.Abi.NeedsFixedTable)
     Library.Rows = makeFixedTable(Members);
-
-  for (const Target &Device : inClangsOrder(Images, Members, Compiler.Abi)) {
-    Expected<Image> Linked = linkImage(Compiler, Device, Inputs, Wanted.Warn);
-    if (!Linked)
-      return Linked.takeError();
-    if (Error Failure = checkPositions(Library.Rows, *Linked, Compiler.Abi))
-      return Failure;
-    Library.Images.push_back(std::move(*Linked));
-  }
   return Library;
 }
 
@@ -85,6 +84,119 @@ static Error checkHost(StringRef RegistrationObject, ArrayRef<Member> Members,
                    "; name its host with --clang-arg=--target=TRIPLE");
 }
 
+/// Starts no task after one has failed, and gives that failure.
+static Error runTasks(size_t Count, const Request &Wanted,
+                      function_ref<Error(size_t)> Task) {
+  if (Wanted.Kept.Folder.empty() || Count == 1) {
+    for (size_t Index = 0; Index != Count; ++Index)
+      if (Error Failure = Task(Index))
+        return Failure;
+    return Error::success();
+  }
+  DeferredInterrupts Interrupts;
+  parallel::strategy = hardware_concurrency(
+      std::min(hardware_concurrency(Wanted.Jobs).compute_thread_count(),
+               DeferredInterrupts::MaxChildren));
+  std::vector<size_t> Indexes(Count);
+  std::iota(Indexes.begin(), Indexes.end(), 0);
+  std::atomic<bool> HasFailed = false;
+  return parallelForEachError(Indexes, [&](size_t Index) {
+    Error Failure = HasFailed ? Error::success() : Task(Index);
+    if (Failure && HasFailed.exchange(true))
+      consumeError(std::exchange(Failure, Error::success()));
+    return Failure;
+  });
+}
+
+static Expected<std::vector<ImagePlan>> planImages(const Clang &Compiler,
+                                                   const Request &Wanted,
+                                                   const Contents &Inputs,
+                                                   const TargetSet &Images) {
+  std::vector<ImagePlan> Plans;
+  for (const Target &Device :
+       inClangsOrder(Images, Inputs.Members, Compiler.Abi)) {
+    if (Error Failure = planImage(Compiler, Device, Inputs, Wanted.Warn)
+                            .moveInto(Plans.emplace_back()))
+      return Failure;
+    if (!Wanted.Kept.Folder.empty())
+      if (Error Failure =
+              hashTools(Compiler, Plans.back()).moveInto(Plans.back().ToolHash))
+        return Failure;
+  }
+  return Plans;
+}
+
+/// Gives the registration member of each part.
+static Expected<std::vector<std::string>>
+linkParts(const Clang &Compiler, const Request &Wanted,
+          ArrayRef<ImagePlan> Plans, ArrayRef<Contents> Parts,
+          MutableArrayRef<Registration> Libraries) {
+  for (Registration &Library : Libraries)
+    Library.Images.resize(Plans.size());
+  if (Error Failure =
+          runTasks(Parts.size() * Plans.size(), Wanted, [&](size_t Task) {
+            size_t Part = Task / Plans.size(), Device = Task % Plans.size();
+            Image &Linked = Libraries[Part].Images[Device];
+            if (Error Unlinked =
+                    linkImage(Compiler, Plans[Device], Parts[Part], Wanted.Kept)
+                        .moveInto(Linked))
+              return Unlinked;
+            return checkPositions(Libraries[Part].Rows, Linked, Compiler.Abi);
+          }))
+    return Failure;
+  std::vector<std::string> Objects(Parts.size());
+  if (Error Failure = runTasks(Parts.size(), Wanted, [&](size_t Part) {
+        return compileRegistration(Compiler, Libraries[Part],
+                                   Plans.front().ToolHash, Wanted.Kept)
+            .moveInto(Objects[Part]);
+      }))
+    return Failure;
+  Wanted.Kept.prune();
+  return Objects;
+}
+
+static NewMembers makeLibraries(const Clang &Compiler, const Request &Wanted,
+                                ArrayRef<ImagePlan> Plans,
+                                ArrayRef<Group> Groups, Contents &Inputs) {
+  std::vector<Contents> Parts(Groups.size());
+  std::vector<Registration> Libraries;
+  Libraries.reserve(Groups.size());
+  for (auto [Tied, Part] : zip(Groups, Parts)) {
+    for (size_t Index : Tied.Members)
+      Part.Members.push_back(std::move(Inputs.Members[Index]));
+    Part.Closed = Inputs.Closed;
+    if (Tied.HasJoined)
+      Part.Guards = Inputs.Guards;
+    Libraries.push_back(describeLibrary(Compiler, Wanted, Part));
+  }
+  for (auto [Tied, Library] : zip(Groups, Libraries))
+    for (const Registration &Other : Libraries)
+      if (Tied.NeedsHeap && &Other != &Library)
+        Library.Earlier.push_back(Other.Names.registrar());
+
+  auto Objects = linkParts(Compiler, Wanted, Plans, Parts, Libraries);
+  if (!Objects)
+    return Objects.takeError();
+  if (Error Failure =
+          checkHost(Objects->front(), Parts.front().Members, Compiler))
+    return Failure;
+  std::vector<NewMember> Output(Inputs.Members.size());
+  for (auto [Tied, Part, Library, Object] :
+       zip(Groups, Parts, Libraries, *Objects)) {
+    NewMembers Edited =
+        editMembers(Part.Members, Library.Rows, Library.Names, Wanted.IsClosed);
+    if (!Edited)
+      return Edited;
+    for (auto [Index, Before, After] :
+         zip(Tied.Members, Part.Members, *Edited)) {
+      Inputs.Members[Index] = std::move(Before);
+      Output[Index] = std::move(After);
+    }
+    Output.push_back({Library.Names.registrationMember(), std::move(Object)});
+  }
+  return Output;
+}
+
 static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
                               Contents &Inputs) {
   std::vector<Member> &Members = Inputs.Members;
@@ -96,21 +208,16 @@ static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
     return editMembers(Members, {}, {}, Wanted.IsClosed);
   if (Error Failure = checkKernelNames(Members, Wanted.IsForced, Wanted.Warn))
     return Failure;
+  auto Plans = planImages(Compiler, Wanted, Inputs, *Images);
+  if (!Plans)
+    return Plans.takeError();
 
-  Expected<Registration> Library =
-      linkDeviceCode(Compiler, Wanted, Inputs, *Images);
-  Expected<std::string> Object =
-      Library ? compileRegistration(Compiler, *Library) : Library.takeError();
-  if (!Object)
-    return Object.takeError();
-  if (Error Failure = checkHost(*Object, Members, Compiler))
-    return Failure;
-  NewMembers Output =
-      editMembers(Members, Library->Rows, Library->Names, Wanted.IsClosed);
-  if (Output)
-    Output->push_back(
-        {Library->Names.registrationMember(), std::move(*Object)});
-  return Output;
+  std::vector<Group> Groups = {
+      {std::vector<size_t>(Members.size()), /*HasJoined=*/true}};
+  std::iota(Groups.front().Members.begin(), Groups.front().Members.end(), 0);
+  if (!Wanted.Kept.Folder.empty())
+    Groups = makeGroups(Inputs, *Images, Compiler, Wanted.Explain);
+  return makeLibraries(Compiler, Wanted, *Plans, Groups, Inputs);
 }
 
 Error linkWithClang(const Clang &Compiler, const Request &Wanted) {

@@ -5,6 +5,7 @@
 #include "ompnames/ClangNames.h"
 #include "ompnames/Devices.h"
 #include "ompnames/FlangNames.h"
+#include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -156,48 +157,71 @@ static void chooseKind(const Clang &Compiler, const Target &Device,
          "--clang-arg=-foffload-lto if that is meant");
 }
 
-static Expected<Image> extractImage(StringRef Library, const Target &Device) {
+Expected<ImagePlan> planImage(const Clang &Compiler, const Target &Device,
+                              const Contents &Inputs, WarningHandler Warn) {
+  ImagePlan Plan{Device, linkFlags(Compiler, Device, Inputs.Members)};
+  chooseKind(Compiler, Device, Inputs, Plan.Flags, Warn);
+  if (Error Failure = addProfileRuntime(Compiler, Device, Plan.Flags))
+    return Failure;
+  return Plan;
+}
+
+static Expected<std::string> extractImage(StringRef Library) {
   ReadGuard Guard(Library.size());
   ElfFile Elf(Library, Guard);
-  for (const Symbol &Each : Elf.readSymbols(Guard)) {
-    if (Each.Name != LinkedImageSymbol)
-      continue;
-    StringRef Bytes = Elf.bytesAt(Each).take_front(Each.Size), File = Bytes;
-    if (isOffloadBinary(Bytes))
-      for (const PackedCode &Inner : unpackOffloadBinaries(Bytes, Guard))
-        File = Inner.Bytes;
-    if (!Guard.failed())
-      return Image{Device, Bytes.str(), size_t(File.data() - Bytes.data()),
-                   File.size()};
-  }
+  for (const Symbol &Defined : Elf.readSymbols(Guard))
+    if (Defined.Name == LinkedImageSymbol && !Guard.failed())
+      return Elf.bytesAt(Defined).take_front(Defined.Size).str();
   Guard.fail("its output holds no device image");
   return Guard.error();
 }
 
-Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
-                          const Contents &Inputs, WarningHandler Warn) {
-  ArrayRef<Member> Members = Inputs.Members;
+static Expected<std::string>
+runLink(const Clang &Compiler, const ImagePlan &Plan, const Contents &Inputs) {
   Expected<Scratch> Folder = Scratch::create();
   if (!Folder)
     return Folder.takeError();
-  Expected<std::string> List = writeInputs(Compiler, Device, Members, *Folder);
+  Expected<std::string> List =
+      writeInputs(Compiler, Plan.Device, Inputs.Members, *Folder);
   if (!List)
     return List.takeError();
 
-  std::string Purpose = "link the device code for " + Device.str();
-  std::vector<std::string> Args = linkFlags(Compiler, Device, Members);
-  chooseKind(Compiler, Device, Inputs, Args, Warn);
-  if (Error Failure = addProfileRuntime(Compiler, Device, Args))
-    return Failure;
+  std::string Purpose = "link the device code for " + Plan.Device.str();
+  Command Args = Plan.Flags;
   append_range(Args, Command{"@" + *List, "-o", Folder->path("device.so")});
   if (Error Failure = runDeviceLink(Compiler, Purpose, Args, Inputs))
     return Failure;
 
   Expected<std::string> Library = Folder->read("device.so");
-  Expected<Image> Linked =
-      Library ? extractImage(*Library, Device) : Library.takeError();
+  Expected<std::string> Linked =
+      Library ? extractImage(*Library) : Library.takeError();
   if (!Linked)
     return errorIn(Compiler.Path + " failed to " + Purpose, Linked.takeError());
+  return Linked;
+}
+
+Expected<Image> linkImage(const Clang &Compiler, const ImagePlan &Plan,
+                          const Contents &Inputs, const Cache &Kept) {
+  std::string Summary = hexDigits(Plan.ToolHash);
+  for (const Member &Input : Inputs.Members)
+    for (const DeviceImage *Code : codeFor(Input, Plan.Device))
+      Summary +=
+          hexDigits(hashBytes(packOffloadBinary(*Code))) + Input.Name + '\n';
+  Image Linked{Plan.Device, ""};
+  if (Error Failure = Kept.get(hashBytes(Summary),
+                               [&] { return runLink(Compiler, Plan, Inputs); })
+                          .moveInto(Linked.Bytes))
+    return Failure;
+
+  ReadGuard Guard(Linked.Bytes.size());
+  StringRef File = Linked.Bytes;
+  if (isOffloadBinary(File))
+    for (const PackedCode &Inner : unpackOffloadBinaries(File, Guard))
+      File = Inner.Bytes;
+  if (Guard.failed())
+    return errorIn("the image for " + Plan.Device.str(), Guard.error());
+  Linked.FileOffset = File.data() - Linked.Bytes.data();
+  Linked.FileSize = File.size();
   return Linked;
 }
 

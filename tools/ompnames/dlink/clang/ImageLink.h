@@ -31,9 +31,22 @@ struct Image {
 std::vector<const DeviceImage *> codeFor(const Member &Input,
                                          const Target &Image);
 
-/// Links the code of the members whose LinkedInto has \p Device, in order.
-llvm::Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
-                                const Contents &Inputs, WarningHandler Warn);
+/// How to link any of a library's members for one device.
+struct ImagePlan {
+  Target Device;
+  Command Flags;
+  /// For the cache.
+  uint64_t ToolHash = 0;
+};
+
+llvm::Expected<ImagePlan> planImage(const Clang &Compiler, const Target &Device,
+                                    const Contents &Inputs,
+                                    WarningHandler Warn);
+
+/// Links the code of the members whose LinkedInto has the plan's device, in
+/// order, unless \p Kept has the result.
+llvm::Expected<Image> linkImage(const Clang &Compiler, const ImagePlan &Plan,
+                                const Contents &Inputs, const Cache &Kept);
 
 } // namespace ompnames::dlink
 

@@ -2,6 +2,7 @@
 
 #include "dlink/clang/Registration.h"
 #include "ompnames/ClangNames.h"
+#include "ompnames/Hash.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -105,6 +106,7 @@ extern "C" HIDDEN __attribute__((constructor(1), noinline)) void REGISTRAR() {
     return;
   Registered = true;
   refuseToRunInImage();
+  EARLIER
   Library.EntriesBegin = Table;
   Library.EntriesEnd = fillTable();
   for (Image &Each : Images) {
@@ -137,7 +139,7 @@ std::string imageFileName(size_t Index) {
 }
 
 void printImages(raw_ostream &OS, ArrayRef<Image> Images, const ClangAbi &Abi,
-                 const Scratch &Folder) {
+                 const std::string &Folder) {
   for (size_t Index = 0; Index != Images.size(); ++Index) {
     // Not .llvm.offloading, where a later link would take it for input.
     std::string Label = (LinkedImageSymbol + "." + Twine(Index)).str();
@@ -145,7 +147,7 @@ void printImages(raw_ostream &OS, ArrayRef<Image> Images, const ClangAbi &Abi,
         formatv(".pushsection .ompnames.images,\"a\",%progbits\n.balign 16\n"
                 "{0}:\n.incbin {1}\n.type {0},%object\n.size {0},.-{0}\n"
                 ".popsection",
-                Label, literal(Folder.path(imageFileName(Index))));
+                Label, literal(Folder + imageFileName(Index)));
     OS << "asm(" << literal(Assembly) << ");\nextern HIDDEN const char Image"
        << Index << "[] asm(" << literal(Label) << ");\n";
   }
@@ -176,7 +178,7 @@ void printRows(raw_ostream &OS, const Registration &Library) {
 }
 
 std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
-                     const Scratch &Folder) {
+                     const std::string &Folder) {
   std::string Source;
   raw_string_ostream OS(Source);
   OS << "#define SECTION " << literal(Library.Names.EntrySection) << '\n'
@@ -190,7 +192,12 @@ std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
   } else {
     OS << CopiedTable;
   }
-  OS << ImageCheck << Registrar;
+  std::string Calls;
+  for (const std::string &Other : Library.Earlier) {
+    OS << "extern \"C\" HIDDEN __attribute__((weak)) void " << Other << "();\n";
+    Calls += " if (" + Other + ") " + Other + "();";
+  }
+  OS << "#define EARLIER" << Calls << ImageCheck << Registrar;
   for (const std::string &Anchor : Library.Anchors)
     OS << "ANCHOR(" << Anchor << ")\n";
   for (const auto &Guard : enumerate(Library.Guards))
@@ -204,17 +211,25 @@ std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
 } // namespace
 
 Expected<std::string> compileRegistration(const Clang &Compiler,
-                                          const Registration &Library) {
-  Expected<Scratch> Folder = Scratch::create();
-  if (!Folder)
-    return Folder.takeError();
-  for (size_t Index = 0; Index != Library.Images.size(); ++Index)
-    if (Error Failure =
-            Folder->write(imageFileName(Index), Library.Images[Index].Bytes)
-                .takeError())
-      return Failure;
-  return compileMember(Compiler, *Folder, "registration",
-                       sourceOf(Library, Compiler.Abi, *Folder));
+                                          const Registration &Library,
+                                          uint64_t ToolHash,
+                                          const Cache &Kept) {
+  std::string Summary =
+      hexDigits(ToolHash) + sourceOf(Library, Compiler.Abi, "");
+  for (const Image &Linked : Library.Images)
+    Summary += hexDigits(hashBytes(Linked.Bytes));
+  return Kept.get(hashBytes(Summary), [&]() -> Expected<std::string> {
+    Expected<Scratch> Folder = Scratch::create();
+    if (!Folder)
+      return Folder.takeError();
+    for (size_t Index = 0; Index != Library.Images.size(); ++Index)
+      if (Error Failure =
+              Folder->write(imageFileName(Index), Library.Images[Index].Bytes)
+                  .takeError())
+        return Failure;
+    return compileMember(Compiler, *Folder, "registration",
+                         sourceOf(Library, Compiler.Abi, Folder->path("")));
+  });
 }
 
 Expected<std::string> compileMember(const Clang &Compiler,
