@@ -16,18 +16,20 @@ from random import Random
 
 from arguments import parse, parser_for
 from parting.commands import preamble, write_commands
-from parting.plans import Library, Plan, objects
+from parting.plans import Library, Plan, apart, objects
 from parting.sources import write_sources
 from parting.trials import End, Shell, observe
 from script import Toolchain
 
 # In a kernel or beside one; either way the unit's object changes.
-EDITS = [(r"(r = )", r"\g<1>3 + "), (r"(return )(r|x);", r"\1\2 + 3;")]
+EDITS = [(r"\br = (.*);", r"r = (\1) + 3;"), (r"(return )(r|x);", r"\1\2 + 3;")]
 
 
 def attempt(seed: int, args: Namespace, start: str) -> str:
     random = Random(seed)
     sources = write_sources(random, args.major)
+    while len(apart(random, sources).libraries) == 1:
+        sources = write_sources(random, args.major)
     library = Library("lib.a", ["-v --cache kept -j1", *objects([*range(len(sources.units))])], [])
     commands = write_commands(random, sources, Plan("cached", [library], [library.name]))
     folder = args.folder.absolute() / f"clang-{args.major}-relinking-{seed}"
@@ -62,8 +64,10 @@ def main() -> int:
     parser = parser_for(__doc__)
     parser.add_argument("--tool", type=Path, required=True)
     args = parse(parser)
-    start = preamble(Toolchain(args.major, args.clang, args.plugin.absolute()), args.tool.absolute())
-    start += f"LINK_FLAGS={shlex.quote(Shell(Path(), start)('dlink --print-link-flags')[1].strip())}\n"
+    toolchain = Toolchain(args.major, args.clang, args.plugin.absolute())
+    start = preamble(toolchain, args.tool.absolute())
+    _, link_flags = Shell(Path(), start)("dlink --print-link-flags")
+    start += f"LINK_FLAGS={shlex.quote(link_flags.strip())}\n"
     seeds = range(args.seeds[0], args.seeds[1] + 1)
     with ThreadPoolExecutor(args.jobs) as pool:
         counts = Counter(pool.map(lambda seed: attempt(seed, args, start), seeds))

@@ -76,8 +76,8 @@ static bool addResources(const json::Array *Images, Kernel &Into) {
                Fields->get(Key)->kind() != json::Value::Null)
         return false;
     }
-    if (auto IsDynamic = Fields->getBoolean("dynamic_stack"))
-      Used.HasDynamicStack = *IsDynamic;
+    if (Fields->getBoolean("dynamic_stack"))
+      Used.HasDynamicStack = *Fields->get("dynamic_stack") == true;
     Used.Mode = textIn(*Fields, "execution_mode");
     Into.Uses.emplace(textIn(*Fields, "target"), Used);
   }

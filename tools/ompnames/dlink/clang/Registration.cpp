@@ -195,7 +195,7 @@ std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
   std::string Calls;
   for (const std::string &Other : Library.Earlier) {
     OS << "extern \"C\" HIDDEN __attribute__((weak)) void " << Other << "();\n";
-    Calls += " if (" + Other + ") " + Other + "();";
+    Calls += formatv(" if ({0}) {0}();", Other).str();
   }
   OS << "#define EARLIER" << Calls << ImageCheck << Registrar;
   for (const std::string &Anchor : Library.Anchors)
