@@ -2,7 +2,6 @@
 
 #include "cli/Subcommands.h"
 #include "dlink/LinkCommand.h"
-#include "toolchain/Scratch.h"
 #include <mutex>
 
 using namespace llvm;
@@ -39,20 +38,23 @@ static Error useGcc(StringRef Name, Driver Compiler,
 
 static Error linkInPlace(const Command &Words, StringRef ClangName,
                          Driver Settings, dlink::Request Wanted) {
-  dlink::LinkCommand Link(Words);
+  dlink::LinkCommand Link;
+  if (!Words.empty())
+    if (Error Failure =
+            dlink::LinkCommand::read(Words, Settings).moveInto(Link))
+      return Failure;
   if (Link.Objects.empty())
     return makeError(
         "--link needs a command with at least one object, after --");
-  Expected<Scratch> Folder = Scratch::create();
-  if (!Folder)
-    return Folder.takeError();
+  auto Run = [&](const dlink::Contents &Inputs,
+                 ArrayRef<object::NewMember> Output) {
+    return Link.run(Inputs, Output);
+  };
   Wanted.Inputs = Link.Objects;
-  Wanted.Output = Folder->path("objects.a");
-  append_range(Wanted.Dependencies, Link.Dependencies);
-  append_range(Settings.ExtraArgs, Link.Libraries);
-  if (Error Failure = useClang(ClangName, Settings, &Wanted))
-    return Failure;
-  return Link.run(Wanted.Output, Settings);
+  Wanted.LinkProgram = Run;
+  append_range(Wanted.Dependencies, Link.Archives);
+  append_range(Settings.ExtraArgs, Link.DeviceArgs);
+  return useClang(ClangName, Settings, &Wanted);
 }
 
 /// Several links may run at once.

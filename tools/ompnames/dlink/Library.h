@@ -16,6 +16,19 @@
 
 namespace ompnames::dlink {
 
+struct Contents {
+  std::vector<Member> Members;
+  /// Those that the joined libraries had.
+  std::set<std::string> Guards;
+  /// By device symbol, a library that has it but can't be joined.
+  llvm::StringMap<std::string> Closed;
+  /// Those for which a joined library had bitcode as its image.
+  TargetSet JitTargets;
+  /// By the hash of a dependency's member that was taken, the indexes of the
+  /// members that stand for it.
+  std::map<uint64_t, std::vector<size_t>> Taken;
+};
+
 struct Request {
   std::vector<std::string> Inputs;
   /// Taken in only as far as the inputs need their device code.
@@ -34,6 +47,10 @@ struct Request {
   unsigned Jobs = 0;
   /// Told how the members were parted, if set.
   WarningHandler Explain = nullptr;
+  /// For the link of a program, which also needs its dependencies' kernels. It
+  /// gets the new members, and no archive is written.
+  llvm::function_ref<llvm::Error(const Contents &, llvm::ArrayRef<NewMember>)>
+      LinkProgram = nullptr;
 };
 
 llvm::Error linkWithClang(const Clang &Compiler, const Request &Wanted);
@@ -42,16 +59,6 @@ llvm::Error linkWithGcc(const Driver &Compiler, const Request &Wanted);
 // The rest is for those two.
 
 using NewMembers = llvm::Expected<std::vector<NewMember>>;
-
-struct Contents {
-  std::vector<Member> Members;
-  /// Those that the joined libraries had.
-  std::set<std::string> Guards;
-  /// By device symbol, a library that has it but can't be joined.
-  llvm::StringMap<std::string> Closed;
-  /// Those for which a joined library had bitcode as its image.
-  TargetSet JitTargets;
-};
 
 /// Reads and joins the inputs, and writes what \p Link makes of them. \p Abi is
 /// null for GCC.

@@ -138,12 +138,17 @@ Error MemberReader::addFile(StringRef Path, std::vector<Member> &Into) {
   return Parts ? addParts(*Parts, Into) : Parts.takeError();
 }
 
-Error MemberReader::addDependency(StringRef Path, std::vector<Member> &Into) {
+Error MemberReader::addDependency(StringRef Path, std::vector<Member> &Into,
+                                  bool NeedsKernels) {
   auto Parts = readParts(Path, Memory);
   if (!Parts)
     return Parts.takeError();
-  for (const Part &Each : *Parts)
-    consumeError(addParts(Each, Into));
+  for (const Part &Each : *Parts) {
+    Error Failure = addParts(Each, Into);
+    if (Failure && NeedsKernels && mentionsOffloading(Each.Bytes))
+      return Failure;
+    consumeError(std::move(Failure));
+  }
   return Error::success();
 }
 

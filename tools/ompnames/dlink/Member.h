@@ -50,7 +50,9 @@ public:
   llvm::Error addFile(llvm::StringRef Path, std::vector<Member> &Into);
   llvm::Error addParts(llvm::ArrayRef<Part> Parts, std::vector<Member> &Into);
   /// Skips the members that can't be read, as the link may never need them.
-  llvm::Error addDependency(llvm::StringRef Path, std::vector<Member> &Into);
+  /// With \p NeedsKernels, one that offloads is an error.
+  llvm::Error addDependency(llvm::StringRef Path, std::vector<Member> &Into,
+                            bool NeedsKernels);
 
   llvm::Expected<Member> read(const Part &From);
   llvm::StringRef keep(llvm::StringRef Bytes);

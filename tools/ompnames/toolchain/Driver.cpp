@@ -3,6 +3,8 @@
 #include "toolchain/Driver.h"
 #include "ompnames/Error.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -37,6 +39,18 @@ Expected<std::string> Driver::ask(StringRef Option) const {
     return makeError(Path + " " + Option + " failed: " + Result->Failure +
                      ": " + StringRef(Result->Errors).split('\n').first);
   return StringRef(Result->Output).rtrim('\n').str();
+}
+
+Expected<Command> Driver::plan(Command Args) const {
+  Args.emplace_back("-###");
+  Expected<Outcome> Steps = execute(commandFor(*this, Args));
+  if (!Steps)
+    return Steps.takeError();
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Steps->Errors, Saver, Words);
+  return Command(Words.begin(), Words.end());
 }
 
 } // namespace ompnames

@@ -21,6 +21,9 @@ struct Driver {
 
   /// What it prints for \p Option, without the last line's end.
   llvm::Expected<std::string> ask(llvm::StringRef Option) const;
+
+  /// The words of the commands that it would run.
+  llvm::Expected<Command> plan(Command Args) const;
 };
 
 } // namespace ompnames

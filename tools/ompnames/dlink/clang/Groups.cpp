@@ -88,6 +88,24 @@ static bool linksLibraries(const TargetSet &Images, const Clang &Compiler) {
          });
 }
 
+/// Of inline constants: any copy has the value, but code may compare addresses.
+static void addConstantBonds(ArrayRef<Member> Members,
+                             std::vector<Bond> &Bonds) {
+  StringMap<size_t> ByName;
+  for (size_t Index = 0; Index != Members.size(); ++Index)
+    for (const DeviceImage &Code : Members[Index].code())
+      for (const Symbol &Own : Code.Symbols) {
+        Role Part = Members[Index].Share.Roles.lookup(Own.Name);
+        if (!Own.isVariable() ||
+            (Part != Role::Copies && Part != Role::MayYield) ||
+            beginsWithAny(Own.Name, {"__", "llvm.", "omptarget_"}))
+          continue;
+        auto [Slot, IsNew] = ByName.try_emplace(Own.Name, Bonds.size());
+        (IsNew ? Bonds.emplace_back() : Bonds[Slot->second])
+            .add(Index, Own.Name);
+      }
+}
+
 enum FixedBond : uint8_t { Joined, Outside, Pointers, Everything };
 
 static std::vector<Bond> findBonds(ArrayRef<Member> Members,
@@ -131,6 +149,7 @@ static std::vector<Bond> findBonds(ArrayRef<Member> Members,
     for (size_t Index : make_first_range(Shared.Holders))
       Added.add(Index, Shared.Name);
   }
+  addConstantBonds(Members, Bonds);
   return Bonds;
 }
 

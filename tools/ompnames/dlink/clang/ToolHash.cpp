@@ -3,9 +3,7 @@
 #include "dlink/clang/ToolHash.h"
 #include "ompnames/Hash.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -60,22 +58,17 @@ private:
 } // namespace
 
 Expected<uint64_t> hashTools(const Clang &Compiler, const ImagePlan &Plan) {
-  Command Words = {Compiler.Path, "-###"};
-  append_range(Words, Plan.Flags);
-  append_range(Words, Compiler.ExtraArgs);
+  Command Words = Plan.Flags;
   Words.emplace_back("/dev/null");
-  Expected<Outcome> Steps = execute(Words);
-  if (!Steps)
-    return Steps.takeError();
+  Expected<Command> Planned = Compiler.plan(Words);
+  if (!Planned)
+    return Planned.takeError();
 
   ToolSummary Summary;
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Planned;
-  cl::TokenizeGNUCommandLine(Steps->Errors, Saver, Planned);
+  append_range(Words, Compiler.ExtraArgs);
   Summary.Text = OMPNAMES_VERSION + llvm::join(Words, "\n");
   Summary.addFile(Compiler.Path);
-  for (StringRef Word : Planned)
+  for (StringRef Word : *Planned)
     Summary.addWord(Word);
 
   std::string Prefix = Compiler.BinFolder + "/..";
