@@ -42,10 +42,9 @@ std::optional<KernelName> KernelName::parse(StringRef Name) {
 bool KernelName::isDerived() const { return High & DerivedBit; }
 
 std::string KernelName::str() const {
-  return (KernelPrefix + utohexstr(High, /*LowerCase=*/true) + "_" +
-          utohexstr(Low, /*LowerCase=*/true) + "_" + Parent + "_l" +
-          Twine(Line))
-      .str();
+  return join_items("", KernelPrefix, utohexstr(High, /*LowerCase=*/true), '_',
+                    utohexstr(Low, /*LowerCase=*/true), '_', Parent, "_l",
+                    utostr(Line));
 }
 
 } // namespace ompnames

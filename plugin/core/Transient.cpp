@@ -51,7 +51,7 @@ std::string TransientNames::spellForVariable(StringRef Variable,
 
 std::optional<TransientName> TransientNames::findIn(StringRef Text) const {
   TransientName Name;
-  Name.Begin = Text.find(KernelPrefix);
+  Name.Begin = findText(Text, KernelPrefix);
   if (Name.Begin == StringRef::npos)
     return std::nullopt;
   StringRef Rest = Text.drop_front(Name.Begin + KernelPrefix.size());
@@ -62,7 +62,8 @@ std::optional<TransientName> TransientNames::findIn(StringRef Text) const {
   // The parent may hold "_l1" too, but no suffix of Clang's does. In a source
   // location string the name ends at a semicolon.
   Rest = Rest.split(';').first;
-  for (size_t Length = Rest.size(); Length-- > 0;) {
+  for (size_t Length = Rest.size();
+       (Length = Rest.rfind('_', Length)) != StringRef::npos;) {
     StringRef Tail = Rest.drop_front(Length);
     if (!Tail.consume_front("_l") || Tail.consumeInteger(10, Name.Line))
       continue;
@@ -77,15 +78,16 @@ std::optional<std::string> TransientNames::rewrite(StringRef Text,
                                                    Resolver FinalName,
                                                    uint64_t UnitHash) const {
   std::optional<std::string> Result;
-  auto Replace = [&](size_t Begin, size_t End, const llvm::Twine &With) {
-    Result = (Text.take_front(Begin) + With + Text.drop_front(End)).str();
+  auto Replace = [&](size_t Begin, size_t End, StringRef With) {
+    Result = llvm::join_items("", Text.take_front(Begin), With,
+                              Text.drop_front(End));
     Text = *Result;
   };
   if (auto Name = findIn(Text))
     Replace(Name->Begin, Name->End, FinalName(*Name));
   if (size_t At = Text.find(PointerSuffix); At != StringRef::npos)
     Replace(At, At + PointerSuffix.size(),
-            unitSuffix(UnitHash) + ReferencePointerSuffix);
+            unitSuffix(UnitHash) + ReferencePointerSuffix.str());
   if (auto Alias = splitAlias(Text))
     Replace(Alias->File.size(), Text.size() - Alias->Rest.size(), "");
   return Result;
@@ -98,11 +100,11 @@ std::string aliasOf(StringRef File, StringRef Checksum) {
 }
 
 std::optional<AliasedFile> splitAlias(StringRef Text) {
-  auto [File, AfterMarker] = Text.split(AliasMarker);
-  if (AfterMarker.empty())
+  size_t At = findText(Text, AliasMarker);
+  if (At == StringRef::npos)
     return std::nullopt;
-  auto [Checksum, Rest] = AfterMarker.split(':');
-  return AliasedFile{File, Checksum, Rest};
+  auto [Checksum, Rest] = Text.drop_front(At + AliasMarker.size()).split(':');
+  return AliasedFile{Text.take_front(At), Checksum, Rest};
 }
 
 } // namespace ompnames

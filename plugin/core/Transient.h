@@ -83,6 +83,11 @@ struct AliasedFile {
 };
 std::optional<AliasedFile> splitAlias(llvm::StringRef Text);
 
+/// For short texts, where StringRef::find spends most of its time on a table.
+inline size_t findText(std::string_view Text, std::string_view Wanted) {
+  return Text.find(Wanted);
+}
+
 } // namespace ompnames
 
 #endif

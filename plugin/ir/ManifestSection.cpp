@@ -14,12 +14,19 @@ using namespace llvm;
 static std::string sectionAsAssembly(StringRef Name, StringRef Bytes) {
   std::string Text =
       ("\t.pushsection " + Name + ",\"\",%progbits\n\t.ascii \"").str();
-  for (unsigned char Byte : Bytes) {
-    if (isAlnum(Byte) || Byte == '_' || Byte == '.' || Byte == '/')
+  for (size_t At = 0; At != Bytes.size(); ++At) {
+    unsigned char Byte = Bytes[At];
+    if (isAlnum(Byte) || Byte == '_' || Byte == '.' || Byte == '/') {
       Text += static_cast<char>(Byte);
-    else
-      Text += {'\\', hexdigit(Byte >> 6), hexdigit(Byte >> 3 & 7),
-               hexdigit(Byte & 7)};
+      continue;
+    }
+    // Every later step pays for each letter, so an escape is as short as it can
+    // be.
+    bool IsBeforeDigit = At + 1 != Bytes.size() && isDigit(Bytes[At + 1]);
+    Text += '\\';
+    for (unsigned Shift : {6, 3, 0})
+      if (IsBeforeDigit || !Shift || Byte >> Shift)
+        Text += hexdigit(Byte >> Shift & 7);
   }
   return Text + "\"\n\t.popsection\n";
 }

@@ -2,6 +2,7 @@
 
 #include "naming/Leftovers.h"
 #include "core/Compat.h"
+#include "core/Transient.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Constants.h"
@@ -21,10 +22,15 @@ static void warnOfLeftover(Diagnostics &Report, StringRef Name) {
 
 /// The "<hex>_<hex>" of the first offload name in \p Text, if it has one.
 static StringRef hashFieldsIn(StringRef Text) {
-  StringRef Fields = Text.split(KernelPrefix).second.ltrim('_');
+  size_t At = findText(Text, KernelPrefix);
+  if (At == StringRef::npos)
+    return "";
+  StringRef Fields = Text.drop_front(At + KernelPrefix.size()).ltrim('_');
   StringRef Rest = Fields;
   for (int Field = 0; Field < 2; ++Field) {
-    size_t Digits = Rest.take_while(isHexDigit).size();
+    size_t Digits =
+        find_if_not(Rest, [](char Next) { return isHexDigit(Next); }) -
+        Rest.begin();
     Rest = Rest.drop_front(Digits);
     if (Digits == 0 || !Rest.consume_front("_"))
       return "";

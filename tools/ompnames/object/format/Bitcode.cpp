@@ -180,9 +180,10 @@ std::string assembleSection(StringRef Assembly, StringRef Name) {
       continue;
     for (Line = Line.ltrim().substr(1); Line.size() > 1;) {
       uint8_t Byte = Line[0];
-      bool IsOctal = Byte == '\\' && !Line.substr(1, 3).getAsInteger(8, Byte);
+      StringRef Digits = Line.substr(1, 3).take_while(isDigit);
+      bool IsOctal = Byte == '\\' && !Digits.getAsInteger(8, Byte);
       Bytes += char(Byte);
-      Line = Line.substr(IsOctal ? 4 : 1);
+      Line = Line.substr(IsOctal ? 1 + Digits.size() : 1);
     }
   }
   return Bytes;
