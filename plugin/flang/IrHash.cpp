@@ -109,6 +109,10 @@ void IrHasher::addHiddenOperands(const Instruction &Step) {
     for (auto Number : Numbers)
       Fields.add(Number);
   };
+  if (isa<FPMathOperator>(Step))
+    Fields.add(Step.hasAllowReassoc(), Step.hasNoNaNs(), Step.hasNoInfs(),
+               Step.hasNoSignedZeros(), Step.hasAllowReciprocal(),
+               Step.hasAllowContract(), Step.hasApproxFunc());
   if (const auto *Offset = dyn_cast<GetElementPtrInst>(&Step))
     Fields.add(hashOfType(*Offset->getSourceElementType()));
   else if (const auto *Slot = dyn_cast<AllocaInst>(&Step))

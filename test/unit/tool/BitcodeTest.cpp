@@ -23,7 +23,7 @@ static std::string assembleBitcode(llvm::StringRef Text) {
 constexpr llvm::StringLiteral SampleModule = R"(
   target triple = "amdgcn-amd-amdhsa"
   module asm ".pushsection .other\0A.ascii \22no\22\0A.popsection"
-  module asm ".pushsection .wanted,\22\22\0A.ascii \22a\5C000b\22\0A.popsection"
+  module asm ".pushsection .wanted,\22\22\0A.ascii \22a\5C000b\5C7\5C12c\22\0A.popsection"
   @strong = global i32 0
   @missing = external global i32
   @packed = private constant [5 x i8] c"\10\FF\10\ADx"
@@ -38,7 +38,7 @@ TEST(Bitcode, ReadsSymbolsAssemblyAndOffloadBinaries) {
   EXPECT_FALSE(Guard.failed());
   EXPECT_EQ(Summary.Triple, "amdgcn-amd-amdhsa");
   EXPECT_EQ(assembleSection(Summary.Assembly, ".wanted"),
-            std::string("a\0b", 3));
+            std::string("a\0b\a\nc", 6));
   EXPECT_EQ(Summary.OffloadBinaries,
             std::vector<std::string>{"\x10\xff\x10\xadx"});
 
