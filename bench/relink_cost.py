@@ -100,7 +100,7 @@ def measure(major: int, count: int, pairs: int, edits: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("major", type=int, metavar="MAJOR")
-    parser.add_argument("--units", type=int, nargs="+", default=[40, 400])
+    parser.add_argument("--units", type=int, nargs="+", default=[40])
     parser.add_argument("--pairs", type=int, default=3)
     parser.add_argument("--edits", type=int, default=5, help="for each pair")
     args = parser.parse_args()
