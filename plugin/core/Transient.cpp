@@ -100,11 +100,12 @@ std::string aliasOf(StringRef File, StringRef Checksum) {
 }
 
 std::optional<AliasedFile> splitAlias(StringRef Text) {
-  size_t At = findText(Text, AliasMarker);
-  if (At == StringRef::npos)
+  StringRef File = Text.take_front(findText(Text, AliasMarker));
+  StringRef AfterMarker = Text.substr(File.size() + AliasMarker.size());
+  if (AfterMarker.empty())
     return std::nullopt;
-  auto [Checksum, Rest] = Text.drop_front(At + AliasMarker.size()).split(':');
-  return AliasedFile{Text.take_front(At), Checksum, Rest};
+  auto [Checksum, Rest] = AfterMarker.split(':');
+  return AliasedFile{File, Checksum, Rest};
 }
 
 } // namespace ompnames
