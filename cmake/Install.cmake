@@ -5,6 +5,10 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS ompnames-plugin
   LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames" COMPONENT plugin)
+if(TARGET ompnames-link-plugin)
+  install(TARGETS ompnames-link-plugin
+    LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames" COMPONENT plugin)
+endif()
 if(TARGET ompnames-flang-plugin)
   install(TARGETS ompnames-flang-plugin
     LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames" COMPONENT flang-plugin)
@@ -17,6 +21,12 @@ else()
   install(TARGETS ompnames-tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 endif()
 install(PROGRAMS tools/ompnames/gcc/collect2 DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames/gcc")
+file(RELATIVE_PATH link_to_bin
+  "${CMAKE_INSTALL_FULL_LIBDIR}/ompnames/link" "${CMAKE_INSTALL_FULL_BINDIR}")
+set(stand_in "${PROJECT_BINARY_DIR}/package/clang-linker-wrapper")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/package")
+file(CREATE_LINK "${link_to_bin}/ompnames" "${stand_in}" SYMBOLIC)
+install(FILES "${stand_in}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/ompnames/link")
 
 file(RELATIVE_PATH package_to_bin
   "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/ompnames" "${CMAKE_INSTALL_FULL_BINDIR}")

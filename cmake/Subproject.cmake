@@ -49,7 +49,7 @@ function(offer_to_enclosing_project)
   # Compiled only for a project that device-links or verifies.
   set_target_properties(ompnames-tool PROPERTIES EXCLUDE_FROM_ALL ON)
   add_executable(ompnames::tool ALIAS ompnames-tool)
-  set_property(GLOBAL PROPERTY OMPNAMES_GCC_FOLDER "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/gcc")
+  set_property(GLOBAL PROPERTY OMPNAMES_HELPER_FOLDER "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
   if(NOT project_clang)
     set_target_properties(ompnames-plugin PROPERTIES EXCLUDE_FROM_ALL ON)

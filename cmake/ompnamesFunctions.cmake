@@ -6,6 +6,10 @@ cmake_policy(VERSION 3.20)
 include("${CMAKE_CURRENT_LIST_DIR}/ompnamesCompilers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ompnamesDependencies.cmake")
 
+set(_ompnames_gcc_links
+  "$<OR:$<LINK_LANG_AND_ID:C,GNU>,$<LINK_LANG_AND_ID:CXX,GNU>,$<LINK_LANG_AND_ID:Fortran,GNU>>"
+  CACHE INTERNAL "")
+
 # Defines ompnames::plugin. Clang lists `watched` in each dependency file, which
 # is the only way for a library to make its users' objects depend on a file.
 function(_ompnames_define_plugin clang plugin watched)
@@ -198,13 +202,13 @@ function(_ompnames_find_object_libraries library result)
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-function(_ompnames_enable_object_libraries library)
+function(_ompnames_prepare_object_libraries library prepare)
   get_property(sources TARGET ${library} PROPERTY SOURCES)
   string(REGEX MATCHALL "TARGET_OBJECTS:[^<>]+" named "${sources}")
   list(TRANSFORM named REPLACE "^TARGET_OBJECTS:" "")
   _ompnames_find_object_libraries(${library} parts ${named})
   foreach(part IN LISTS parts)
-    _ompnames_compile_for_dlink(${part})
+    cmake_language(CALL ${prepare} ${part})
   endforeach()
 endfunction()
 
@@ -215,59 +219,74 @@ function(_ompnames_compile_for_dlink target)
   set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
 endfunction()
 
-# Readies `library` for Clang's device link, and gives dlink's `options`.
-function(_ompnames_use_clang library clang options)
-  _ompnames_find_runtime("${clang}")
+# Links `target` with the runtime in the way of `ompnames dlink --print-link-flags`,
+# where `condition` holds.
+function(_ompnames_link_runtime target condition)
+  # One word, which CMake can't reorder. With -L, GCC would take that folder's
+  # libgomp, which is LLVM's.
   get_filename_component(runtime "${OMPNAMES_OMPTARGET}" DIRECTORY)
-  _ompnames_pass_link_flags(${library} flags)
-  set(${options} --clang "${clang}" "--clang-arg=-L${runtime}" ${flags} PARENT_SCOPE)
-
-  _ompnames_for_clang(anchor "-fplugin-arg-ompnames-anchor")
-  target_compile_options(${library} PRIVATE "${anchor}")
-
-  # As `ompnames dlink --print-link-flags`, in one word that CMake can't reorder.
-  # With -L, GCC would take that folder's libgomp, which is LLVM's.
   set(libomp -lomp)
   if(EXISTS "${runtime}/libomp.so")
     set(libomp "${runtime}/libomp.so")
   endif()
-  set(libraries LINK_LIBRARIES)
+  set(word "-Wl,--push-state,--no-as-needed,'${libomp}','${OMPNAMES_OMPTARGET}',--pop-state")
   set(scope PRIVATE)
-  get_target_property(type ${library} TYPE)
+  get_target_property(type ${target} TYPE)
   if(type STREQUAL "STATIC_LIBRARY")
-    set(libraries INTERFACE_LINK_LIBRARIES)
     set(scope INTERFACE)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${word}")
+  else()
+    target_link_options(${target} PRIVATE "$<${condition}:SHELL:\"${libomp}\" \"${OMPNAMES_OMPTARGET}\">")
   endif()
-  set_property(TARGET ${library} APPEND PROPERTY ${libraries}
-    "-Wl,--push-state,--no-as-needed,'${libomp}','${OMPNAMES_OMPTARGET}',--pop-state")
-  target_link_options(${library} ${scope} "LINKER:-rpath,${runtime}")
+  target_link_options(${target} ${scope} "$<${condition}:LINKER:-rpath,${runtime}>")
 
   # This gives GCC's code one runtime.
-  get_property(helper GLOBAL PROPERTY OMPNAMES_GCC_FOLDER)
-  foreach(language IN ITEMS C CXX Fortran)
-    target_link_options(${library} ${scope} "$<$<LINK_LANG_AND_ID:${language},GNU>:-B${helper}>")
-  endforeach()
+  get_property(helpers GLOBAL PROPERTY OMPNAMES_HELPER_FOLDER)
+  target_link_options(${target} ${scope} "$<${_ompnames_gcc_links}:-B${helpers}/gcc>")
 endfunction()
 
-# Has `dlink --link` run the link of `target`. A launcher can hold no generator
-# expression before CMake 3.27, so it is a script.
-function(_ompnames_launch_link target)
-  set(words "$<TARGET_FILE:ompnames::tool>" dlink --link ${ARGN})
-  list(TRANSFORM words REPLACE "'" "'\\\\''")
-  set(script "${CMAKE_CURRENT_BINARY_DIR}/ompnames-${target}-link")
-  file(GENERATE OUTPUT "${script}$<CONFIG>.sh"
-    CONTENT "exec '$<JOIN:$<FILTER:${words},INCLUDE,.>,' '>' -- \"$@\"\n")
-  set(config "${CMAKE_BUILD_TYPE}")
-  if(CMAKE_CONFIGURATION_TYPES AND CMAKE_VERSION VERSION_LESS 3.27)
-    message(FATAL_ERROR "ompnames_add_device_link: with several configurations, "
-      "INCREMENTAL needs CMake 3.27 for ${target}")
-  elseif(CMAKE_CONFIGURATION_TYPES)
-    set(config "$<CONFIG>")
-  endif()
-  get_property(earlier TARGET ${target} PROPERTY RULE_LAUNCH_LINK)
-  set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "${earlier} sh \"${script}${config}.sh\"")
-  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${script}${config}.sh")
+# As `ompnames dlink --link`, by flags alone: see tools/ompnames/dlink/relink/Relink.h.
+function(_ompnames_relink target clang)
+  get_property(helpers GLOBAL PROPERTY OMPNAMES_HELPER_FOLDER)
+  set(settings "--clang=${clang}" ${ARGN})
+  list(TRANSFORM settings PREPEND "-L/ompnames/")
+  target_link_options(${target} PRIVATE "-B${helpers}/link" ${settings})
   add_dependencies(${target} ompnames::tool)
+  if(TARGET ompnames-link-plugin)
+    add_dependencies(${target} ompnames-link-plugin)
+  endif()
+
+  # A link that has no flags for offloading must still get to Clang's wrapper.
+  _ompnames_identify_clang("${clang}" major vendor)
+  if(major LESS 19)
+    message(STATUS "ompnames: the link of ${target} is Clang's own, as INCREMENTAL needs Clang 19")
+  endif()
+  if(major LESS 15)
+    return()
+  endif()
+  set(offloading "$<FILTER:$<TARGET_PROPERTY:COMPILE_OPTIONS>,INCLUDE,^(SHELL:)?(-fopenmp|--offload-)>")
+  target_link_options(${target} PRIVATE
+    "$<$<AND:$<LINK_LANGUAGE:C,CXX>,$<NOT:${_ompnames_gcc_links}>>:--offload-link>"
+    "$<$<LINK_LANG_AND_ID:Fortran,LLVMFlang>:${offloading}>")
+  if("GNU" MATCHES "^(${CMAKE_C_COMPILER_ID}|${CMAKE_CXX_COMPILER_ID}|${CMAKE_Fortran_COMPILER_ID})$")
+    _ompnames_find_runtime("${clang}")
+    _ompnames_link_runtime(${target} "${_ompnames_gcc_links}")
+    target_link_options(${target} PRIVATE
+      "$<${_ompnames_gcc_links}:SHELL:-wrapper \"${helpers}/link/clang-linker-wrapper\">")
+  endif()
+endfunction()
+
+# Gives dlink's options for INCREMENTAL.
+function(_ompnames_cache_options options)
+  set(OMPNAMES_CACHE "${CMAKE_BINARY_DIR}/ompnames-cache" CACHE PATH
+    "Where INCREMENTAL keeps the device's machine code")
+  option(OMPNAMES_VERBOSE "Have INCREMENTAL say how many parts it reused" OFF)
+  get_filename_component(cache "${OMPNAMES_CACHE}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
+  set(words "--cache=${cache}")
+  if(OMPNAMES_VERBOSE)
+    list(APPEND words -v)
+  endif()
+  set(${options} ${words} PARENT_SCOPE)
 endfunction()
 
 # ompnames_add_device_link(<library> [CLOSED] [INCREMENTAL] [TARGETS <triple[:arch]>...]
@@ -278,15 +297,17 @@ function(ompnames_add_device_link library)
     message(FATAL_ERROR "ompnames_add_device_link: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
   get_target_property(type ${library} TYPE)
-  if(NOT type STREQUAL "STATIC_LIBRARY"
-      AND NOT (arg_INCREMENTAL AND type MATCHES "^(EXECUTABLE|(SHARED|MODULE)_LIBRARY)$"))
+  set(prepare _ompnames_compile_for_dlink)
+  if(arg_INCREMENTAL AND type MATCHES "^(EXECUTABLE|(SHARED|MODULE)_LIBRARY)$")
+    set(prepare ompnames_enable)
+  elseif(NOT type STREQUAL "STATIC_LIBRARY")
     message(FATAL_ERROR "ompnames_add_device_link: ${library} is not a static library; "
       "an executable or a shared library needs INCREMENTAL")
   endif()
-  _ompnames_compile_for_dlink(${library})
+  cmake_language(CALL ${prepare} ${library})
   # The project may add to the library later.
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_BINARY_DIR}]]
-    CALL _ompnames_enable_object_libraries [[${library}]])")
+    CALL _ompnames_prepare_object_libraries [[${library}]] ${prepare})")
 
   get_target_property(clang ompnames::plugin OMPNAMES_CLANG)
   get_target_property(gcc ompnames::plugin OMPNAMES_GCC)
@@ -295,32 +316,38 @@ function(ompnames_add_device_link library)
     get_target_property(prefix ompnames::plugin OMPNAMES_FLANG_PREFIX)
     set(clang "${prefix}/bin/clang")
   endif()
+  set(options "")
   if(arg_INCREMENTAL AND NOT clang)
     message(FATAL_ERROR "ompnames_add_device_link: INCREMENTAL doesn't serve GCC's device code")
-  elseif(clang)
-    _ompnames_use_clang(${library} "${clang}" options)
-    list(TRANSFORM arg_CLANG_ARGS PREPEND "--clang-arg=" OUTPUT_VARIABLE passed)
+  elseif(arg_INCREMENTAL)
+    _ompnames_cache_options(options)
+  endif()
+  list(TRANSFORM arg_CLANG_ARGS PREPEND "--clang-arg=")
+  if(NOT type STREQUAL "STATIC_LIBRARY")
+    _ompnames_relink(${library} "${clang}" ${options} ${arg_CLANG_ARGS})
+    return()
+  endif()
+
+  if(clang)
+    _ompnames_find_runtime("${clang}")
+    _ompnames_link_runtime(${library} 1)
+    get_filename_component(runtime "${OMPNAMES_OMPTARGET}" DIRECTORY)
+    _ompnames_pass_link_flags(${library} flags)
+    list(APPEND options --clang "${clang}" "--clang-arg=-L${runtime}" ${flags} ${arg_CLANG_ARGS})
+    _ompnames_for_clang(anchor "-fplugin-arg-ompnames-anchor")
+    target_compile_options(${library} PRIVATE "${anchor}")
   else()
-    set(options --gcc "${gcc}")
-    list(TRANSFORM arg_GCC_ARGS PREPEND "--gcc-arg=" OUTPUT_VARIABLE passed)
+    list(TRANSFORM arg_GCC_ARGS PREPEND "--gcc-arg=")
+    list(APPEND options --gcc "${gcc}" ${arg_GCC_ARGS})
     set_property(TARGET ${library} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -lgomp)
   endif()
   if(arg_CLOSED)
     list(APPEND options --closed)
   endif()
   list(TRANSFORM arg_TARGETS PREPEND "--target=")
-  if(arg_INCREMENTAL)
-    set(OMPNAMES_CACHE "${CMAKE_BINARY_DIR}/ompnames-cache" CACHE PATH
-      "Where INCREMENTAL keeps linked device code")
-    list(APPEND options "--cache=${OMPNAMES_CACHE}")
-  endif()
-  if(NOT type STREQUAL "STATIC_LIBRARY")
-    _ompnames_launch_link(${library} ${options} ${passed} ${arg_TARGETS})
-    return()
-  endif()
   _ompnames_follow_dependencies(${library} archives)
   add_custom_command(TARGET ${library} POST_BUILD
-    COMMAND ompnames::tool dlink ${options} ${passed} ${arg_TARGETS}
+    COMMAND ompnames::tool dlink ${options} ${arg_TARGETS}
       "$<$<BOOL:${archives}>:--dependency=$<JOIN:${archives},;--dependency=>>"
       -o "$<TARGET_FILE:${library}>" "$<TARGET_FILE:${library}>"
     COMMAND_EXPAND_LISTS VERBATIM)

@@ -25,6 +25,8 @@ static constexpr unsigned FormatVersion = 1;
 static constexpr char DetailsFollow = 1;
 /// After the details, where the readers of release 0.2 stop.
 static constexpr char FactsFollow = 2, SourcesFollow = 3;
+/// Only dlink of release 0.3 reads it, and then keeps all units in one image.
+static constexpr StringLiteral UnusedFact = "?";
 
 /// One byte can refer to a long string, so a small body could stand for
 /// gigabytes of text. A body may stand for this many times its own size.
@@ -133,7 +135,7 @@ private:
     Fields += FactsFollow;
     number(Facts.RegionsWithoutTarget);
     number(Facts.HasSharedMemory);
-    text(Facts.FunctionPointer);
+    text(UnusedFact);
     number(Facts.Code.size());
     for (const CodeSymbol &Symbol : Facts.Code) {
       text(Symbol.Name);
@@ -285,7 +287,7 @@ private:
     UnitFacts Facts;
     Facts.RegionsWithoutTarget = number();
     Facts.HasSharedMemory = number(1);
-    Facts.FunctionPointer = text();
+    text();
     Facts.Code.resize(count(SmallestSymbol));
     for (CodeSymbol &Symbol : Facts.Code) {
       Symbol.Name = text();

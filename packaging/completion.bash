@@ -11,9 +11,9 @@ _ompnames_options() {
   verify) echo --expect --json --no-needed --object --require-plugin ;;
   dlink)
     echo --cache --cache-policy --clang --clang-arg --closed --dependency --force --gcc --gcc-arg \
-      --link --print-link-flags --target -j -o -v
+      --jobs --link --print-link-flags --target -j -o -v
     ;;
-  flags) echo --clang --flang ;;
+  flags) echo --cache --cache-policy --clang --flang --jobs --link -j -v ;;
   run) echo -- --others ;;
   doctor) echo --clang --clang-arg --flang --target ;;
   esac

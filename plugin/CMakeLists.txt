@@ -114,6 +114,9 @@ set_source_files_properties(${ir_sources} PROPERTIES UNITY_GROUP ir)
 set_source_files_properties(ir/PassHook.cpp PROPERTIES
   COMPILE_OPTIONS -fvisibility=default)
 
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 19)
+  add_subdirectory(link)
+endif()
 if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
   add_subdirectory(flang)
 endif()

@@ -2,13 +2,13 @@
 
 #include "DeviceNaming.h"
 #include "core/Compat.h"
-#include "core/Hasher.h"
 #include "ir/Entries.h"
 #include "ir/OffloadInfo.h"
 #include "ir/Rename.h"
 #include "layouts/DeviceVariables.h"
 #include "naming/Leftovers.h"
 #include "naming/VirtualTables.h"
+#include "ompnames/Hasher.h"
 #include "pairing/Stubs.h"
 #include "llvm/IR/Module.h"
 

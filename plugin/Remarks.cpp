@@ -1,7 +1,7 @@
 //===- Remarks.cpp - What the option `remarks` prints ---------------------===//
 
 #include "Remarks.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace ompnames {

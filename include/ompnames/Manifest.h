@@ -127,9 +127,6 @@ struct UnitFacts {
   unsigned RegionsWithoutTarget = 0;
   bool HasSharedMemory = false;
   std::vector<CodeSymbol> Code = {};
-  /// A function whose address the device code takes, or that calls through a
-  /// pointer; empty if there is none.
-  std::string FunctionPointer = {};
 };
 
 struct Manifest {

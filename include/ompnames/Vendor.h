@@ -47,10 +47,14 @@ struct ClangKind {
     return (IsFlang ? "Flang " : "Clang ") + std::to_string(Major) +
            (Vendor.empty() ? "" : " from '" + Vendor + "'");
   }
-  std::string pluginName() const {
-    return (IsFlang ? "libompnames-flang-" : "libompnames-") +
-           std::to_string(Major) + (Vendor.empty() ? "" : "-" + Vendor) + ".so";
+  std::string fileName(const char *Start) const {
+    return Start + std::to_string(Major) +
+           (Vendor.empty() ? "" : "-" + Vendor) + ".so";
   }
+  std::string pluginName() const {
+    return fileName(IsFlang ? "libompnames-flang-" : "libompnames-");
+  }
+  std::string linkPluginName() const { return fileName("libompnames-link-"); }
   /// The plugin's path follows it.
   std::string pluginFlag() const {
     return IsFlang ? "-fpass-plugin=" : "-fplugin=";

@@ -16,7 +16,7 @@
 #define OMPNAMES_PLUGIN_AST_IDENTITIES_H
 
 #include "ast/SourceRoute.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "clang/AST/Type.h"
 
 namespace clang {

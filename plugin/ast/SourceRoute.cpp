@@ -1,7 +1,7 @@
 //===- SourceRoute.cpp - How the preprocessor reached a location ----------===//
 
 #include "ast/SourceRoute.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Lexer.h"

@@ -12,8 +12,8 @@
 #ifndef OMPNAMES_PLUGIN_FLANG_IRHASH_H
 #define OMPNAMES_PLUGIN_FLANG_IRHASH_H
 
-#include "core/Hasher.h"
 #include "hashing/GraphHash.h"
+#include "ompnames/Hasher.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Function.h"
 #include <map>

@@ -1,7 +1,7 @@
 //===- GraphHash.cpp - Hash all that a node of a cyclic graph reaches -----===//
 
 #include "hashing/GraphHash.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SmallPtrSet.h"

@@ -10,8 +10,8 @@
 #define OMPNAMES_PLUGIN_HASHING_PIECE_H
 
 #include "ast/SourceRoute.h"
-#include "core/Hasher.h"
 #include "core/NameInputs.h"
+#include "ompnames/Hasher.h"
 #include "clang/AST/Mangle.h"
 #include "clang/AST/PrettyPrinter.h"
 #include "llvm/ADT/MapVector.h"

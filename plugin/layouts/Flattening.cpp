@@ -1,7 +1,7 @@
 //===- Flattening.cpp - A record without its nesting ----------------------===//
 
 #include "layouts/Flattening.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace ompnames {

@@ -1,7 +1,7 @@
 //===- Scheme.cpp - The formula of a name ---------------------------------===//
 
 #include "naming/Scheme.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace ompnames {

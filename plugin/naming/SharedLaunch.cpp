@@ -1,7 +1,7 @@
 //===- SharedLaunch.cpp - One kernel for a variable that libraries share --===//
 
 #include "naming/SharedLaunch.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "ompnames/KernelName.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"

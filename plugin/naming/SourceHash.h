@@ -11,7 +11,7 @@
 
 #include "ast/LexerCallbacks.h"
 #include "ast/SourceRoute.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 
 namespace ompnames {
 

@@ -2,7 +2,7 @@
 
 #include "naming/Unit.h"
 #include "core/Compat.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
 

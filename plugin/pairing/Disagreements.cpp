@@ -1,7 +1,7 @@
 //===- Disagreements.cpp - Report where the host and the device differ ----===//
 
 #include "pairing/Disagreements.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "llvm/Demangle/Demangle.h"
 
 namespace ompnames {

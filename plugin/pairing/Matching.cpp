@@ -1,7 +1,7 @@
 //===- Matching.cpp - Pair the host's sites with the device's -------------===//
 
 #include "pairing/Matching.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include <cassert>
 
 namespace ompnames {

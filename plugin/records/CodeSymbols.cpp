@@ -48,8 +48,6 @@ public:
     return prune();
   }
 
-  const GlobalValue *FunctionPointer = nullptr;
-
 private:
   unsigned indexOf(const GlobalValue &Global) {
     auto [Slot, IsNew] = Indexes.try_emplace(&Global, Globals.size());
@@ -72,39 +70,19 @@ private:
       for (const Value *Initial : Globals[User]->operand_values())
         forEachGlobal(*cast<Constant>(Initial), [&](const GlobalValue &Used) {
           addUse(User, Used, isMutable(Used) ? Access::Escapes : Access::Read);
-          if (isa<Function>(Used))
-            notePointer(Used);
         });
       return;
     }
     for (const BasicBlock &Block : *Code)
       for (const Instruction &Step : Block) {
-        if (const auto *Call = dyn_cast<CallBase>(&Step);
-            Call && Call->isIndirectCall())
-          notePointer(*Code);
         for (const Use &Operand : Step.operands())
           if (isa<GlobalValue, ConstantExpr, ConstantAggregate>(Operand.get()))
             forEachGlobal(
                 *cast<Constant>(Operand.get()), [&](const GlobalValue &Used) {
                   addEffect(User, Used,
                             isMutable(Used) ? Accesses.of(Operand) : Effect());
-                  if (isa<Function>(Used) && keepsAddress(Operand))
-                    notePointer(Used);
                 });
       }
-  }
-
-  void notePointer(const GlobalValue &Involved) {
-    if (!FunctionPointer)
-      FunctionPointer = &Involved;
-  }
-
-  /// The runtime calls what it is given, and keeps nothing for later.
-  static bool keepsAddress(const Use &Operand) {
-    const auto *Call = dyn_cast<CallBase>(Operand.getUser());
-    return !Call ||
-           (!Call->isCallee(&Operand) &&
-            !hasPrefix(Call->getCalledOperand()->getName(), "__kmpc_"));
   }
 
   static void forEachGlobal(const Constant &Whole,
@@ -187,11 +165,8 @@ private:
 
 } // namespace
 
-void describeCode(ArrayRef<CodeRoot> Roots, UnitFacts &Facts) {
-  CodeWalker Walker;
-  Facts.Code = Walker.run(Roots);
-  if (Walker.FunctionPointer)
-    Facts.FunctionPointer = Walker.FunctionPointer->getName().str();
+std::vector<CodeSymbol> describeCode(ArrayRef<CodeRoot> Roots) {
+  return CodeWalker().run(Roots);
 }
 
 } // namespace ompnames

@@ -27,8 +27,7 @@ struct CodeRoot {
   unsigned Flags = 0;
 };
 
-/// Fills in the code and the function pointer of \p Facts.
-void describeCode(llvm::ArrayRef<CodeRoot> Roots, UnitFacts &Facts);
+std::vector<CodeSymbol> describeCode(llvm::ArrayRef<CodeRoot> Roots);
 
 } // namespace ompnames
 

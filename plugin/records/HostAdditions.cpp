@@ -2,9 +2,9 @@
 
 #include "records/HostAdditions.h"
 #include "core/Compat.h"
-#include "core/Hasher.h"
 #include "ir/Entries.h"
 #include "ir/ManifestSection.h"
+#include "ompnames/Hasher.h"
 #include "records/CodeSymbols.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/IRBuilder.h"
@@ -48,9 +48,7 @@ static UnitFacts findFacts(const Module &Code, const HostJob &Host) {
     Add(Name, 0);
   for (StringRef Name : Host.UpdatedVariables)
     Add(Name, CodeSymbol::IsUpdated);
-  UnitFacts Facts{0, Host.HasSharedMemory};
-  describeCode(Roots, Facts);
-  return Facts;
+  return {0, Host.HasSharedMemory, describeCode(Roots)};
 }
 
 void addManifest(Module &Code, const HostJob &Host, std::string UnitId,

@@ -17,7 +17,7 @@
 
 #include "ast/LexerCallbacks.h"
 #include "ast/SourceRoute.h"
-#include "core/Hasher.h"
+#include "ompnames/Hasher.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace ompnames {

@@ -99,6 +99,8 @@ config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.
 other_clangs = [f"clang-{n}" for n in range(14, 24) if n != major and shutil.which(f"clang-{n}")]
 config.substitutions += [
     ("%{other-clangs}", " ".join(other_clangs)),
+    # From Clang 20 the device's linker loads the link's plugin, which for a CPU only lld can.
+    ("%{cpu-lto}", "-foffload-lto" + " -Wl,--device-compiler=-fuse-ld=lld" * (major >= 20)),
     ("%{major}", str(major)),
     ("%run", run),
     # Runs a program, and fails unless it launched a kernel on the device.

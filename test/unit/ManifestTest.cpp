@@ -43,8 +43,8 @@ std::string describe(const std::vector<Manifest> &Units) {
     }
     if (!Unit.Facts)
       continue;
-    OS << Unit.Facts->RegionsWithoutTarget << ' ' << Unit.Facts->HasSharedMemory
-       << Unit.Facts->FunctionPointer;
+    OS << Unit.Facts->RegionsWithoutTarget << ' '
+       << Unit.Facts->HasSharedMemory;
     for (const CodeSymbol &Symbol : Unit.Facts->Code) {
       OS << " symbol " << Symbol.Name << ' ' << Symbol.Flags;
       for (auto [Index, Done] : Symbol.Uses)
@@ -94,7 +94,7 @@ Manifest randomManifest(std::mt19937 &Random) {
   }
   if (!Unit.ClangMajor || Random() % 2)
     return Unit;
-  Unit.Facts = {Number(), Random() % 2 == 0, {}, Text()};
+  Unit.Facts = {Number(), Random() % 2 == 0};
   Unit.Facts->Code.resize(Random() % 200);
   for (CodeSymbol &Symbol : Unit.Facts->Code) {
     Symbol = {Text(), Number()};
@@ -132,9 +132,9 @@ TEST(Manifest, Version1IsPinned) {
 }
 
 TEST(Manifest, FactsArePinned) {
-  std::string Bytes = "OMPN\x01\x19\x03u\0K\0v\0\x03\x00\x00\x01\x13"
-                      "\x02\x00\x01\x01\x02\x01\x08\x01\x01\x02\x02\x05\x00"s;
-  Manifest Unit{3, "u", {}, 19, UnitFacts{0, true, {}, "K"}};
+  std::string Bytes = "OMPN\x01\x1b\x04u\0?\0K\0v\0\x03\x00\x00\x01\x13"
+                      "\x02\x00\x01\x01\x02\x02\x08\x01\x01\x02\x03\x05\x00"s;
+  Manifest Unit{3, "u", {}, 19, UnitFacts{0, true}};
   Unit.Facts->Code = {
       {"K", CodeSymbol::HasSharedParent, {{1, Access::Written}}},
       {"v", CodeSymbol::IsUndefined | CodeSymbol::IsUpdated}};

@@ -93,27 +93,29 @@ add_part(toolchain USES ompnames-object SOURCES
 target_compile_definitions(ompnames-toolchain PRIVATE OMPNAMES_BIN_TO_PLUGINS="${bin_to_plugins}")
 
 add_part(dlink USES ompnames-verify ompnames-toolchain SOURCES
-  Cache.cpp
   ElfEditor.cpp
   Hazards.cpp
   Joining.cpp
   Library.cpp
-  LinkCommand.cpp
   Member.cpp
   clang/ClangLibrary.cpp
   clang/Clashes.cpp
   clang/FixedTable.cpp
-  clang/Groups.cpp
   clang/HostEdits.cpp
   clang/ImageChoice.cpp
   clang/ImageLink.cpp
   clang/Registration.cpp
   clang/RuntimeBinding.cpp
-  clang/ToolHash.cpp
   gcc/GccLibrary.cpp
-  gcc/TableEdits.cpp)
+  gcc/TableEdits.cpp
+  relink/Completion.cpp
+  relink/Relink.cpp)
 
 configure_file(gcc/collect2 "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/gcc/collect2" COPYONLY)
+# Under this name the command stands in for Clang's wrapper: see dlink/relink/Relink.h.
+file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/link")
+file(CREATE_LINK ../../bin/ompnames
+  "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/link/clang-linker-wrapper" SYMBOLIC)
 
 if(ompnames_top_level AND OMPNAMES_TOOL)
   # A copy and not a link, as the tool looks for plugins beside its real file.
@@ -135,6 +137,7 @@ add_executable(ompnames-tool
   cli/Filter.cpp
   cli/Flags.cpp
   cli/InputOutput.cpp
+  cli/LinkerWrapper.cpp
   cli/List.cpp
   cli/ListJson.cpp
   cli/Lookup.cpp

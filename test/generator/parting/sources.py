@@ -43,10 +43,10 @@ class Sources:
         return ", ".join(kind.write.__name__ for kind, _ in self.shared)
 
 
-def choose_kinds(random: Random, major: int) -> list[Kind]:
+def choose_kinds(random: Random, major: int, offered: list[Kind]) -> list[Kind]:
     if major >= UNIFIED.since and random.random() < 0.12:
         return [UNIFIED, *random.sample(BESIDE_UNIFIED, random.randint(0, 1))]
-    kinds = [kind for kind in KINDS if major >= kind.since]
+    kinds = [kind for kind in offered if major >= kind.since]
     return random.sample(kinds, random.choice([1, 1, 2, 2, 3]))
 
 
@@ -56,9 +56,9 @@ def interleave(random: Random, sequences: list[list[Call]]) -> list[Call]:
     return [next(iterator) for iterator in turns]
 
 
-def write_sources(random: Random, major: int) -> Sources:
+def write_sources(random: Random, major: int, offered: list[Kind] = KINDS) -> Sources:
     count = random.choice([3, 3, 3, 4, 4, 5])
-    kinds = choose_kinds(random, major)
+    kinds = choose_kinds(random, major, offered)
     is_cxx = [random.random() < 0.3 for _ in range(count)]
     sharings = []
     for index, kind in enumerate(kinds):

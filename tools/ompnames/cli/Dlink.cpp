@@ -1,8 +1,8 @@
 //===- Dlink.cpp - ompnames dlink: a static library for any linker --------===//
 
+#include "cli/RelinkOptions.h"
 #include "cli/Subcommands.h"
-#include "dlink/LinkCommand.h"
-#include <mutex>
+#include "dlink/Library.h"
 
 using namespace llvm;
 
@@ -34,34 +34,6 @@ static Error useGcc(StringRef Name, Driver Compiler,
     return dlink::linkWithGcc(Compiler, *Library);
   outs() << "-lgomp\n";
   return Error::success();
-}
-
-static Error linkInPlace(const Command &Words, StringRef ClangName,
-                         Driver Settings, dlink::Request Wanted) {
-  dlink::LinkCommand Link;
-  if (!Words.empty())
-    if (Error Failure =
-            dlink::LinkCommand::read(Words, Settings).moveInto(Link))
-      return Failure;
-  if (Link.Objects.empty())
-    return makeError(
-        "--link needs a command with at least one object, after --");
-  auto Run = [&](const dlink::Contents &Inputs,
-                 ArrayRef<object::NewMember> Output) {
-    return Link.run(Inputs, Output);
-  };
-  Wanted.Inputs = Link.Objects;
-  Wanted.LinkProgram = Run;
-  append_range(Wanted.Dependencies, Link.Archives);
-  append_range(Settings.ExtraArgs, Link.DeviceArgs);
-  return useClang(ClangName, Settings, &Wanted);
-}
-
-/// Several links may run at once.
-static void printLines(StringRef Text) {
-  static std::mutex Terminal;
-  std::lock_guard Lock(Terminal);
-  relay(errs(), Text);
 }
 
 int runDlink(Arguments Args) {
@@ -106,26 +78,10 @@ int runDlink(Arguments Args) {
       "print-link-flags",
       cl::desc("Print what a link needs after the archive, and exit"),
       cl::cat(Category));
-  cl::opt<std::string> CacheFolder(
-      "cache", cl::value_desc("FOLDER"), cl::cat(Category),
-      cl::desc("Part the device code into several images, keep them here, and "
-               "link again only those that changed"));
-  cl::opt<std::string> CachePolicy(
-      "cache-policy", cl::value_desc("POLICY"), cl::cat(Category),
-      cl::desc("When to prune the cache, as for ThinLTO: "
-               "cache_size_bytes=1g:prune_after=72h"));
-  cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("N"),
-                         cl::cat(Category),
-                         cl::desc("With --cache, link N images at once "
-                                  "(default: one on each processor)"));
+  RelinkOptions Relink(Category);
   cl::opt<bool> IsLink(
       "link", cl::cat(Category),
-      cl::desc("Make no archive: run the link command that "
-               "follows --, with its device code linked by dlink"));
-  cl::opt<bool> Verbose(
-      "v",
-      cl::desc("Print the commands run, and what ties members to one image"),
-      cl::cat(Category));
+      cl::desc("Make no archive: run the link command that follows --"));
   if (!parseArguments(
           Args, Category,
           "Device-links objects and archives into a static library that any "
@@ -144,34 +100,38 @@ int runDlink(Arguments Args) {
                : !GccArgs.empty())
     return reportError(
         makeError("give --gcc and --gcc-arg, or --clang and --clang-arg"));
-  if (IsForGcc && (IsLink || !CacheFolder.empty()))
+  if (IsForGcc && (IsLink || !Relink.Cache.empty()))
     return reportError(makeError("--cache and --link don't serve --gcc"));
   if (IsLink && (PrintLinkFlags || !Output.empty()))
     return reportError(makeError("--link takes its output from the command"));
   if (!PrintLinkFlags && !IsLink && (Output.empty() || Inputs.empty()))
     return reportError(
         makeError("dlink needs -o ARCHIVE and at least one input"));
+  dlink::RelinkSettings Kept = Relink.settings();
+  if (IsLink) {
+    Kept.Clang = ClangName;
+    Kept.ClangArgs = ClangArgs;
+    Command Words = Inputs;
+    append_range(Words, Dependencies);
+    Error Failure = dlink::runLinkCommand(Words, Kept, reportNote);
+    return Failure ? reportError(std::move(Failure)) : Success;
+  }
+
   dlink::Request Wanted{Inputs, Dependencies, Output,       {},
                         Closed, Force,        reportWarning};
   for (const std::string &Text : Targets)
     Wanted.Targets.insert(object::Target::parse(Text));
-  Wanted.Kept.Folder = CacheFolder;
-  Wanted.Jobs = Jobs;
-  if (Error Failure =
-          parseCachePruningPolicy(CachePolicy).moveInto(Wanted.Kept.Policy))
-    return reportError(errorIn("--cache-policy", std::move(Failure)));
+  if (!Kept.Cache.empty())
+    if (Error Failure = dlink::relinkFlags(Kept).moveInto(Wanted.CacheFlags))
+      return reportError(std::move(Failure));
 
   Driver Settings{"", IsForGcc ? GccArgs : ClangArgs};
-  Settings.OnMessages = printLines;
-  auto Explain = [](const Twine &Line) { printLines(printable(Line.str())); };
-  if (Verbose) {
-    Settings.OnCommand = Explain;
-    Wanted.Explain = Explain;
-  }
+  Settings.OnMessages = [](StringRef Text) { relay(errs(), Text); };
+  if (Kept.IsVerbose)
+    Settings.OnCommand = [](StringRef Line) { relay(errs(), printable(Line)); };
   const dlink::Request *Library = PrintLinkFlags ? nullptr : &Wanted;
-  if (Error Failure = IsLink ? linkInPlace(Inputs, ClangName, Settings, Wanted)
-                      : IsForGcc ? useGcc(GccName, Settings, Library)
-                                 : useClang(ClangName, Settings, Library))
+  if (Error Failure = IsForGcc ? useGcc(GccName, Settings, Library)
+                               : useClang(ClangName, Settings, Library))
     return reportError(std::move(Failure));
   return Success;
 }

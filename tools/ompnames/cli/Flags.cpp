@@ -1,5 +1,6 @@
 //===- Flags.cpp - ompnames flags: what to add to a compile ---------------===//
 
+#include "cli/RelinkOptions.h"
 #include "cli/Subcommands.h"
 #include "ompnames/Compat.h"
 #include "toolchain/CompileCommand.h"
@@ -40,14 +41,32 @@ int runFlags(Arguments Args) {
       cl::value_desc("WORD..."), cl::init("clang"), cl::cat(Category));
   cl::opt<std::string> Flang("flang", cl::desc("The same, for Fortran"),
                              cl::value_desc("WORD..."), cl::cat(Category));
+  cl::opt<bool> IsLink("link", cl::cat(Category),
+                       cl::desc("Print the flags for a link with --cache, "
+                                "which serve every Clang and Flang"));
+  RelinkOptions Relink(Category);
+  // They need no compiler, so one that is named has no words of its own.
+  if (is_contained(Args, StringRef("--link")) && !IsAfterDashes)
+    Rest = Args.end();
   if (!parseArguments(
           Arguments(Args.begin(), Rest), Category,
           "Prints the flags that load the plugin, quoted for a shell.\n",
           "  ompnames flags --clang ccache clang-19 -m64\n"
           "  ompnames flags --flang flang-22\n"
+          "  ompnames flags --link --cache build/kept\n"
           "  OMPNAMES := $(or $(shell ompnames flags --clang $(CC)),$(error no "
           "plugin))\n"))
     return BadInput;
+
+  if (IsLink == Relink.Cache.empty())
+    return reportError(makeError("give --link and --cache FOLDER together"));
+  if (IsLink) {
+    Expected<Command> Flags = dlink::relinkFlags(Relink.settings());
+    if (!Flags)
+      return reportError(Flags.takeError());
+    outs() << joinForShell(*Flags) << '\n';
+    return Success;
+  }
 
   bool IsFlang = Flang.getNumOccurrences();
   Command Words =

@@ -2,8 +2,10 @@
 
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
+#include "dlink/relink/Relink.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 #include <csignal>
 #include <cstdlib>
 #include <vector>
@@ -51,6 +53,8 @@ void giveUp(void *, const char *Reason, bool) {
 }
 
 int dispatch(int Argc, char **Argv) {
+  if (sys::path::filename(Argv[0]) == dlink::WrapperName)
+    return runLinkerWrapper(std::vector<const char *>(Argv, Argv + Argc));
   if (Argc < 2) {
     printUsage(errs());
     return BadInput;

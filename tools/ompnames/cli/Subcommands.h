@@ -17,6 +17,8 @@ int runVerify(Arguments Args);
 
 // Subcommands that make libraries.
 int runDlink(Arguments Args);
+/// Not a subcommand: see dlink/relink/Relink.h.
+int runLinkerWrapper(Arguments Args);
 
 // Subcommands that set up a build.
 int runFlags(Arguments Args);

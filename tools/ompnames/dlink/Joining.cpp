@@ -31,10 +31,9 @@ struct Candidate {
 class Joiner {
 public:
   Joiner(MemberReader &Reader, std::vector<Member> Inputs,
-         std::vector<Member> Dependencies, WarningHandler Warn,
-         bool IsForProgram)
-      : Reader(Reader), Warn(Warn), IsForProgram(IsForProgram),
-        Members(std::move(Inputs)), InputCount(Members.size()) {
+         std::vector<Member> Dependencies, WarningHandler Warn)
+      : Reader(Reader), Warn(Warn), Members(std::move(Inputs)),
+        InputCount(Members.size()) {
     std::move(Dependencies.begin(), Dependencies.end(),
               std::back_inserter(Members));
   }
@@ -209,29 +208,10 @@ private:
         if (isDefinition(Part))
           Providers.try_emplace(Shared.Name, Offered[Index].second);
     }
-    size_t Next = 0;
-    auto TakeProviders = [&] {
-      for (; Next != Taken.size(); ++Next)
-        for (StringRef Name : make_first_range(Taken[Next]->Share.Roles))
-          if (!Defined.count(Name))
-            take(Providers.lookup(Name));
-    };
-    TakeProviders();
-    for (Candidate &Loose : drop_begin(Candidates, LibraryCount))
-      if (IsForProgram && mayBeInProgram(Loose.Opened[0].second[0])) {
-        take(&Loose);
-        TakeProviders();
-      }
-  }
-
-  /// Whether it has entries, and no second definition that keeps it out.
-  bool mayBeInProgram(const Member &Object) const {
-    return !Object.EntrySections.empty() &&
-           none_of(Object.Share.Roles, [&](const auto &Named) {
-             return (Named.second == Role::Defines ||
-                     Named.second == Role::Owns) &&
-                    Defined.count(Named.first);
-           });
+    for (size_t Next = 0; Next != Taken.size(); ++Next)
+      for (StringRef Name : make_first_range(Taken[Next]->Share.Roles))
+        if (!Defined.count(Name))
+          take(Providers.lookup(Name));
   }
 
   /// The same for a unit in whichever library it was, as the edits differ.
@@ -255,8 +235,6 @@ private:
         Result.Guards.insert(Library.Guards.begin(), Library.Guards.end());
       for (auto &[Index, Opened] : Library.Opened) {
         Replacements[Index] = &Opened;
-        for (Member &Object : Opened)
-          Object.IsJoined = !Library.Guards.empty();
         for (const DeviceImage &Image : Members[Index].File.Images)
           if (Image.IsLinked && Image.Format == ImageFormat::Bitcode)
             Result.JitTargets.insert(Image.Device);
@@ -268,14 +246,9 @@ private:
         Units.insert(identityOf(Members[Index]));
     for (size_t Index = 0; Index != Members.size(); ++Index) {
       if (auto Found = Replacements.find(Index); Found != Replacements.end()) {
-        std::vector<size_t> StandIns;
         for (Member &Object : *Found->second)
-          if (Units.insert(identityOf(Object)).second) {
-            StandIns.push_back(Result.Members.size());
+          if (Units.insert(identityOf(Object)).second)
             Result.Members.push_back(std::move(Object));
-          }
-        if (Index >= InputCount)
-          Result.Taken.emplace(hashBytes(Members[Index].File.Bytes), StandIns);
       } else if (Index < InputCount) {
         Result.Members.push_back(std::move(Members[Index]));
       }
@@ -285,7 +258,6 @@ private:
 
   MemberReader &Reader;
   WarningHandler Warn;
-  bool IsForProgram;
   /// The inputs, and then the dependencies.
   std::vector<Member> Members;
   size_t InputCount;
@@ -302,11 +274,8 @@ private:
 } // namespace
 
 Contents join(MemberReader &Reader, std::vector<Member> Inputs,
-              std::vector<Member> Dependencies, WarningHandler Warn,
-              bool IsForProgram) {
-  return Joiner(Reader, std::move(Inputs), std::move(Dependencies), Warn,
-                IsForProgram)
-      .run();
+              std::vector<Member> Dependencies, WarningHandler Warn) {
+  return Joiner(Reader, std::move(Inputs), std::move(Dependencies), Warn).run();
 }
 
 } // namespace ompnames::dlink

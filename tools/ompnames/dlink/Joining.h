@@ -15,10 +15,8 @@ namespace ompnames::dlink {
 
 /// The members of the library to make: \p Inputs, with the libraries that must
 /// be joined replaced by their objects, and what they need of \p Dependencies.
-/// A program may also need their kernels.
 Contents join(MemberReader &Reader, std::vector<Member> Inputs,
-              std::vector<Member> Dependencies, WarningHandler Warn,
-              bool IsForProgram = false);
+              std::vector<Member> Dependencies, WarningHandler Warn);
 
 } // namespace ompnames::dlink
 

@@ -103,26 +103,23 @@ Error makeLibrary(const Request &Wanted, const ClangAbi *Abi,
   if (sys::fs::exists(Wanted.Output) &&
       !sys::fs::is_regular_file(Wanted.Output))
     return makeError(Wanted.Output + ": is not a regular file");
-  bool IsForProgram(Wanted.LinkProgram);
   MemberReader Reader(Abi, Wanted.IsForced);
   std::vector<Member> Members, Dependencies;
   for (const std::string &Path : Wanted.Inputs)
     if (Error Failure = Reader.addFile(Path, Members))
       return Failure;
   for (const std::string &Path : Wanted.Dependencies)
-    if (Error Failure = Reader.addDependency(Path, Dependencies, IsForProgram))
+    if (Error Failure = Reader.addDependency(Path, Dependencies))
       return Failure;
 
-  Contents Inputs = join(Reader, std::move(Members), std::move(Dependencies),
-                         Wanted.Warn, IsForProgram);
+  Contents Inputs =
+      join(Reader, std::move(Members), std::move(Dependencies), Wanted.Warn);
   NewMembers Output = Link(Inputs);
   if (!Output)
     return Output.takeError();
   if (Error Failure =
           checkHazards(Inputs.Members, Wanted.IsForced, Wanted.Warn))
     return Failure;
-  if (IsForProgram)
-    return Wanted.LinkProgram(Inputs, *Output);
   return replaceFile(Wanted.Output, [&](raw_ostream &OS) {
     return writeArchive(OS, *Output);
   });

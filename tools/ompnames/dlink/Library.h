@@ -9,7 +9,6 @@
 #ifndef OMPNAMES_TOOL_DLINK_LIBRARY_H
 #define OMPNAMES_TOOL_DLINK_LIBRARY_H
 
-#include "dlink/Cache.h"
 #include "dlink/Member.h"
 #include "object/ArchiveWriter.h"
 #include "toolchain/Clang.h"
@@ -24,9 +23,6 @@ struct Contents {
   llvm::StringMap<std::string> Closed;
   /// Those for which a joined library had bitcode as its image.
   TargetSet JitTargets;
-  /// By the hash of a dependency's member that was taken, the indexes of the
-  /// members that stand for it.
-  std::map<uint64_t, std::vector<size_t>> Taken;
 };
 
 struct Request {
@@ -41,16 +37,8 @@ struct Request {
   /// Only warn where a refusal rests on a guess.
   bool IsForced;
   WarningHandler Warn;
-  /// With a folder, members that share no state get separate images.
-  Cache Kept = {};
-  /// How many of those to link at once; 0 for one on each processor.
-  unsigned Jobs = 0;
-  /// Told how the members were parted, if set.
-  WarningHandler Explain = nullptr;
-  /// For the link of a program, which also needs its dependencies' kernels. It
-  /// gets the new members, and no archive is written.
-  llvm::function_ref<llvm::Error(const Contents &, llvm::ArrayRef<NewMember>)>
-      LinkProgram = nullptr;
+  /// For Clang's link of each image: see relink/Relink.h.
+  Command CacheFlags = {};
 };
 
 llvm::Error linkWithClang(const Clang &Compiler, const Request &Wanted);

@@ -138,17 +138,12 @@ Error MemberReader::addFile(StringRef Path, std::vector<Member> &Into) {
   return Parts ? addParts(*Parts, Into) : Parts.takeError();
 }
 
-Error MemberReader::addDependency(StringRef Path, std::vector<Member> &Into,
-                                  bool NeedsKernels) {
+Error MemberReader::addDependency(StringRef Path, std::vector<Member> &Into) {
   auto Parts = readParts(Path, Memory);
   if (!Parts)
     return Parts.takeError();
-  for (const Part &Each : *Parts) {
-    Error Failure = addParts(Each, Into);
-    if (Failure && NeedsKernels && mentionsOffloading(Each.Bytes))
-      return Failure;
-    consumeError(std::move(Failure));
-  }
+  for (const Part &Object : *Parts)
+    consumeError(addParts(Object, Into));
   return Error::success();
 }
 

@@ -23,8 +23,6 @@ struct Member {
   DeviceShare Share = {};
   /// The targets of the images that took in its device code.
   TargetSet LinkedInto = {};
-  /// It came out of a library from an earlier dlink.
-  bool IsJoined = false;
 
   auto code() const {
     return llvm::make_filter_range(
@@ -50,9 +48,7 @@ public:
   llvm::Error addFile(llvm::StringRef Path, std::vector<Member> &Into);
   llvm::Error addParts(llvm::ArrayRef<Part> Parts, std::vector<Member> &Into);
   /// Skips the members that can't be read, as the link may never need them.
-  /// With \p NeedsKernels, one that offloads is an error.
-  llvm::Error addDependency(llvm::StringRef Path, std::vector<Member> &Into,
-                            bool NeedsKernels);
+  llvm::Error addDependency(llvm::StringRef Path, std::vector<Member> &Into);
 
   llvm::Expected<Member> read(const Part &From);
   llvm::StringRef keep(llvm::StringRef Bytes);

@@ -41,15 +41,18 @@ Expected<std::string> Driver::ask(StringRef Option) const {
   return StringRef(Result->Output).rtrim('\n').str();
 }
 
-Expected<Command> Driver::plan(Command Args) const {
+Expected<Command> Driver::planLastStep(Command Args) const {
   Args.emplace_back("-###");
   Expected<Outcome> Steps = execute(commandFor(*this, Args));
   if (!Steps)
     return Steps.takeError();
+  StringRef Last = StringRef(Steps->Errors).rtrim().rsplit('\n').second;
+  if (!Steps->Failure.empty())
+    return makeError(Path + " failed to plan a link: " + Last);
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Steps->Errors, Saver, Words);
+  cl::TokenizeGNUCommandLine(Last, Saver, Words);
   return Command(Words.begin(), Words.end());
 }
 

@@ -22,8 +22,8 @@ struct Driver {
   /// What it prints for \p Option, without the last line's end.
   llvm::Expected<std::string> ask(llvm::StringRef Option) const;
 
-  /// The words of the commands that it would run.
-  llvm::Expected<Command> plan(Command Args) const;
+  /// The last command that it would run.
+  llvm::Expected<Command> planLastStep(Command Args) const;
 };
 
 } // namespace ompnames

@@ -11,13 +11,12 @@ static constexpr std::array<int, 3> Signals = {SIGINT, SIGTERM, SIGHUP};
 static std::array<struct sigaction, Signals.size()> EarlierActions;
 static std::atomic<unsigned> Deferrals;
 static std::atomic<int> PendingSignal;
-static std::array<std::atomic<pid_t>, DeferredInterrupts::MaxChildren> Children;
+static std::atomic<pid_t> Running;
 
 static void defer(int Signal) {
   PendingSignal = Signal;
-  for (pid_t Child : Children)
-    if (Child)
-      kill(Child, Signal);
+  if (pid_t Child = Running)
+    kill(Child, Signal);
 }
 
 DeferredInterrupts::DeferredInterrupts() {
@@ -41,10 +40,8 @@ DeferredInterrupts::~DeferredInterrupts() {
 
 bool DeferredInterrupts::isPending() { return PendingSignal; }
 
-void DeferredInterrupts::forwardTo(pid_t Child, pid_t Ended) {
-  for (std::atomic<pid_t> &Slot : Children)
-    if (pid_t Held = Ended; Slot.compare_exchange_strong(Held, Child))
-      break;
+void DeferredInterrupts::forwardTo(pid_t Child) {
+  Running = Child;
   if (Child && PendingSignal)
     kill(Child, PendingSignal);
 }

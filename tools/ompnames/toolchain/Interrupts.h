@@ -16,12 +16,8 @@ public:
   ~DeferredInterrupts();
 
   static bool isPending();
-  /// From now on a signal goes on to \p Child, and no longer to \p Ended. One
-  /// of them is 0.
-  static void forwardTo(pid_t Child, pid_t Ended);
-
-  /// Threads may have one each, while the main thread holds its own.
-  static constexpr unsigned MaxChildren = 64;
+  /// From now on a signal goes on to \p Child, unless that is 0.
+  static void forwardTo(pid_t Child);
 };
 
 } // namespace ompnames

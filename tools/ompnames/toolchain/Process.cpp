@@ -24,17 +24,25 @@ Expected<std::string> findProgram(StringRef Name) {
   return makeError("can't find the program '" + Name + "'");
 }
 
-/// Returns how it failed, if it did.
-static std::string waitFor(pid_t Child) {
-  int Status = 0;
-  DeferredInterrupts::forwardTo(Child, 0);
-  pid_t Ended = sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0);
-  DeferredInterrupts::forwardTo(0, Child);
-  if (Ended != Child)
-    return sys::StrError();
-  if (WIFSIGNALED(Status))
-    return strsignal(WTERMSIG(Status));
-  return Status ? "exit status " + std::to_string(WEXITSTATUS(Status)) : "";
+/// Gives the status as waitpid does.
+static int waitFor(pid_t Child) {
+  int Status = W_EXITCODE(1, 0);
+  DeferredInterrupts::forwardTo(Child);
+  sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0);
+  DeferredInterrupts::forwardTo(0);
+  return Status;
+}
+
+int executeAttached(const Command &Words) {
+  constexpr int NotStarted = 127, BySignal = 128;
+  DeferredInterrupts Interrupts;
+  std::vector<StringRef> Args(Words.begin(), Words.end());
+  sys::ProcessInfo Child = sys::ExecuteNoWait(Words.front(), Args, {});
+  if (Child.Pid == sys::ProcessInfo::InvalidPid)
+    return NotStarted;
+  int Status = waitFor(Child.Pid);
+  return WIFSIGNALED(Status) ? BySignal + WTERMSIG(Status)
+                             : WEXITSTATUS(Status);
 }
 
 Expected<Outcome> execute(const Command &Words) {
@@ -61,7 +69,10 @@ Expected<Outcome> execute(const Command &Words) {
       {StringRef(""), StringRef(OutputPath), StringRef(ErrorsPath)},
       /*MemoryLimit=*/0, &Result.Failure);
   if (Child.Pid != sys::ProcessInfo::InvalidPid)
-    Result.Failure = waitFor(Child.Pid);
+    if (int Status = waitFor(Child.Pid))
+      Result.Failure = WIFSIGNALED(Status)
+                           ? strsignal(WTERMSIG(Status))
+                           : "exit status " + itostr(WEXITSTATUS(Status));
   if (DeferredInterrupts::isPending())
     return makeError("interrupted");
   if (Error Failure = Logs->read("output").moveInto(Result.Output))

@@ -26,6 +26,9 @@ llvm::Expected<std::string> findProgram(llvm::StringRef Name);
 /// Waits for the program. One that fails, or can't be started, is an Outcome.
 llvm::Expected<Outcome> execute(const Command &Words);
 
+/// The same, with this process's input and output. Gives an exit status.
+int executeAttached(const Command &Words);
+
 /// \p Words as a shell reads them, quoted only where they must be.
 std::string joinForShell(llvm::ArrayRef<std::string> Words);
 

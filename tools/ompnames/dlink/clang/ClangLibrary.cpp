@@ -4,21 +4,13 @@
 // more member has the images and registers them, and each offloading member
 // refers to that one.
 //
-// With a cache, each group of members becomes such a library, and the archive
-// holds them all. So whatever reads or joins libraries needs no more.
-//
 //===----------------------------------------------------------------------===//
 
 #include "dlink/clang/Clashes.h"
-#include "dlink/clang/Groups.h"
 #include "dlink/clang/HostEdits.h"
 #include "dlink/clang/ImageChoice.h"
 #include "dlink/clang/Registration.h"
 #include "dlink/clang/RuntimeBinding.h"
-#include "dlink/clang/ToolHash.h"
-#include "llvm/Support/Parallel.h"
-#include <atomic>
-#include <numeric>
 
 using namespace llvm;
 
@@ -84,119 +76,6 @@ static Error checkHost(StringRef RegistrationObject, ArrayRef<Member> Members,
                    "; name its host with --clang-arg=--target=TRIPLE");
 }
 
-/// Starts no task after one has failed, and gives that failure.
-static Error runTasks(size_t Count, const Request &Wanted,
-                      function_ref<Error(size_t)> Task) {
-  if (Wanted.Kept.Folder.empty() || Count == 1) {
-    for (size_t Index = 0; Index != Count; ++Index)
-      if (Error Failure = Task(Index))
-        return Failure;
-    return Error::success();
-  }
-  DeferredInterrupts Interrupts;
-  parallel::strategy = hardware_concurrency(
-      std::min(hardware_concurrency(Wanted.Jobs).compute_thread_count(),
-               DeferredInterrupts::MaxChildren));
-  std::vector<size_t> Indexes(Count);
-  std::iota(Indexes.begin(), Indexes.end(), 0);
-  std::atomic<bool> HasFailed = false;
-  return parallelForEachError(Indexes, [&](size_t Index) {
-    Error Failure = HasFailed ? Error::success() : Task(Index);
-    if (Failure && HasFailed.exchange(true))
-      consumeError(std::exchange(Failure, Error::success()));
-    return Failure;
-  });
-}
-
-static Expected<std::vector<ImagePlan>> planImages(const Clang &Compiler,
-                                                   const Request &Wanted,
-                                                   const Contents &Inputs,
-                                                   const TargetSet &Images) {
-  std::vector<ImagePlan> Plans;
-  for (const Target &Device :
-       inClangsOrder(Images, Inputs.Members, Compiler.Abi)) {
-    if (Error Failure = planImage(Compiler, Device, Inputs, Wanted.Warn)
-                            .moveInto(Plans.emplace_back()))
-      return Failure;
-    if (!Wanted.Kept.Folder.empty())
-      if (Error Failure =
-              hashTools(Compiler, Plans.back()).moveInto(Plans.back().ToolHash))
-        return Failure;
-  }
-  return Plans;
-}
-
-/// Gives the registration member of each part.
-static Expected<std::vector<std::string>>
-linkParts(const Clang &Compiler, const Request &Wanted,
-          ArrayRef<ImagePlan> Plans, ArrayRef<Contents> Parts,
-          MutableArrayRef<Registration> Libraries) {
-  for (Registration &Library : Libraries)
-    Library.Images.resize(Plans.size());
-  if (Error Failure =
-          runTasks(Parts.size() * Plans.size(), Wanted, [&](size_t Task) {
-            size_t Part = Task / Plans.size(), Device = Task % Plans.size();
-            Image &Linked = Libraries[Part].Images[Device];
-            if (Error Unlinked =
-                    linkImage(Compiler, Plans[Device], Parts[Part], Wanted.Kept)
-                        .moveInto(Linked))
-              return Unlinked;
-            return checkPositions(Libraries[Part].Rows, Linked, Compiler.Abi);
-          }))
-    return Failure;
-  std::vector<std::string> Objects(Parts.size());
-  if (Error Failure = runTasks(Parts.size(), Wanted, [&](size_t Part) {
-        return compileRegistration(Compiler, Libraries[Part],
-                                   Plans.front().ToolHash, Wanted.Kept)
-            .moveInto(Objects[Part]);
-      }))
-    return Failure;
-  Wanted.Kept.prune();
-  return Objects;
-}
-
-static NewMembers makeLibraries(const Clang &Compiler, const Request &Wanted,
-                                ArrayRef<ImagePlan> Plans,
-                                ArrayRef<Group> Groups, Contents &Inputs) {
-  std::vector<Contents> Parts(Groups.size());
-  std::vector<Registration> Libraries;
-  Libraries.reserve(Groups.size());
-  for (auto [Tied, Part] : zip(Groups, Parts)) {
-    for (size_t Index : Tied.Members)
-      Part.Members.push_back(std::move(Inputs.Members[Index]));
-    Part.Closed = Inputs.Closed;
-    if (Tied.HasJoined)
-      Part.Guards = Inputs.Guards;
-    Libraries.push_back(describeLibrary(Compiler, Wanted, Part));
-  }
-  for (auto [Tied, Library] : zip(Groups, Libraries))
-    for (const Registration &Other : Libraries)
-      if (Tied.NeedsHeap && &Other != &Library)
-        Library.Earlier.push_back(Other.Names.registrar());
-
-  auto Objects = linkParts(Compiler, Wanted, Plans, Parts, Libraries);
-  if (!Objects)
-    return Objects.takeError();
-  if (Error Failure =
-          checkHost(Objects->front(), Parts.front().Members, Compiler))
-    return Failure;
-  std::vector<NewMember> Output(Inputs.Members.size());
-  for (auto [Tied, Part, Library, Object] :
-       zip(Groups, Parts, Libraries, *Objects)) {
-    NewMembers Edited =
-        editMembers(Part.Members, Library.Rows, Library.Names, Wanted.IsClosed);
-    if (!Edited)
-      return Edited;
-    for (auto [Index, Before, After] :
-         zip(Tied.Members, Part.Members, *Edited)) {
-      Inputs.Members[Index] = std::move(Before);
-      Output[Index] = std::move(After);
-    }
-    Output.push_back({Library.Names.registrationMember(), std::move(Object)});
-  }
-  return Output;
-}
-
 static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
                               Contents &Inputs) {
   std::vector<Member> &Members = Inputs.Members;
@@ -208,16 +87,25 @@ static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
     return editMembers(Members, {}, {}, Wanted.IsClosed);
   if (Error Failure = checkKernelNames(Members, Wanted.IsForced, Wanted.Warn))
     return Failure;
-  auto Plans = planImages(Compiler, Wanted, Inputs, *Images);
-  if (!Plans)
-    return Plans.takeError();
 
-  std::vector<Group> Groups = {
-      {std::vector<size_t>(Members.size()), /*HasJoined=*/true}};
-  std::iota(Groups.front().Members.begin(), Groups.front().Members.end(), 0);
-  if (!Wanted.Kept.Folder.empty())
-    Groups = makeGroups(Inputs, *Images, Compiler, Wanted.Explain);
-  return makeLibraries(Compiler, Wanted, *Plans, Groups, Inputs);
+  Registration Library = describeLibrary(Compiler, Wanted, Inputs);
+  for (const Target &Device : inClangsOrder(*Images, Members, Compiler.Abi)) {
+    Image &Linked = Library.Images.emplace_back();
+    if (Error Failure =
+            linkImage(Compiler, Device, Inputs, Wanted).moveInto(Linked))
+      return Failure;
+    if (Error Failure = checkPositions(Library.Rows, Linked, Compiler.Abi))
+      return Failure;
+  }
+  Expected<std::string> Object = compileRegistration(Compiler, Library);
+  if (Error Failure =
+          Object ? checkHost(*Object, Members, Compiler) : Object.takeError())
+    return Failure;
+  NewMembers Output =
+      editMembers(Members, Library.Rows, Library.Names, Wanted.IsClosed);
+  if (Output)
+    Output->push_back({Library.Names.registrationMember(), std::move(*Object)});
+  return Output;
 }
 
 Error linkWithClang(const Clang &Compiler, const Request &Wanted) {

@@ -11,9 +11,9 @@ using namespace llvm;
 
 namespace ompnames::dlink {
 
-static bool isAnchor(const Symbol &Each) {
-  StringRef Digits = Each.Name;
-  return !Each.isDefined() && Digits.consume_front(AnchorPrefix) &&
+bool isAnchor(const Symbol &Needed) {
+  StringRef Digits = Needed.Name;
+  return !Needed.isDefined() && Digits.consume_front(AnchorPrefix) &&
          Digits.size() == 16 && all_of(Digits, isHexDigit);
 }
 

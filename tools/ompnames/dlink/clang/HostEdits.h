@@ -8,6 +8,9 @@
 
 namespace ompnames::dlink {
 
+/// Whether it is a reference to an anchor.
+bool isAnchor(const Symbol &Needed);
+
 /// The anchors that the members call, for those that went into an image.
 std::set<std::string> collectAnchors(llvm::ArrayRef<Member> Members);
 

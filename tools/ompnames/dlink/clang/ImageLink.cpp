@@ -5,7 +5,6 @@
 #include "ompnames/ClangNames.h"
 #include "ompnames/Devices.h"
 #include "ompnames/FlangNames.h"
-#include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -81,20 +80,25 @@ static bool callsFortranRuntime(ArrayRef<Member> Members) {
   });
 }
 
-static std::vector<std::string> linkFlags(const Clang &Compiler,
-                                          const Target &Device,
-                                          ArrayRef<Member> Members) {
-  std::vector<std::string> Flags = {"-Wno-unused-command-line-argument",
-                                    "-shared", "-fopenmp",
-                                    "-fopenmp-targets=" + Device.Triple};
-  // An image for a CPU may need the C++ and maths libraries.
-  if (!Device.isGpu())
-    Flags.push_back("--driver-mode=g++");
-  if (Compiler.Abi.DeviceLinkerRunsLto && hasBitcode(Members, Device))
+Command targetFlags(const Clang &Compiler, const Target &Device,
+                    bool HasBitcode) {
+  Command Flags = {"-Wno-unused-command-line-argument", "-fopenmp",
+                   "-fopenmp-targets=" + Device.Triple};
+  if (Compiler.Abi.DeviceLinkerRunsLto && HasBitcode)
     Flags.push_back("-foffload-lto");
   if (!Device.Arch.empty())
     append_range(Flags, Command{"-Xopenmp-target=" + Device.Triple,
                                 "-march=" + Device.Arch});
+  return Flags;
+}
+
+static Command linkFlags(const Clang &Compiler, const Target &Device,
+                         ArrayRef<Member> Members) {
+  Command Flags = targetFlags(Compiler, Device, hasBitcode(Members, Device));
+  Flags.push_back("-shared");
+  // An image for a CPU may need the C++ and maths libraries.
+  if (!Device.isGpu())
+    Flags.push_back("--driver-mode=g++");
   // Without these a CPU image binds to the host's functions and variables, or
   // finds one missing when it runs. But a sanitizer's functions are the
   // program's.
@@ -157,15 +161,6 @@ static void chooseKind(const Clang &Compiler, const Target &Device,
          "--clang-arg=-foffload-lto if that is meant");
 }
 
-Expected<ImagePlan> planImage(const Clang &Compiler, const Target &Device,
-                              const Contents &Inputs, WarningHandler Warn) {
-  ImagePlan Plan{Device, linkFlags(Compiler, Device, Inputs.Members)};
-  chooseKind(Compiler, Device, Inputs, Plan.Flags, Warn);
-  if (Error Failure = addProfileRuntime(Compiler, Device, Plan.Flags))
-    return Failure;
-  return Plan;
-}
-
 static Expected<std::string> extractImage(StringRef Library) {
   ReadGuard Guard(Library.size());
   ElfFile Elf(Library, Guard);
@@ -176,18 +171,24 @@ static Expected<std::string> extractImage(StringRef Library) {
   return Guard.error();
 }
 
-static Expected<std::string>
-runLink(const Clang &Compiler, const ImagePlan &Plan, const Contents &Inputs) {
+static Expected<std::string> runLink(const Clang &Compiler,
+                                     const Target &Device,
+                                     const Contents &Inputs,
+                                     const Request &Wanted) {
+  Command Args = linkFlags(Compiler, Device, Inputs.Members);
+  chooseKind(Compiler, Device, Inputs, Args, Wanted.Warn);
+  if (Error Failure = addProfileRuntime(Compiler, Device, Args))
+    return Failure;
+  append_range(Args, Wanted.CacheFlags);
   Expected<Scratch> Folder = Scratch::create();
   if (!Folder)
     return Folder.takeError();
   Expected<std::string> List =
-      writeInputs(Compiler, Plan.Device, Inputs.Members, *Folder);
+      writeInputs(Compiler, Device, Inputs.Members, *Folder);
   if (!List)
     return List.takeError();
 
-  std::string Purpose = "link the device code for " + Plan.Device.str();
-  Command Args = Plan.Flags;
+  std::string Purpose = "link the device code for " + Device.str();
   append_range(Args, Command{"@" + *List, "-o", Folder->path("device.so")});
   if (Error Failure = runDeviceLink(Compiler, Purpose, Args, Inputs))
     return Failure;
@@ -200,17 +201,11 @@ runLink(const Clang &Compiler, const ImagePlan &Plan, const Contents &Inputs) {
   return Linked;
 }
 
-Expected<Image> linkImage(const Clang &Compiler, const ImagePlan &Plan,
-                          const Contents &Inputs, const Cache &Kept) {
-  std::string Summary = hexDigits(Plan.ToolHash);
-  for (const Member &Input : Inputs.Members)
-    for (const DeviceImage *Code : codeFor(Input, Plan.Device))
-      Summary +=
-          hexDigits(hashBytes(packOffloadBinary(*Code))) + Input.Name + '\n';
-  Image Linked{Plan.Device, ""};
-  if (Error Failure = Kept.get(hashBytes(Summary),
-                               [&] { return runLink(Compiler, Plan, Inputs); })
-                          .moveInto(Linked.Bytes))
+Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
+                          const Contents &Inputs, const Request &Wanted) {
+  Image Linked{Device, ""};
+  if (Error Failure =
+          runLink(Compiler, Device, Inputs, Wanted).moveInto(Linked.Bytes))
     return Failure;
 
   ReadGuard Guard(Linked.Bytes.size());
@@ -219,7 +214,7 @@ Expected<Image> linkImage(const Clang &Compiler, const ImagePlan &Plan,
     for (const PackedCode &Inner : unpackOffloadBinaries(File, Guard))
       File = Inner.Bytes;
   if (Guard.failed())
-    return errorIn("the image for " + Plan.Device.str(), Guard.error());
+    return errorIn("the image for " + Device.str(), Guard.error());
   Linked.FileOffset = File.data() - Linked.Bytes.data();
   Linked.FileSize = File.size();
   return Linked;

@@ -31,22 +31,13 @@ struct Image {
 std::vector<const DeviceImage *> codeFor(const Member &Input,
                                          const Target &Image);
 
-/// How to link any of a library's members for one device.
-struct ImagePlan {
-  Target Device;
-  Command Flags;
-  /// For the cache.
-  uint64_t ToolHash = 0;
-};
+/// Have the driver link for \p Device.
+Command targetFlags(const Clang &Compiler, const Target &Device,
+                    bool HasBitcode);
 
-llvm::Expected<ImagePlan> planImage(const Clang &Compiler, const Target &Device,
-                                    const Contents &Inputs,
-                                    WarningHandler Warn);
-
-/// Links the code of the members whose LinkedInto has the plan's device, in
-/// order, unless \p Kept has the result.
-llvm::Expected<Image> linkImage(const Clang &Compiler, const ImagePlan &Plan,
-                                const Contents &Inputs, const Cache &Kept);
+/// Links the code of the members whose LinkedInto has \p Device, in order.
+llvm::Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
+                                const Contents &Inputs, const Request &Wanted);
 
 } // namespace ompnames::dlink
 

@@ -2,7 +2,6 @@
 
 #include "dlink/clang/Registration.h"
 #include "ompnames/ClangNames.h"
-#include "ompnames/Hash.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -106,7 +105,6 @@ extern "C" HIDDEN __attribute__((constructor(1), noinline)) void REGISTRAR() {
     return;
   Registered = true;
   refuseToRunInImage();
-  EARLIER
   Library.EntriesBegin = Table;
   Library.EntriesEnd = fillTable();
   for (Image &Each : Images) {
@@ -192,12 +190,7 @@ std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
   } else {
     OS << CopiedTable;
   }
-  std::string Calls;
-  for (const std::string &Other : Library.Earlier) {
-    OS << "extern \"C\" HIDDEN __attribute__((weak)) void " << Other << "();\n";
-    Calls += formatv(" if ({0}) {0}();", Other).str();
-  }
-  OS << "#define EARLIER" << Calls << ImageCheck << Registrar;
+  OS << ImageCheck << Registrar;
   for (const std::string &Anchor : Library.Anchors)
     OS << "ANCHOR(" << Anchor << ")\n";
   for (const auto &Guard : enumerate(Library.Guards))
@@ -211,25 +204,17 @@ std::string sourceOf(const Registration &Library, const ClangAbi &Abi,
 } // namespace
 
 Expected<std::string> compileRegistration(const Clang &Compiler,
-                                          const Registration &Library,
-                                          uint64_t ToolHash,
-                                          const Cache &Kept) {
-  std::string Summary =
-      hexDigits(ToolHash) + sourceOf(Library, Compiler.Abi, "");
-  for (const Image &Linked : Library.Images)
-    Summary += hexDigits(hashBytes(Linked.Bytes));
-  return Kept.get(hashBytes(Summary), [&]() -> Expected<std::string> {
-    Expected<Scratch> Folder = Scratch::create();
-    if (!Folder)
-      return Folder.takeError();
-    for (size_t Index = 0; Index != Library.Images.size(); ++Index)
-      if (Error Failure =
-              Folder->write(imageFileName(Index), Library.Images[Index].Bytes)
-                  .takeError())
-        return Failure;
-    return compileMember(Compiler, *Folder, "registration",
-                         sourceOf(Library, Compiler.Abi, Folder->path("")));
-  });
+                                          const Registration &Library) {
+  Expected<Scratch> Folder = Scratch::create();
+  if (!Folder)
+    return Folder.takeError();
+  for (size_t Index = 0; Index != Library.Images.size(); ++Index)
+    if (Error Failure =
+            Folder->write(imageFileName(Index), Library.Images[Index].Bytes)
+                .takeError())
+      return Failure;
+  return compileMember(Compiler, *Folder, "registration",
+                       sourceOf(Library, Compiler.Abi, Folder->path("")));
 }
 
 Expected<std::string> compileMember(const Clang &Compiler,

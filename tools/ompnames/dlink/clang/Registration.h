@@ -24,15 +24,11 @@ struct Registration {
   uint64_t EntryBytes = 0;
   /// Empty unless the runtime needs a fixed table.
   std::vector<TableRow> Rows;
-  /// The registrars to call first, where the program has them.
-  std::vector<std::string> Earlier;
 };
 
 /// Returns the object file.
 llvm::Expected<std::string> compileRegistration(const Clang &Compiler,
-                                                const Registration &Library,
-                                                uint64_t ToolHash,
-                                                const Cache &Kept);
+                                                const Registration &Library);
 
 /// The same for any C++ \p Text that dlink writes.
 llvm::Expected<std::string> compileMember(const Clang &Compiler,

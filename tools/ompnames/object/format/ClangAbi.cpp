@@ -33,8 +33,7 @@ ClangAbi ClangAbi::forMajor(unsigned Major) {
     Abi.NeedsFixedTable = false;
     Abi.RegistersInnerImage = Abi.KernelsTakeEnvironment = true;
   }
-  Abi.HasOneDeviceHeap = Major >= 18 && Major <= 21;
-  Abi.ShowsRealFolder = Major >= 19;
+  Abi.ShowsRealFolder = Abi.LinkLoadsPlugins = Major >= 19;
   if (Major >= 20) {
     Abi.Entries = &NewEntry;
     Abi.DeviceLinkerRunsLto = Abi.HasOffloadPackage = true;

@@ -76,8 +76,8 @@ struct ClangAbi {
   /// Its link registers images from the highest architecture down, and not in
   /// the order of -fopenmp-targets.
   bool SortsImages = false;
-  /// Loading an image for AMD frees the heap of the one before.
-  bool HasOneDeviceHeap = false;
+  /// A pass plugin can be loaded into the device's LTO.
+  bool LinkLoadsPlugins = false;
   /// `--version` gives the folder of the real program, and not of a link.
   bool ShowsRealFolder = false;
   /// Debian has the offload runtime in a package of its own.

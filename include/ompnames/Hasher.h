@@ -1,7 +1,7 @@
 //===- Hasher.h - xxHash over a sequence of fields ------------------------===//
 
-#ifndef OMPNAMES_PLUGIN_CORE_HASHER_H
-#define OMPNAMES_PLUGIN_CORE_HASHER_H
+#ifndef OMPNAMES_HASHER_H
+#define OMPNAMES_HASHER_H
 
 #include "ompnames/Hash.h"
 #include "llvm/ADT/SmallString.h"
