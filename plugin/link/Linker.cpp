@@ -94,9 +94,12 @@ uint64_t hashLinker() {
     auto Named = [&](StringRef Piece) -> const cl::Option * {
       return IsOption ? Options.lookup(Piece.ltrim('-')) : nullptr;
     };
+    // The wrapper hands -plugin-opt to the host's linker.
+    StringRef Name = Word.ltrim('-');
     if (TakesValue || any_of(Pieces, Named) ||
-        (IsOption && (Word.contains("lto-") || Word.contains("plugin-opt") ||
-                      Word.contains("offload-opt"))))
+        (IsOption &&
+         (Name.starts_with("lto-") || Name.starts_with("offload-opt") ||
+          (!IsWrapper && Name.starts_with("plugin-opt")))))
       for (StringRef Piece : Pieces)
         Key.add(Piece, hashOfFileStatus(Piece));
     const cl::Option *Last = Named(Pieces.back());

@@ -79,6 +79,8 @@ Part PartMaker::make(ArrayRef<Node *> Roots) {
         Added.IsUsed = Plan.Used.contains(Global);
         Added.IsCompilerUsed = Plan.CompilerUsed.contains(Global) ||
                                Added.Treatment == Part::Exports;
+        if (Added.Name.empty() && (Added.IsUsed || Added.IsCompilerUsed))
+          Added.Name = "used$";
       }
       Key.add(Added.Treatment, Added.Name, Added.IsUsed, Added.IsCompilerUsed,
               Item->Declaration);

@@ -30,6 +30,16 @@ bool isCode(const GlobalValue &Global) {
   return isa_and_nonnull<Function>(Global.getAliaseeObject());
 }
 
+/// As the record of a source position is, and its text.
+bool isOnlyForRuntime(const Value &Data, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 8;
+  return Depth != MaxDepth && all_of(Data.users(), [&](const User *By) {
+           const auto *Call = dyn_cast<CallBase>(By);
+           return Call ? isRuntimeEntry(*Call->getCalledOperand())
+                       : isa<Constant>(By) && isOnlyForRuntime(*By, Depth + 1);
+         });
+}
+
 std::string quoted(const Node &Global) {
   return "'" + demangle(Global.Global->getName()) + "'";
 }
@@ -99,8 +109,9 @@ private:
                       Uses.Ordering == AtomicOrdering::NotAtomic;
     if (!Variable.isConstant() && !IsOnlyRead)
       return Sharing::Opaque;
+    // unnamed_addr lets two be merged, but not one be doubled.
     bool HasNoIdentity =
-        Variable.hasGlobalUnnamedAddr() || (IsOnlyRead && !Uses.IsCompared);
+        (IsOnlyRead && !Uses.IsCompared) || isOnlyForRuntime(Variable);
     // All of an NVIDIA image has 64 KiB of constant memory.
     bool IsCheap =
         Graph.Whole.getDataLayout().getTypeAllocSize(Variable.getValueType()) <=

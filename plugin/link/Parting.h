@@ -5,8 +5,8 @@
 // doesn't change it. What must not be copied has one owner:
 //
 // - A variable belongs to the one part that uses it, or else to the part of
-//   data. A team's memory and small constants are copied, as no launch can
-//   tell.
+//   data. A team's memory and small constants whose addresses
+//   go nowhere are copied, as no launch can tell.
 // - A function whose address may reach another kernel must have one address,
 //   and AMD's back end must see it together with each kernel that may call it.
 //   So all that takes such an address or calls through a pointer is one part.

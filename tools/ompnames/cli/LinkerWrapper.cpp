@@ -42,16 +42,18 @@ int runLinkerWrapper(Arguments Args) {
   RelinkOptions Options(Category);
   cl::opt<std::string> ClangName("clang", cl::cat(Category));
   cl::list<std::string> ClangArgs("clang-arg", cl::cat(Category));
+  cl::opt<bool> IsHostOnly("host-only", cl::cat(Category));
   // A build may give the flags twice.
   for (cl::Option *Single : std::initializer_list<cl::Option *>{
            &Options.Cache, &Options.Policy, &Options.Jobs, &Options.Verbose,
-           &ClangName})
+           &ClangName, &IsHostOnly})
     Single->setNumOccurrencesFlag(cl::ZeroOrMore);
   if (!parseArguments(Settings, Category, "", ""))
     return BadInput;
   dlink::RelinkSettings Wanted = Options.settings();
   Wanted.Clang = ClangName;
   Wanted.ClangArgs = ClangArgs;
+  Wanted.IsHostOnly = IsHostOnly;
   Expected<int> Status =
       dlink::runWrapper({Args.begin() + 1, Args.end()},
                         {Expanded.begin(), Expanded.end()}, Wanted, reportNote);

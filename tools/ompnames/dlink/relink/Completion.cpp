@@ -8,6 +8,7 @@
 #include "ompnames/Compat.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
+#include <deque>
 
 using namespace llvm;
 
@@ -22,62 +23,77 @@ struct Survey {
   std::map<Target, PackedCode> InObjects, InArchives;
   std::set<std::string> Anchors;
   ElfFile AnyHost;
-  std::optional<HostFile> HostBitcode;
+  std::deque<HostFile> HostBitcode;
+  unsigned ArchiveMembers = 0;
 
   void add(const Part &Object) {
-    // These are slow to read, so one stands for all.
-    if (InObjects.empty() && Object.MemberName.empty() &&
-        identify_magic(Object.Bytes) == file_magic::bitcode &&
-        !errorToBool(
-            readHostFile(Object).moveInto(HostBitcode.emplace(Object))))
-      for (const DeviceImage &Piece : HostBitcode->Images)
-        InObjects.emplace(Piece.Device, Piece);
+    auto &Pieces = Object.MemberName.empty() ? InObjects : InArchives;
+    if (identify_magic(Object.Bytes) == file_magic::bitcode &&
+        Object.Bytes.contains("llvm.embedded.object")) {
+      ArchiveMembers += &Pieces == &InArchives;
+      // These are slow to read, so one stands for all.
+      if (auto File = Pieces.empty() ? expectedToOptional(readHostFile(Object))
+                                     : std::nullopt)
+        for (const DeviceImage &Piece :
+             HostBitcode.emplace_back(std::move(*File)).Images)
+          Pieces.emplace(Piece.Device, Piece);
+    }
     if (identify_magic(Object.Bytes) != file_magic::elf_relocatable ||
         !ElfFile::isSupported(Object.Bytes))
       return;
     ReadGuard Guard(Object.Bytes.size());
     ElfFile Elf(Object.Bytes, Guard);
-    const ElfFile::Section *Code = Elf.findSection(OffloadBinarySection);
-    if (!Code ||
+    if (!AnyHost.isObject())
+      AnyHost = ElfFile(Object.Bytes, Guard);
+    const ElfFile::Section *Sec = Elf.findSection(OffloadBinarySection);
+    if (!Sec ||
         !(Object.MemberName.empty() || Elf.findSection(OldEntrySection) ||
           Elf.findSection(NewEntrySection)))
       return;
-    for (const PackedCode &Piece : unpackOffloadBinaries(Code->Contents, Guard))
+    for (const PackedCode &Piece : unpackOffloadBinaries(Sec->Contents, Guard))
       if (Piece.IsOpenMP)
-        (Object.MemberName.empty() ? InObjects : InArchives)
-            .emplace(Piece.Device, Piece);
+        Pieces.emplace(Piece.Device, Piece);
     for (const Symbol &Needed : Elf.readSymbols(Guard))
       if (isAnchor(Needed))
         Anchors.insert(Needed.Name.str());
-    if (!AnyHost.isObject())
-      AnyHost = std::move(Elf);
+    ArchiveMembers += &Pieces == &InArchives;
   }
 };
 
 } // namespace
 
-/// The files in which the wrapper looks for device code, found as it does.
-static std::set<std::string> findInputs(const Command &Link) {
-  Command Folders, Libraries;
-  std::set<std::string> Paths;
+/// The files that may hold device code. Each has its name for -l, if -Bstatic
+/// has chosen it over a shared library.
+static std::map<std::string, std::string> findInputs(const Command &Link) {
+  Command Folders;
+  std::vector<std::pair<StringRef, bool>> Libraries;
+  std::map<std::string, std::string> Paths;
+  SmallVector<bool> IsStatic = {false};
   StringRef Previous;
   for (StringRef Word : Link) {
     StringRef Option = std::exchange(Previous, Word);
-    if (Option == "-L" || Word.consume_front("-L"))
+    if (Word == "-Bstatic" || Word == "-Bdynamic")
+      IsStatic.back() = Word == "-Bstatic";
+    else if (Word == "--push-state")
+      IsStatic.push_back(IsStatic.back());
+    else if (Word == "--pop-state" && IsStatic.size() > 1)
+      IsStatic.pop_back();
+    else if (Option == "-L" || Word.consume_front("-L"))
       Folders.push_back(Word.str());
     else if (Option == "-l" || Word.consume_front("-l"))
-      Libraries.push_back(Word.str());
+      Libraries.emplace_back(Word, IsStatic.back());
     else if (Option != "-o" && !hasPrefix(Word, "-"))
-      Paths.insert(Word.str());
+      Paths.try_emplace(Word.str());
   }
-  for (StringRef Name : Libraries) {
-    bool IsExact = Name.consume_front(":");
+  for (auto [Name, WantsArchive] : Libraries) {
+    bool IsExact = Name.consume_front(":"), HasShared = false;
     for (const std::string &Folder : Folders) {
       std::string Stem = Folder + (IsExact ? "/" : "/lib") + Name.str();
       std::string Path = IsExact ? Stem : Stem + ".a";
+      HasShared |= sys::fs::exists(Stem + ".so");
       if (!Name.empty() && sys::fs::exists(Path))
-        Paths.insert(Path);
-      if (Paths.count(Path) || sys::fs::exists(Stem + ".so"))
+        Paths[Path] = HasShared && WantsArchive ? Name : "";
+      if (Paths.count(Path) || (HasShared && !WantsArchive))
         break;
     }
   }
@@ -122,21 +138,24 @@ Expected<Completion> complete(const Command &Link, bool IsHostOnly,
                               const RelinkSettings &Wanted,
                               const Scratch &Folder) {
   Survey Inputs;
-  // The linker reports what can't be read.
-  for (const std::string &Path : findInputs(Link))
+  Completion Result;
+  for (const auto &[Path, StaticName] : findInputs(Link)) {
+    // The linker reports what can't be read.
     if (auto Parts = expectedToOptional(readParts(Path, Inputs.Memory)))
       for (const Part &Object : *Parts)
         Inputs.add(Object);
+    if (std::exchange(Inputs.ArchiveMembers, 0) && !StaticName.empty())
+      Result.StaticLibraries.push_back(StaticName);
+  }
 
-  Completion Result;
-  std::map<Target, PackedCode> &Code = Inputs.InObjects;
-  if (Code.empty() && !Inputs.InArchives.empty()) {
-    Code = Inputs.InArchives;
-    if (Error Failure = Folder.write("seed.o", makeSeed(Inputs.AnyHost, Code))
+  std::map<Target, PackedCode> &Packed = Inputs.InObjects;
+  if (Packed.empty() && !Inputs.InArchives.empty()) {
+    Packed = Inputs.InArchives;
+    if (Error Failure = Folder.write("seed.o", makeSeed(Inputs.AnyHost, Packed))
                             .moveInto(Result.First.emplace_back()))
       return Failure;
   }
-  if (Code.empty())
+  if (Packed.empty())
     return Result;
 
   auto NamesLibrary = [](StringRef Arg) {
@@ -151,7 +170,7 @@ Expected<Completion> complete(const Command &Link, bool IsHostOnly,
     return Compiler.takeError();
   if (IsHostOnly)
     Result.BinFolder = Compiler->BinFolder;
-  for (const PackedCode &Piece : make_second_range(Code))
+  for (const PackedCode &Piece : make_second_range(Packed))
     if (Error Failure = NeedsFlags
                             ? addDriverFlags(*Compiler, Piece, Result.Words)
                             : Error::success())

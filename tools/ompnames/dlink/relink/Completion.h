@@ -18,6 +18,8 @@ namespace ompnames::dlink {
 struct Completion {
   /// To go before the command's own words, and after them.
   Command First, Words;
+  /// Archives of device code after -Bstatic, which the wrapper ignores.
+  Command StaticLibraries;
   /// Of the Clang that was asked for flags, if the driver had none.
   std::string BinFolder;
 };

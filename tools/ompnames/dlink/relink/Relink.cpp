@@ -23,8 +23,6 @@ namespace ompnames::dlink {
 
 /// Names a file, which the stand-in for the wrapper removes.
 static constexpr const char *ArrivalVariable = "OMPNAMES_RELINK_ARRIVAL";
-/// Set if the driver has no flags for offloading.
-static constexpr const char *HostOnlyVariable = "OMPNAMES_RELINK_HOST_ONLY";
 
 static Expected<std::string> findStandIn() {
   if (auto Path = findInstalled(("link/" + WrapperName).str()))
@@ -81,6 +79,13 @@ static Expected<Command> flagsToReachWrapper(const Command &Words) {
   return Command{"--offload-link"};
 }
 
+/// Of an attempt that turned out to be the last. Gives an exit status.
+static int show(const Outcome &Attempt) {
+  (outs() << Attempt.Output).flush();
+  errs() << Attempt.Errors;
+  return !Attempt.Failure.empty();
+}
+
 Error runLinkCommand(Command Words, const RelinkSettings &Wanted,
                      WarningHandler Tell) {
   if (Words.empty())
@@ -95,19 +100,21 @@ Error runLinkCommand(Command Words, const RelinkSettings &Wanted,
     return Failure;
   append_range(Words, *Flags);
   setenv(ArrivalVariable, Arrival->c_str(), /*replace=*/1);
-  int Status = executeAttached(Words);
+  Expected<Outcome> First = execute(Words);
+  if (!First)
+    return First.takeError();
 
   // Asking the driver beforehand would slow every link.
-  if (sys::fs::exists(*Arrival) && !DeferredInterrupts::isPending()) {
+  Flags->clear();
+  if (sys::fs::exists(*Arrival)) {
     if (Error Failure = flagsToReachWrapper(Words).moveInto(*Flags))
       return Failure;
-    append_range(Words, *Flags);
-    setenv(HostOnlyVariable, "1", /*replace=*/1);
     if (Flags->empty())
       Tell("the link is Clang's own, as Clang 14 has no " + WrapperName);
-    else
-      Status = executeAttached(Words);
   }
+  append_range(Words, *Flags);
+  Words.push_back((SettingPrefix + "--host-only").str());
+  int Status = Flags->empty() ? show(*First) : executeAttached(Words);
   return Status ? makeError(Words.front() + " failed to link")
                 : Error::success();
 }
@@ -119,11 +126,11 @@ static Expected<std::string> findRealWrapper(StringRef Folder) {
       !sys::fs::real_path("/proc/" + Twine(getppid()) + "/exe", Driver))
     Folder = sys::path::parent_path(Driver);
   std::string Beside = (Folder + "/" + WrapperName).str();
-  Expected<std::string> Found =
+  Expected<std::string> Real =
       findProgram(sys::fs::exists(Beside) ? Beside : WrapperName.str());
-  if (Found && sys::fs::equivalent(*Found, "/proc/self/exe"))
+  if (Real && sys::fs::equivalent(*Real, "/proc/self/exe"))
     return makeError("can't find the real " + WrapperName);
-  return Found;
+  return Real;
 }
 
 /// Starting it to ask costs as much as a tenth of a relink.
@@ -220,18 +227,27 @@ static Expected<int> runWithPlugin(const Command &Words,
   setenv(relink::CacheVariable, Wanted.Cache.c_str(), /*replace=*/1);
   setenv(relink::JobsVariable, utostr(Wanted.Jobs).c_str(), /*replace=*/1);
   setenv(relink::VerboseVariable, Wanted.IsVerbose ? "1" : "0", /*replace=*/1);
-  int Status = executeAttached(Loading);
+  Expected<Outcome> Parted = execute(Loading);
+  if (!Parted)
+    return Parted.takeError();
 
-  if (sys::fs::exists(Folder.path(relink::SeenFile)))
+  bool HasFailed = !Parted->Failure.empty();
+  bool WasParted = sys::fs::exists(Folder.path(relink::SeenFile));
+  if (WasParted)
     dropOutcome(pruneCache(Wanted.Cache, *Policy));
-  else if (Wanted.IsVerbose && !Status)
+  else if (Wanted.IsVerbose && !HasFailed)
     Tell("the link is Clang's own, as it runs no LTO for a device that loads "
          "a plugin");
-  // Parts that no link has taken are missing from the output.
-  if (!Status && sys::fs::get_file_type(Folder.path(relink::PartsFile)) ==
-                     sys::fs::file_type::fifo_file)
+  // Whole, the optimiser may remove a use that keeps the parts from linking.
+  // And parts that no link has taken are missing from the output.
+  if ((HasFailed && WasParted && !Abi.DeviceLinkerRunsLto) ||
+      sys::fs::get_file_type(Folder.path(relink::PartsFile)) ==
+          sys::fs::file_type::fifo_file) {
+    if (Wanted.IsVerbose)
+      Tell("the link is Clang's own, as its parts don't link");
     return executeAttached(Words);
-  return Status;
+  }
+  return show(*Parted);
 }
 
 Expected<int> runWrapper(Command Args, const Command &Expanded,
@@ -245,8 +261,8 @@ Expected<int> runWrapper(Command Args, const Command &Expanded,
   // GCC's -wrapper gives the linker's own command.
   bool IsFromGcc = !Args.empty() && !hasPrefix(Args.front(), "-") &&
                    !hasPrefix(Args.front(), "@");
-  bool IsHostOnly = IsFromGcc || std::getenv(HostOnlyVariable) ||
-                    !is_contained(Expanded, "-lomptarget");
+  bool IsHostOnly =
+      IsFromGcc || Wanted.IsHostOnly || !is_contained(Expanded, "-lomptarget");
   Completion Missing;
   if (!Wanted.Clang.empty())
     if (Error Failure =
@@ -265,6 +281,8 @@ Expected<int> runWrapper(Command Args, const Command &Expanded,
   Expected<std::string> Wrapper = findRealWrapper(Missing.BinFolder);
   if (!Wrapper)
     return Wrapper.takeError();
+  for (const std::string &Name : Missing.StaticLibraries)
+    std::replace(Args.begin(), Args.end(), "-l" + Name, "-l:lib" + Name + ".a");
   Args.insert(Args.begin(), Missing.First.begin(), Missing.First.end());
   Args.insert(Args.begin(), *Wrapper);
   append_range(Args, Missing.Words);

@@ -32,6 +32,8 @@ struct RelinkSettings {
   // With a Clang, the link gets what Completion.h describes.
   std::string Clang = {};
   Command ClangArgs = {};
+  /// Whether the driver has no flags for offloading of the user's.
+  bool IsHostOnly = false;
 };
 
 /// What to add to a link's command.
