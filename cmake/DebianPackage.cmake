@@ -3,13 +3,12 @@
 #   ompnames                 the command and the CMake package, for every Clang
 #   ompnames-plugin-N        the plugin; those for different Clangs install side by side
 #   ompnames-flang-plugin-N  the plugin for Flang, from version 22
-#   ompnames-N               empty; it upgrades the package of release 0.1, which held both
 
 set(major ${LLVM_VERSION_MAJOR})
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
-set(CPACK_COMPONENTS_ALL tool plugin transition)
+set(CPACK_COMPONENTS_ALL tool plugin)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
@@ -38,21 +37,6 @@ if(TARGET ompnames-flang-plugin)
   # Flang links device code with Clang.
   set(CPACK_DEBIAN_FLANG-PLUGIN_PACKAGE_DEPENDS "flang-${major}, ${CPACK_DEBIAN_PLUGIN_PACKAGE_DEPENDS}")
 endif()
-
-set(CPACK_DEBIAN_TRANSITION_PACKAGE_NAME ompnames-${major})
-set(CPACK_DEBIAN_TRANSITION_PACKAGE_SECTION oldlibs)
-set(CPACK_DEBIAN_TRANSITION_DESCRIPTION "A transitional package, which can be removed.")
-set(CPACK_DEBIAN_TRANSITION_PACKAGE_DEPENDS "ompnames-plugin-${major} (>= ${PROJECT_VERSION})")
-
-# Each package of release 0.1 has /usr/bin/ompnames and one plugin.
-set(released "")
-foreach(each RANGE 14 22)
-  list(APPEND released "ompnames-${each} (<< 0.2)")
-endforeach()
-foreach(relation IN ITEMS CONFLICTS REPLACES)
-  list(JOIN released ", " CPACK_DEBIAN_TOOL_PACKAGE_${relation})
-  set(CPACK_DEBIAN_PLUGIN_PACKAGE_${relation} "ompnames-${major} (<< 0.2)")
-endforeach()
 
 set(without_docs ${CPACK_COMPONENTS_ALL})
 list(REMOVE_ITEM without_docs tool)

@@ -36,6 +36,7 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/ompnamesConfigVe
 install(FILES
   "${PROJECT_BINARY_DIR}/package/ompnamesConfig.cmake"
   "${PROJECT_BINARY_DIR}/package/ompnamesConfigVersion.cmake"
+  cmake/find-runtime.sh
   cmake/ompnamesCompilers.cmake
   cmake/ompnamesDependencies.cmake
   cmake/ompnamesFunctions.cmake

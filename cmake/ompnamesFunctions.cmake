@@ -9,6 +9,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/ompnamesDependencies.cmake")
 set(_ompnames_gcc_links
   "$<OR:$<LINK_LANG_AND_ID:C,GNU>,$<LINK_LANG_AND_ID:CXX,GNU>,$<LINK_LANG_AND_ID:Fortran,GNU>>"
   CACHE INTERNAL "")
+set(_ompnames_target_flag "-(offload-arch|offload-targets|fopenmp-targets)=" CACHE INTERNAL "")
 
 # Defines ompnames::plugin. Clang lists `watched` in each dependency file, which
 # is the only way for a library to make its users' objects depend on a file.
@@ -84,16 +85,12 @@ function(ompnames_enable target)
   endforeach()
 endfunction()
 
-# Sets the cache entry OMPNAMES_OMPTARGET to the libomptarget of `clang`. This
-# can't ask the tool, which FetchContent has yet to build.
+# Sets the cache entry OMPNAMES_OMPTARGET to the libomptarget of `clang`.
 function(_ompnames_find_runtime clang)
-  execute_process(COMMAND "${clang}" -print-resource-dir
-    OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
-  execute_process(COMMAND "${clang}" -dumpmachine
-    OUTPUT_VARIABLE triple OUTPUT_STRIP_TRAILING_WHITESPACE)
+  execute_process(COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/find-runtime.sh" "${clang}"
+    OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE)
   find_library(OMPNAMES_OMPTARGET omptarget
-    PATHS "${resources}/../../${triple}" "${resources}/../.." ENV LIBRARY_PATH
-      ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES}
+    PATHS "${folder}" ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES}
     NO_DEFAULT_PATH
     DOC "The OpenMP offload runtime of the project's Clang")
   if(NOT OMPNAMES_OMPTARGET)
@@ -118,7 +115,7 @@ function(_ompnames_flang_offloads library result)
   endforeach()
   set(${result} OFF PARENT_SCOPE)
   if(CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang"
-      AND "${CMAKE_Fortran_FLAGS} ${options}" MATCHES "-(offload-arch|offload-targets|fopenmp-targets)=")
+      AND "${CMAKE_Fortran_FLAGS} ${options}" MATCHES "${_ompnames_target_flag}")
     set(${result} ON PARENT_SCOPE)
   endif()
 endfunction()
@@ -229,7 +226,7 @@ function(_ompnames_link_runtime target condition)
   if(EXISTS "${runtime}/libomp.so")
     set(libomp "${runtime}/libomp.so")
   endif()
-  set(word "-Wl,--push-state,--no-as-needed,'${libomp}','${OMPNAMES_OMPTARGET}',--pop-state")
+  set(word "-Wl,--push-state,--no-as-needed '${libomp}' '${OMPNAMES_OMPTARGET}' -Wl,--pop-state")
   set(scope PRIVATE)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "STATIC_LIBRARY")
@@ -238,11 +235,23 @@ function(_ompnames_link_runtime target condition)
   else()
     target_link_options(${target} PRIVATE "$<${condition}:SHELL:\"${libomp}\" \"${OMPNAMES_OMPTARGET}\">")
   endif()
-  target_link_options(${target} ${scope} "$<${condition}:LINKER:-rpath,${runtime}>")
+  target_link_options(${target} ${scope} "$<${condition}:SHELL:-Xlinker -rpath -Xlinker \"${runtime}\">")
 
   # This gives GCC's code one runtime.
   get_property(helpers GLOBAL PROPERTY OMPNAMES_HELPER_FOLDER)
   target_link_options(${target} ${scope} "$<${_ompnames_gcc_links}:-B${helpers}/gcc>")
+endfunction()
+
+# Flang has no --offload-link, so it needs a target: the project's, or else any.
+function(_ompnames_relink_with_flang target clang)
+  set(flags "$<FILTER:$<TARGET_PROPERTY:COMPILE_OPTIONS>,INCLUDE,^(SHELL:)?(-fopenmp|--offload-)>")
+  _ompnames_flang_offloads(${target} offloads)
+  get_property(given TARGET ${target} PROPERTY LINK_OPTIONS)
+  if(NOT offloads AND NOT "${given} ${CMAKE_EXE_LINKER_FLAGS}" MATCHES "${_ompnames_target_flag}")
+    execute_process(COMMAND "${clang}" -dumpmachine OUTPUT_VARIABLE host OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set(flags "SHELL:-fopenmp -fopenmp-targets=${host} -L/ompnames/--host-only")
+  endif()
+  target_link_options(${target} PRIVATE "$<$<LINK_LANG_AND_ID:Fortran,LLVMFlang>:${flags}>")
 endfunction()
 
 # As `ompnames dlink --link`, by flags alone: see tools/ompnames/dlink/relink/Relink.h.
@@ -264,10 +273,9 @@ function(_ompnames_relink target clang)
   if(major LESS 15)
     return()
   endif()
-  set(offloading "$<FILTER:$<TARGET_PROPERTY:COMPILE_OPTIONS>,INCLUDE,^(SHELL:)?(-fopenmp|--offload-)>")
   target_link_options(${target} PRIVATE
-    "$<$<AND:$<LINK_LANGUAGE:C,CXX>,$<NOT:${_ompnames_gcc_links}>>:--offload-link>"
-    "$<$<LINK_LANG_AND_ID:Fortran,LLVMFlang>:${offloading}>")
+    "$<$<AND:$<LINK_LANGUAGE:C,CXX>,$<NOT:${_ompnames_gcc_links}>>:--offload-link>")
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _ompnames_relink_with_flang [[${target}]] [[${clang}]])")
   if("GNU" MATCHES "^(${CMAKE_C_COMPILER_ID}|${CMAKE_CXX_COMPILER_ID}|${CMAKE_Fortran_COMPILER_ID})$")
     _ompnames_find_runtime("${clang}")
     _ompnames_link_runtime(${target} "${_ompnames_gcc_links}")

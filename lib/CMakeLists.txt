@@ -10,6 +10,8 @@ target_link_libraries(ompnames-core PUBLIC ompnames-settings)
 
 # The parts that work on LLVM's IR.
 add_library(ompnames-code STATIC
+  code/Accesses.cpp
+  code/GraphHash.cpp
   code/IrHash.cpp)
 target_link_libraries(ompnames-code PUBLIC ompnames-core)
 ompnames_unity(ompnames-code)

@@ -21,10 +21,8 @@ namespace ompnames {
 
 static constexpr StringLiteral Magic = "OMPN";
 static constexpr unsigned FormatVersion = 1;
-/// After the records, where the readers of release 0.1 stop.
-static constexpr char DetailsFollow = 1;
-/// After the details, where the readers of release 0.2 stop.
-static constexpr char FactsFollow = 2, SourcesFollow = 3;
+/// Each of these begins a tail, at which an older reader stops.
+static constexpr char DetailsFollow = 1, FactsFollow = 2, SourcesFollow = 3;
 /// Only dlink of release 0.3 reads it, and then keeps all units in one image.
 static constexpr StringLiteral UnusedFact = "?";
 

@@ -7,14 +7,13 @@ add_library(ompnames-plugin-core STATIC
   core/Transient.cpp
   core/Version.cpp
   core/Warnings.cpp
-  hashing/GraphHash.cpp
   layouts/Flattening.cpp
   layouts/LayoutCheck.cpp
   layouts/LayoutWording.cpp
   naming/Scheme.cpp
   pairing/Matching.cpp)
 target_include_directories(ompnames-plugin-core PUBLIC .)
-target_link_libraries(ompnames-plugin-core PUBLIC ompnames-core ${CMAKE_DL_LIBS})
+target_link_libraries(ompnames-plugin-core PUBLIC ompnames-code ${CMAKE_DL_LIBS})
 
 set(front_end_sources
   Dependencies.cpp
@@ -23,7 +22,6 @@ set(front_end_sources
   MainAction.cpp
   ModuleInterfaces.cpp
   Plugin.cpp
-  Remarks.cpp
   ast/Callables.cpp
   ast/Callers.cpp
   ast/Compat.cpp
@@ -31,7 +29,6 @@ set(front_end_sources
   ast/Directives.cpp
   ast/Identities.cpp
   ast/Implied.cpp
-  ast/ImportedDecls.cpp
   ast/Labels.cpp
   ast/Parents.cpp
   ast/Reach.cpp
@@ -46,14 +43,14 @@ set(front_end_sources
   authors/Launches.cpp
   core/Compat.cpp
   core/Diagnostics.cpp
+  hashing/Attributes.cpp
   hashing/Body.cpp
+  hashing/Calls.cpp
   hashing/CodeHash.cpp
   hashing/Conditionals.cpp
-  hashing/CorrectedDeclarations.cpp
-  hashing/CorrectedStatements.cpp
-  hashing/CorrectedTypes.cpp
   hashing/Declarations.cpp
   hashing/Piece.cpp
+  hashing/Surroundings.cpp
   hashing/Types.cpp
   layouts/Arguments.cpp
   layouts/Captures.cpp
@@ -74,7 +71,6 @@ set(ir_sources
   DeviceNaming.cpp
   HostBitcode.cpp
   HostNaming.cpp
-  authors/Positions.cpp
   ir/Compat.cpp
   ir/Entries.cpp
   ir/ManifestSection.cpp
@@ -83,12 +79,10 @@ set(ir_sources
   ir/Rename.cpp
   layouts/DeviceVariables.cpp
   naming/Leftovers.cpp
-  naming/SameCode.cpp
   naming/SharedLaunch.cpp
   naming/Unit.cpp
   naming/VirtualTables.cpp
   pairing/Stubs.cpp
-  records/Accesses.cpp
   records/CodeSymbols.cpp
   records/HostAdditions.cpp)
 

@@ -1,6 +1,17 @@
 //===- Dependencies.cpp - Keep every side's headers in the -MD file -------===//
+//
+// The host's job and each device's write the same file in turn, so only the
+// last one's list is left. make then misses an edit to a header like this:
+//
+//   #ifndef __NVPTX__
+//   #include "host_only.h"
+//   #endif
+//
+// So a device's job adds the list that it is about to replace to its own.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Dependencies.h"
+#include "Steps.h"
 #include "ast/LexerCallbacks.h"
 #include "core/Compat.h"
 #include "core/MakeRule.h"

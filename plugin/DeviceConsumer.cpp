@@ -17,14 +17,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "DeviceConsumer.h"
 #include "ModuleInterfaces.h"
-#include "Remarks.h"
+#include "Steps.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
 #include "layouts/LayoutReporter.h"
 #include "layouts/MissingVariables.h"
 #include "pairing/Disagreements.h"
+#include "pairing/Matching.h"
 #include "pairing/RegionKeys.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -69,6 +69,20 @@ bool isAlwaysEmitted(const Decl &Declaration) {
     return true;
   Function = Function->getDefinition();
   return Function && Latest->getASTContext().DeclMustBeEmitted(Function);
+}
+
+void remarkOnPairing(DeviceJob &Device, const SourceTrace &Region,
+                     const Pair *Found) {
+  std::string Outcome = "has no partner on the host, and is left out";
+  if (Found) {
+    const Site &Host = Device.Host.Sites[Found->HostIndex];
+    Outcome =
+        "is paired with " +
+        (Host.Name.empty() ? "one that the host never launches" : Host.Name) +
+        " by " + Found->Reason.str();
+  }
+  Device.Report.report(Severity::Remark, Region,
+                       "on the device, this target region " + Outcome);
 }
 
 class DeviceConsumer : public SiteFinder {

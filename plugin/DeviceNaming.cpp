@@ -1,6 +1,6 @@
 //===- DeviceNaming.cpp - Give a device's module the host's names ---------===//
 
-#include "DeviceNaming.h"
+#include "Steps.h"
 #include "core/Compat.h"
 #include "ir/Entries.h"
 #include "ir/OffloadInfo.h"

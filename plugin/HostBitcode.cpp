@@ -1,6 +1,12 @@
 //===- HostBitcode.cpp - The host's IR file, as the device compile sees it ===//
+//
+// Before it parses anything, a device compile loads the host's IR to learn the
+// keys of the regions. We take only the handoff from that file, and give Clang
+// a tiny one that holds the keys in their transient form.
+//
+//===----------------------------------------------------------------------===//
 
-#include "HostBitcode.h"
+#include "Steps.h"
 #include "ir/OffloadInfo.h"
 #include "naming/VirtualTables.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

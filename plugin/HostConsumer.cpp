@@ -1,6 +1,6 @@
 //===- HostConsumer.cpp - The front end's work in the host compile --------===//
 
-#include "HostConsumer.h"
+#include "Steps.h"
 #include "ast/Labels.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
@@ -43,8 +43,6 @@ private:
   /// Returns the line on which the new site stands in.
   unsigned addSite() {
     Host->Sites.emplace_back();
-    Host->Inputs.emplace_back();
-    Host->Details.emplace_back();
     return Host->Sites.size();
   }
 
@@ -80,21 +78,20 @@ private:
     for (const llvm::Triple &Target :
          View.Context.getLangOpts().OMPTargetTriples)
       Host->Targets.push_back(Target.getArchName().str());
-    unsigned Version = Host->Settings.SchemeVersion;
-    NameInputGatherer Gatherer(View, Version, hasSharedMemory());
-    KernelDescriber Describer(View, Calls, Labelled, Host->Files.mainFile(),
-                              Version);
+    NameInputGatherer Gatherer(View, hasSharedMemory());
+    KernelDescriber Describer(View, Calls, Labelled, Host->Files.mainFile());
     // Reading a body from a precompiled header can add to both lists.
     for (size_t I = 0; I < Functions.size(); ++I)
       describeRegions(Functions[I].first, Functions[I].second, Gatherer,
                       Describer);
     for (size_t I = 0; I < Globals.size(); ++I) {
       auto [Index, Global] = Globals[I];
-      Host->Inputs[Index] = Gatherer.ofGlobal(*Global);
+      HostSite &Described = Host->Sites[Index];
+      Described.Inputs = Gatherer.ofGlobal(*Global);
       if (const auto *Variable = dyn_cast<VarDecl>(Global);
           Variable && needsDeviceCopy(*Variable))
-        Host->Sites[Index].Symbol = Host->Inputs[Index].Symbol;
-      Host->Sites[Index].Shape = Shapes.ofGlobal(*Global);
+        Described.Symbol = Described.Inputs.Symbol;
+      Described.Shape = Shapes.ofGlobal(*Global);
     }
     Host->HasSharedMemory = hasSharedMemory();
     Facts.finish(View.Context, *Host);
@@ -129,23 +126,22 @@ private:
                        NameInputGatherer &Gatherer,
                        KernelDescriber &Describer) {
     for (const auto &[Region, Key] : llvm::zip(Found.Regions, Keys.of(Found))) {
-      Site Described;
+      HostSite Described;
       Described.Kind = runsOnHost(*Region.Directive) ? SiteKind::ReverseRegion
                                                      : SiteKind::Region;
       Described.Keys = Key;
       Described.Trace = SourceRoute(View, Region.Origin).trace();
       Described.Captures = capturesOf(Shapes, *Region.Directive);
-      NameInputs Inputs = Gatherer.ofRegion(*Found.Function, Region, Described);
+      NameInputs &Inputs = Described.Inputs =
+          Gatherer.ofRegion(*Found.Function, Region, Described);
       if (Inputs.Code.Reaches & (CodeFacts::Cast | CodeFacts::Definition))
         MayCast.push_back(Region.Directive);
-      auto [Details, Allowed] =
+      KernelDetails &Details = Described.Details;
+      std::tie(Details, Described.Allowed) =
           Describer.describe(*Found.Function, Region, Inputs.Code);
-      Described.Allowed = Allowed;
       Described.Call = Details.Call;
       Inputs.Shown =
           Host->Settings.ShortNames ? shortNameOf(Details) : Details.Label;
-      Host->Inputs[Index] = std::move(Inputs);
-      Host->Details[Index] = std::move(Details);
       Host->Sites[Index++] = std::move(Described);
     }
   }

@@ -14,28 +14,85 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "HostNaming.h"
-#include "HostBitcode.h"
-#include "Remarks.h"
-#include "authors/Positions.h"
+#include "Steps.h"
 #include "core/Compat.h"
 #include "ir/Entries.h"
 #include "ir/OffloadInfo.h"
 #include "ir/Rename.h"
 #include "naming/Leftovers.h"
-#include "naming/SameCode.h"
 #include "naming/SharedLaunch.h"
 #include "naming/Unit.h"
 #include "naming/VirtualTables.h"
+#include "ompnames/ClangNames.h"
 #include "ompnames/Hasher.h"
+#include "ompnames/Manifest.h"
+#include "ompnames/code/IrHash.h"
 #include "records/HostAdditions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/JSON.h"
 
 namespace ompnames {
 
 using namespace llvm;
+
+// A launch's first argument leads to ";file;function;line;column;;". The
+// runtime's profile calls the kernel "function;line", which is the same for all
+// the kernels of a library's `forall`.
+
+/// The runtime splits at semicolons, and writes to a terminal and to JSON.
+static std::string asField(StringRef Text) {
+  std::string Field = json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+  for (char &Byte : Field)
+    if (Byte == ';' || (isASCII(Byte) && !isPrint(Byte)))
+      Byte = ' ';
+  return Field;
+}
+
+/// Having a name, it won't get the prefix map a second time.
+static GlobalVariable *addConstantBeside(GlobalVariable &Model,
+                                         Constant *Value) {
+  auto *Added = new GlobalVariable(
+      *Model.getParent(), Value->getType(),
+      /*isConstant=*/true, GlobalValue::PrivateLinkage, Value, ".launch");
+  Added->copyAttributesFrom(&Model);
+  return Added;
+}
+
+/// Has each launch of \p RegionId report the title and the line of \p Kernel.
+static void showAsWritten(GlobalVariable &RegionId, const KernelDetails &Kernel,
+                          const SourcePoint &Site) {
+  const SourcePoint &At = Kernel.Source.Line ? Kernel.Source : Site;
+  StringRef Title = !Kernel.Label.empty()   ? Kernel.Label
+                    : !Kernel.Title.empty() ? Kernel.Title
+                                            : Kernel.Function;
+  std::string Position = ";" + asField(At.File) + ";" + asField(Title) + ";" +
+                         utostr(At.Line) + ";" + utostr(At.Column) + ";;";
+  for (User *By : RegionId.users()) {
+    auto *Launch = dyn_cast<CallBase>(By);
+    auto *Old =
+        Launch ? dyn_cast<GlobalVariable>(Launch->getArgOperand(0)) : nullptr;
+    if (!Old ||
+        !is_contained(ClangLaunches, Launch->getCalledOperand()->getName()))
+      continue;
+    // An ident_t is {0, flags, 0, length, string}.
+    SmallVector<Constant *, 5> Fields;
+    for (Value *Field : Old->getInitializer()->operands())
+      Fields.push_back(cast<Constant>(Field));
+    Fields[3] = ConstantInt::get(Fields[3]->getType(), Position.size());
+    Fields[4] = ConstantExpr::getPointerCast(
+        addConstantBeside(
+            *Old, ConstantDataArray::getString(Old->getContext(), Position)),
+        Fields[4]->getType());
+    Launch->setArgOperand(
+        0, addConstantBeside(
+               *Old, ConstantStruct::get(cast<StructType>(Old->getValueType()),
+                                         Fields)));
+  }
+}
 
 namespace {
 
@@ -51,11 +108,51 @@ struct Emission {
   std::string Spelling;
 };
 
+std::string describeSalt(const Scheme &Names, const NameInputs &Inputs,
+                         StringRef StrongUser) {
+  const UnitId &Unit = Names.unit();
+  if (!Names.isSalted(Inputs))
+    return Inputs.Share == Sharing::Unique
+               ? "no salt, as a program has one such parent"
+               : "no salt, as other units may share it";
+  switch (Unit.From) {
+  case UnitId::Origin::Option:
+    return "the unit-id '" + Unit.Text + "'";
+  case UnitId::Origin::Symbol:
+    return "this unit's symbol '" +
+           (Names.isSaltedByUser(Inputs) && !StrongUser.empty()
+                ? StrongUser.str()
+                : Unit.Text) +
+           "'";
+  case UnitId::Origin::Source:
+    return "the hash " + Unit.Text + " of this unit's source" +
+           (Names.isSaltedByPath(Inputs) ? ", with its path" : "");
+  }
+  llvm_unreachable("unknown origin");
+}
+
+void remarkOnName(Diagnostics &Report, const HostSite &Region, StringRef Name,
+                  const Scheme &Names, StringRef StrongUser) {
+  SmallVector<StringRef, 8> Captures;
+  for (const Capture &Captured : Region.Captures)
+    Captures.push_back(Captured.Name);
+  Report.report(Severity::Remark, Region.Trace,
+                "this target region is named " + Name + ", from scheme " +
+                    Twine(NamingSchemeVersion) + ", parent '" + Region.Parent +
+                    "', the includes and macros inside it, captures (" +
+                    join(Captures, ", ") + "), code " +
+                    hexDigits(Region.Inputs.Code.Hash) + " and " +
+                    describeSalt(Names, Region.Inputs, StrongUser));
+}
+
 class HostNamer {
 public:
   HostNamer(Module &Code, HostJob &Host)
-      : Code(Code), Host(Host), Names(Host.Settings.SchemeVersion,
-                                      identifyUnit(Code, Host), Host.Inputs),
+      : Code(Code), Host(Host),
+        Names(identifyUnit(Code, Host),
+              to_vector<0>(map_range(
+                  Host.Sites,
+                  [](const HostSite &Named) { return &Named.Inputs; }))),
         Emitted(Host.Sites.size()) {}
 
   /// Each step up to renameModule() finds its symbols by their transient names.
@@ -84,9 +181,12 @@ public:
       addManifest(Code, Host, Names.unit().Text, Names.unitHash());
     if (Host.Settings.Anchor)
       addAnchor(Code, hashOf(Names.unitHash(), Host.SourceHash));
-    attachHandoff(Code,
-                  {Names.unitHash(), std::move(Host.Sites), std::move(Keys),
-                   std::move(Host.Types), std::move(Host.Seen)});
+    attachHandoff(Code, {Names.unitHash(),
+                         {std::make_move_iterator(Host.Sites.begin()),
+                          std::make_move_iterator(Host.Sites.end())},
+                         std::move(Keys),
+                         std::move(Host.Types),
+                         std::move(Host.Seen)});
   }
 
 private:
@@ -123,15 +223,15 @@ private:
   void chooseNames() {
     std::vector<const GlobalValue *> Local;
     for (size_t I = 0; I < Emitted.size(); ++I)
-      if (Emitted[I].First && Names.isSaltedByUser(Host.Inputs[I]))
+      if (Emitted[I].First && Names.isSaltedByUser(Host.Sites[I].Inputs))
         Local.push_back(launchedSymbol(Emitted[I]));
-    auto StrongUsers = findStrongUsers(Local, Names.version());
+    auto StrongUsers = findStrongUsers(Local);
 
     for (size_t I = 0; I < Emitted.size(); ++I) {
       if (!Emitted[I].First)
         continue;
       const Site &Named = Host.Sites[I];
-      const NameInputs &Inputs = Host.Inputs[I];
+      const NameInputs &Inputs = Host.Sites[I].Inputs;
       StringRef User = StrongUsers.lookup(launchedSymbol(Emitted[I]));
       Emitted[I].Name = KernelName::fromHash(
           Names.nextHash(Named.Parent, Inputs, User),
@@ -140,7 +240,8 @@ private:
       Emitted[I].Spelling = Emitted[I].Name.str();
       Given.push_back(Emitted[I].Spelling);
       if (Host.Settings.Remarks && Named.isRegion())
-        remarkOnName(Host, I, Emitted[I].Name, Names, User);
+        remarkOnName(Host.Report, Host.Sites[I], Emitted[I].Spelling, Names,
+                     User);
     }
   }
 
@@ -208,10 +309,9 @@ private:
   }
 
   void showTitles() {
-    for (const auto &[Region, Named, Details] :
-         zip(Emitted, Host.Sites, Host.Details))
+    for (const auto &[Region, Named] : zip(Emitted, Host.Sites))
       for (GlobalVariable *Id : Region.RegionIds)
-        showAsWritten(*Id, Details, Named.Trace.Site);
+        showAsWritten(*Id, Named.Details, Named.Trace.Site);
   }
 
   /// An exported region ID is bound to the first library's, and the runtime
@@ -220,20 +320,19 @@ private:
     for (GlobalVariable &Symbol : Code.globals())
       if (Symbol.hasWeakLinkage() && Host.Transient.isPartOf(Symbol.getName()))
         hideUnlessShared(Symbol);
-    for (const auto &[Region, Named, Inputs] :
-         zip(Emitted, Host.Sites, Host.Inputs))
+    for (const auto &[Region, Named] : zip(Emitted, Host.Sites))
       for (GlobalVariable *Id : Region.RegionIds) {
-        if (Names.isOnePerLink(Inputs))
+        if (Names.isOnePerLink(Named.Inputs))
           Id->setLinkage(GlobalValue::ExternalLinkage);
-        shareLaunches(
-            *Id, Names.identitiesInProcess(Named.Parent, Inputs, Host.Targets));
+        shareLaunches(*Id, Names.identitiesInProcess(Named.Parent, Named.Inputs,
+                                                     Host.Targets));
       }
   }
 
   void hideUnlessShared(GlobalVariable &Symbol) {
     auto Name = Host.Transient.findIn(Symbol.getName());
     if (!Name || !is_contained(emissionAt(*Name).RegionIds, &Symbol) ||
-        !Names.exportsId(Host.Inputs[Name->Line - 1]))
+        !Names.exportsId(Host.Sites[Name->Line - 1].Inputs))
       Symbol.setVisibility(GlobalValue::HiddenVisibility);
   }
 

@@ -7,13 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin.h"
-#include "Dependencies.h"
-#include "DeviceConsumer.h"
-#include "DeviceNaming.h"
-#include "HostBitcode.h"
-#include "HostConsumer.h"
-#include "HostNaming.h"
 #include "ModuleInterfaces.h"
+#include "Steps.h"
 #include "ast/Labels.h"
 #include "core/Compat.h"
 #include "ir/ManifestSection.h"
@@ -38,18 +33,12 @@ constexpr llvm::StringLiteral Description =
     "gives each OpenMP target region a name of its own";
 
 /// A site's copy of the plugin and a project's may both be loaded. The first
-/// does the work, unless another is too old to stand back.
+/// does the work.
 bool isTheActiveCopy() {
-  const char *Active = nullptr;
-  for (const auto &Entry : FrontendPluginRegistry::entries()) {
-    if (Entry.getName() != PluginName)
-      continue;
-    if (Entry.getDesc() == "gives each OpenMP target region a stable name")
-      return false;
-    if (!Active)
-      Active = Entry.getDesc().data();
-  }
-  return Active == Description.data();
+  for (const auto &Entry : FrontendPluginRegistry::entries())
+    if (Entry.getName() == PluginName)
+      return Entry.getDesc().data() == Description.data();
+  return false;
 }
 
 bool generatesCode(const CompilerInstance &Compiler) {

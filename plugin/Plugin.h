@@ -7,6 +7,8 @@ namespace ompnames {
 
 /// Depends on the layout of Clang's classes, so the version must be right.
 void registerPlugin();
+/// The same. Does nothing unless this process is a job that parses no source.
+void registerMainAction();
 
 } // namespace ompnames
 

@@ -5,7 +5,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "MainAction.h"
 #include "Plugin.h"
 #include "core/Process.h"
 #include "core/Version.h"

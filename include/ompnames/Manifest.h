@@ -73,18 +73,13 @@ struct KernelDetails {
   unsigned Ordinal = 0;
   /// Comparable only among the output of one Clang major.
   uint64_t Code = 0;
-  /// The rest is from release 0.3. Like Code, but it stays when a lambda's
-  /// function is renamed.
+  /// Like Code, but it stays when a lambda's function is renamed.
   uint64_t MovableCode = 0;
   /// The variables that it takes from outside.
   std::vector<std::string> Captures = {};
   /// All that launch it, if there are several.
   std::vector<KernelCall> Calls = {};
 };
-
-/// The only bits of KernelDetails::Code in which naming schemes 2 and 3 may
-/// differ for the same code.
-inline constexpr uint64_t CorrectedCodeBits = 0xffffff;
 
 struct ManifestRecord {
   EntryKind Kind = EntryKind::Kernel;
@@ -94,7 +89,7 @@ struct ManifestRecord {
   /// the variable or function itself.
   std::string Parent;
   SourceTrace Trace;
-  /// Of a kernel, unless release 0.1 recorded it.
+  /// Of a kernel. A stored manifest may lack it.
   std::optional<KernelDetails> Details = {};
 };
 
@@ -136,7 +131,7 @@ struct Manifest {
   std::vector<ManifestRecord> Records;
   /// 0 if no record has details.
   unsigned ClangMajor = 0;
-  /// From release 0.3, and only with ClangMajor.
+  /// Only with ClangMajor.
   std::optional<UnitFacts> Facts = {};
   /// Likewise. Without it, the newer details are not stored.
   std::string SourceFile = {};

@@ -101,13 +101,27 @@ void IrHasher::addConstant(const Constant &Fixed) {
     for (unsigned Word = 0; Word != Bits.getNumWords(); ++Word)
       Fields.add(Bits.getRawData()[Word]);
   };
+  // APFloat's inline code names data of LLVM's, which would keep the plugin
+  // from loading as far as its check of the version.
+  auto AddReal = [&](const ConstantFP &Real) {
+    Type *Bits = Type::getIntNTy(
+        Real.getContext(),
+        Real.getType()->getPrimitiveSizeInBits().getKnownMinValue());
+    if (const auto *Folded = dyn_cast<ConstantInt>(
+            ConstantExpr::getBitCast(const_cast<ConstantFP *>(&Real), Bits)))
+      return AddBits(Folded->getValue());
+    std::string Text;
+    raw_string_ostream Stream(Text);
+    Real.print(Stream);
+    Fields.add(Text);
+  };
   Fields.add(hashOfType(*Fixed.getType()));
   if (const auto *Integer = dyn_cast<ConstantInt>(&Fixed))
     AddBits(Integer->getValue());
   else if (const auto *Real = dyn_cast<ConstantFP>(&Fixed))
-    AddBits(Real->getValueAPF().bitcastToAPInt());
+    AddReal(*Real);
   else if (const auto *Data = dyn_cast<ConstantDataSequential>(&Fixed))
-    Fields.add(Data->getRawDataValues());
+    addData(Data->getRawDataValues());
   else if (const auto *Offset = dyn_cast<GEPOperator>(&Fixed))
     Fields.add(hashOfType(*Offset->getSourceElementType()));
   Fields.add(Operator::getOpcode(&Fixed));
@@ -135,6 +149,56 @@ uint64_t IrHasher::hashOfType(const Type &Whole) {
     for (const Type *Part : Whole.subtypes())
       Shape.add(hashOfType(*Part));
   return Types[&Whole] = Shape.finish();
+}
+
+void ReachHasher::addReference(const GlobalValue &Global) {
+  auto [Slot, IsNew] = Nodes.try_emplace(&Global);
+  if (IsNew)
+    Waiting.push_back(&Global);
+  Current->Edges.push_back(&Slot->second);
+}
+
+void ReachHasher::addDefinition(const GlobalValue &Global) {
+  Fields.add(hashOfType(*Global.getValueType()));
+  if (const auto *Body = dyn_cast<Function>(&Global))
+    return addBody(*Body);
+  for (const Value *Initial : Global.operand_values())
+    addValue(*Initial);
+}
+
+HashNode ReachHasher::hashReach(function_ref<void()> AddRoots) {
+  HashNode Root;
+  Current = &Root;
+  AddRoots();
+  Root.Hash = takeHash();
+  while (!Waiting.empty()) {
+    const GlobalValue *Next = Waiting.back();
+    Waiting.pop_back();
+    Current = &Nodes[Next];
+    addGlobal(*Next);
+    Current->Hash = takeHash();
+  }
+  Current = nullptr;
+  foldGraph(Root);
+  return Root;
+}
+
+bool areSameCode(ArrayRef<const Function *> Bodies) {
+  struct LocalCode : ReachHasher {
+    uint64_t of(const Function &Body) {
+      return hashReach([&] { addDefinition(Body); }).Hash;
+    }
+    void addGlobal(const GlobalValue &Global) override {
+      if (isa<Function>(Global) && Global.hasLocalLinkage())
+        addDefinition(Global);
+      else if (isa<Function>(Global))
+        Fields.add(Global.getName());
+    }
+  };
+  return all_of(Bodies, [&](const Function *Body) {
+    return Body == Bodies.front() ||
+           LocalCode().of(*Body) == LocalCode().of(*Bodies.front());
+  });
 }
 
 } // namespace ompnames

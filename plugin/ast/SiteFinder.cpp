@@ -1,19 +1,76 @@
 //===- SiteFinder.cpp - Find sites ahead of code generation ---------------===//
 
 #include "ast/SiteFinder.h"
-#include "ast/ImportedDecls.h"
 #include "ast/Labels.h"
 #include "ast/Statements.h"
 #include "core/Compat.h"
 #include "core/Diagnostics.h"
+#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclOpenMP.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace ompnames {
 
 using namespace clang;
+
+// Nothing announces the inline functions of a precompiled header or a module:
+// code generation loads them as it meets them, too late for us.
+
+namespace {
+
+class ImportWalker {
+public:
+  explicit ImportWalker(llvm::function_ref<void(Decl &)> Visit)
+      : Visit(Visit) {}
+
+  void walkMembers(DeclContext &Scope) {
+    for (Decl *Member : Scope.decls())
+      walk(Member);
+  }
+
+private:
+  template <typename Template> void walkInstances(Decl &Declaration) {
+    if (auto *Pattern = dyn_cast<Template>(&Declaration))
+      for (Decl *Instance : llvm::to_vector<8>(Pattern->specializations()))
+        walk(Instance);
+  }
+
+  void walk(Decl *Declaration) {
+    if (!Declaration || !Seen.insert(Declaration).second)
+      return;
+    if (auto *Friend = dyn_cast<FriendDecl>(Declaration))
+      return walk(Friend->getFriendDecl());
+    walkInstances<FunctionTemplateDecl>(*Declaration);
+    walkInstances<ClassTemplateDecl>(*Declaration);
+    walkInstances<VarTemplateDecl>(*Declaration);
+    auto *Function = dyn_cast<FunctionDecl>(Declaration);
+    if (Declaration->isTemplated() ||
+        (Function && Function->isInlined() && !Function->isUsed() &&
+         !Function->isTemplateInstantiation()))
+      return;
+    if (Declaration->isFromASTFile())
+      Visit(*Declaration);
+    if (auto *Scope = dyn_cast<DeclContext>(Declaration))
+      walkMembers(*Scope);
+  }
+
+  llvm::function_ref<void(Decl &)> Visit;
+  llvm::DenseSet<const Decl *> Seen;
+};
+
+} // namespace
+
+/// Visits the imported declarations in \p Scope at any depth, with their
+/// instantiations and lambdas. Inline functions that nothing uses are skipped,
+/// which leaves their bodies on disk.
+static void forEachImportedDecl(DeclContext &Scope,
+                                llvm::function_ref<void(Decl &)> Visit) {
+  ImportWalker(Visit).walkMembers(Scope);
+}
 
 SiteFinder::SiteFinder(CompilerInstance &Compiler, const Paths &Files)
     : Compiler(Compiler), View(Compiler, Files), Calls(View) {}

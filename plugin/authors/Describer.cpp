@@ -16,15 +16,12 @@ namespace ompnames {
 using namespace clang;
 
 KernelDescriber::KernelDescriber(const SourceView &View, Callers &Calls,
-                                 Labels &Labelled, StringRef MainFile,
-                                 unsigned SchemeVersion)
+                                 Labels &Labelled, StringRef MainFile)
     : View(View), Calls(Calls), Labelled(Labelled),
       MainFile(llvm::sys::path::filename(MainFile)),
       Statements(View.Context, Labelled), Bodies(View.Sources),
       Launched(View.Context), Ids(View, Identities::Style::ByScope),
-      Code(View, CodeContext::Purpose::Comparing, SchemeVersion),
-      Uncorrected(View, CodeContext::Purpose::Comparing, 2),
-      Movable(View, CodeContext::Purpose::Following, NamingSchemeVersion) {}
+      Code(View, Purpose::Comparing), Movable(View, Purpose::Following) {}
 
 /// For a lambda outside any function, the variable that it initialises.
 static const NamedDecl &authorOf(FunctionDecl &Function) {
@@ -177,23 +174,6 @@ capturedNames(const OMPExecutableDirective &Directive,
   return Names;
 }
 
-/// `diff` compares this with what earlier releases stored. So the corrections
-/// of scheme 3 show only in the bits that it can leave out.
-uint64_t KernelDescriber::hashOfCode(const FoundRegion &Region,
-                                     const CodeFacts &Named,
-                                     uint64_t Captures) {
-  // Without these the two hashes cover the same, so one will do.
-  CodeFacts Text = Named.Reaches & (CodeFacts::FileName | CodeFacts::Definition)
-                       ? Code.ofRegion(*Region.Directive, Region.Origin)
-                       : Named;
-  uint64_t Hash = hashOf(Text.Hash, Captures);
-  if (!(Text.Reaches & CodeFacts::Correction))
-    return Hash;
-  uint64_t Earlier = hashOf(
-      Uncorrected.ofRegion(*Region.Directive, Region.Origin).Hash, Captures);
-  return (Earlier & ~CorrectedCodeBits) | (Hash & CorrectedCodeBits);
-}
-
 std::pair<KernelDetails, WarningSet>
 KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
                           const CodeFacts &Named) {
@@ -239,7 +219,11 @@ KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
   Hasher Captures;
   for (const std::string &Name : Kernel.Captures)
     Captures.add(Name);
-  Kernel.Code = hashOfCode(Region, Named, Captures.finish());
+  // Without these the two hashes cover the same, so one will do.
+  CodeFacts Text = Named.Reaches & (CodeFacts::FileName | CodeFacts::Definition)
+                       ? Code.ofRegion(*Region.Directive, Region.Origin)
+                       : Named;
+  Kernel.Code = hashOf(Text.Hash, Captures.finish());
   Kernel.MovableCode =
       Callable ? hashOf(Movable.ofRegion(*Region.Directive, Region.Origin).Hash,
                         Captures.finish())

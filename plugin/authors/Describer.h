@@ -18,7 +18,7 @@ namespace ompnames {
 class KernelDescriber {
 public:
   KernelDescriber(const SourceView &View, Callers &Calls, Labels &Labelled,
-                  llvm::StringRef MainFile, unsigned SchemeVersion);
+                  llvm::StringRef MainFile);
 
   /// Regions must come in source order. \p Named is the code as a name has it.
   /// Also gives what the pragmas allow for the kernel.
@@ -35,8 +35,6 @@ private:
   Marks marksOf(const clang::FunctionDecl &Function, const FoundRegion &Region,
                 const clang::CXXRecordDecl *Callable,
                 const clang::Expr *Call) const;
-  uint64_t hashOfCode(const FoundRegion &Region, const CodeFacts &Named,
-                      uint64_t Captures);
   const std::string &nameOf(const clang::NamedDecl &Owner);
 
   const SourceView &View;
@@ -47,7 +45,7 @@ private:
   Callables Bodies;
   Launches Launched;
   Identities Ids;
-  CodeHasher Code, Uncorrected, Movable;
+  CodeHasher Code, Movable;
   llvm::DenseMap<const clang::Decl *, std::string> Names;
   std::unordered_map<uint64_t, unsigned> Ordinals;
 };

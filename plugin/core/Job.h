@@ -25,13 +25,16 @@ struct Job {
   Diagnostics Report;
 };
 
+struct HostSite : Site {
+  NameInputs Inputs;
+  KernelDetails Details;
+};
+
 struct HostJob : Job {
   using Job::Job;
 
   /// Site I stands in on line I + 1.
-  std::vector<Site> Sites;
-  std::vector<NameInputs> Inputs;
-  std::vector<KernelDetails> Details;
+  std::vector<HostSite> Sites;
   Layouts Types;
   HostView Seen;
   /// The architecture of each offload target, as in "nvptx64".

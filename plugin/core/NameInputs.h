@@ -25,25 +25,19 @@ struct CodeFacts {
     UnitState = 1,
     /// A device variable that a program and its libraries have in common.
     SharedState = 2,
-    /// An exported function of another unit, even one of the C library.
-    SharedFunction = 4,
-    /// Code that is written in the main file, not in a header.
-    MainFile = 8,
     /// The text of __FILE__, which the hash leaves out.
-    FileName = 16,
+    FileName = 4,
     /// A device variable of which each shared library has its own.
-    LibraryState = 32,
+    LibraryState = 8,
     /// A definition that this unit has, and the hash leaves out.
-    Definition = 64,
+    Definition = 16,
     /// A function of another unit that may use a device variable, and that a
     /// program and its libraries have in common.
-    SharedUser = 128,
+    SharedUser = 32,
     /// As that, but each shared library has its own.
-    LibraryUser = 256,
+    LibraryUser = 64,
     /// A conversion behind which another type may hide.
-    Cast = 512,
-    /// Something that schemes 2 and 3 hash differently.
-    Correction = 1024,
+    Cast = 128,
   };
   uint64_t Hash = 0;
   unsigned Reaches = 0;
@@ -60,7 +54,8 @@ struct NameInputs {
   /// How many earlier sites of the parent have that key.
   unsigned Ordinal = 0;
   CodeFacts Code;
-  /// A hash of the text of the file that holds a region, where Scheme asks.
+  /// A hash of the text of the file that holds a region, if it shares its
+  /// launch.
   uint64_t Header = 0;
   /// Of a variable or an indirect function.
   std::string Symbol;

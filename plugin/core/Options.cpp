@@ -1,6 +1,7 @@
 //===- Options.cpp - The plugin's options ---------------------------------===//
 
 #include "core/Options.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,12 +32,6 @@ bool setUnitId(Options &Parsed, StringRef Value) {
   return !Value.empty();
 }
 
-bool setScheme(Options &Parsed, StringRef Value) {
-  return !Value.getAsInteger(10, Parsed.SchemeVersion) &&
-         Parsed.SchemeVersion >= 1 &&
-         Parsed.SchemeVersion <= NamingSchemeVersion;
-}
-
 bool setMismatch(Options &Parsed, StringRef Value) {
   Parsed.Mismatch = Value == "error"    ? MismatchLevel::Error
                     : Value == "ignore" ? MismatchLevel::Ignore
@@ -47,7 +42,8 @@ bool setMismatch(Options &Parsed, StringRef Value) {
 constexpr OptionSpec Specs[] = {
     {"unit-id=TEXT", "tell this unit from the others in a link by TEXT",
      setUnitId},
-    {"scheme=1|2|3", "derive names by this version of the scheme", setScheme},
+    {"scheme=3", "accepted, as there is no other",
+     [](Options &, StringRef Value) { return Value == "3"; }},
     {"mismatch=warn|error|ignore", "report where host and device disagree",
      setMismatch},
     {"allow=NAME", "silence the warning of that name", nullptr},
@@ -86,7 +82,12 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments) {
     StringRef Value = Argument.split('=').second;
     if (Spec->Usage.contains('=') != Argument.contains('=') ||
         (Spec->Apply && !Spec->Apply(Parsed, Value)))
-      return makeError("bad option '" + Argument + "'; write " + Spec->Usage);
+      return makeError(
+          "bad option '" + Argument + "'; " +
+          (hasPrefix(Argument, "scheme=")
+               ? "there is only scheme 3, so remove the option and rebuild; "
+                 "`ompnames diff OLD NEW` gives each kernel's new name"
+               : "write " + Spec->Usage.str()));
     if (Spec->Apply)
       continue;
     llvm::Expected<WarningSet> Allowed = parseWarnings(Value);

@@ -15,7 +15,6 @@ enum class MismatchLevel { Ignore, Warn, Error };
 
 struct Options {
   std::string UnitId;
-  unsigned SchemeVersion = NamingSchemeVersion;
   MismatchLevel Mismatch = MismatchLevel::Warn;
   WarningSet Allowed = 0;
   /// Whether warnings stay warnings under -Werror.

@@ -1,10 +1,9 @@
 # It works on LLVM's IR alone, so building it takes no part of Flang.
 add_library(ompnames-flang-plugin MODULE
-  DebugInfo.cpp
   FlangJob.cpp
   FlangPlugin.cpp
   HostRegions.cpp
-  IrHash.cpp
+  RegionHash.cpp
   Renaming.cpp
   SourceFiles.cpp
   SourcePaths.cpp

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "flang/HostRegions.h"
-#include "flang/IrHash.h"
+#include "flang/RegionHash.h"
 #include "flang/SourceFiles.h"
 #include "ir/ManifestSection.h"
 #include "ompnames/FlangNames.h"
@@ -35,7 +35,7 @@ bool enableAssembly(const Module &Code) {
 /// variable whole, and where equal names prove equal code. A unit's regions go
 /// together, or one would miss what another wrote.
 static void hideUnlessShared(ArrayRef<GlobalValue *> Ids, unsigned Flags) {
-  if (Flags != IrHasher::UsesExportedVariable)
+  if (Flags != RegionHasher::UsesExportedVariable)
     for (GlobalValue *Id : Ids)
       Id->setVisibility(GlobalValue::HiddenVisibility);
 }
@@ -46,7 +46,7 @@ Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
                 {},
                 LLVM_VERSION_MAJOR};
   Renaming Names;
-  IrHasher Codes(Code.getTargetTriple());
+  RegionHasher Codes(Code.getTargetTriple());
   std::vector<GlobalValue *> Ids;
   unsigned Flags = 0;
   SourceFiles Sources(Job);

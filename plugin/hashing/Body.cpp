@@ -35,7 +35,7 @@ static bool tellsPosition(const SourceView &View, const Stmt &Node) {
 }
 
 void Body::visit(const Stmt &Node) {
-  if (Code.Unit.IsForComparing && tellsPosition(Code.View, Node))
+  if (Code.Unit.isForEdits() && tellsPosition(Code.View, Node))
     return;
   if (const auto *Expression = dyn_cast<Expr>(&Node)) {
     addTypeOf(*Expression);
@@ -46,11 +46,53 @@ void Body::visit(const Stmt &Node) {
     return addName(*Name->getDecl());
   if (const auto *String = dyn_cast<StringLiteral>(&Node))
     return addString(*String);
-  Corrections.visit(Node);
+  addSurroundings(Node);
+  describeCalls(Code, Node);
   addImplied(Node);
   addUnprinted(Node);
   addOwnText(Node);
   appendOperands(Node);
+}
+
+static FPOptionsOverride pragmasOf(const Expr &Expression) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&Expression))
+    return Binary->hasStoredFPFeatures() ? Binary->getStoredFPFeatures()
+                                         : FPOptionsOverride();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&Expression))
+    return Unary->getFPOptionsOverride();
+  if (const auto *Call = dyn_cast<CallExpr>(&Expression))
+    return Call->getFPFeatures();
+  const auto *Conversion = dyn_cast<CastExpr>(&Expression);
+  return Conversion ? Conversion->getFPFeatures() : FPOptionsOverride();
+}
+
+/// In an instantiation, Sema gives a conversion or a unary operator what the
+/// pragmas change in the options. Only the rounding is free of -Ofast there.
+static uint64_t roundingOf(const Expr &Expression,
+                           const LangOptions &Language) {
+  auto Describe = [](FPOptions Options) {
+    return hashOf(Options.getRoundingMode(), Options.isFPConstrained());
+  };
+  return Describe(Expression.getFPFeaturesInEffect(Language)) ^
+         Describe(FPOptions::defaultWithoutTrailingStorage(Language));
+}
+
+static void addFloatingPointPragmas(Piece &Code, const Expr &Expression) {
+  const LangOptions &Language = Code.View.Context.getLangOpts();
+  QualType Type = Expression.getType();
+  bool IsFloating =
+      Type->hasFloatingRepresentation() || Type->isAnyComplexType();
+  if (uint64_t Pragmas = pragmasOf(Expression).getAsOpaqueInt()) {
+    if (Code.IsInstantiated && isa<CastExpr, UnaryOperator>(Expression))
+      Pragmas = roundingOf(Expression, Language);
+    if (Pragmas || IsFloating)
+      Code.add(Pragmas);
+    return;
+  }
+  if (IsFloating)
+    Code.add(
+        Expression.getFPFeaturesInEffect(Language).getAsOpaqueInt() ^
+        FPOptions::defaultWithoutTrailingStorage(Language).getAsOpaqueInt());
 }
 
 void Body::addTypeOf(const Expr &Expression) {
@@ -152,7 +194,7 @@ void Body::declare(const ValueDecl &Variable) {
   describeStorage(Code, *Object);
   addArrayBounds(Object->getType());
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(Object))
-    Corrections.visit(*Parameter);
+    addBrackets(*Parameter);
   // No statement declares what Sema makes for a clause.
   if (Object->isImplicit() && !isa<ParmVarDecl>(Object))
     Waiting.push_back(Object->getInit());
@@ -200,7 +242,6 @@ static bool usesPointee(const Stmt &Node) {
 }
 
 void Body::addImplied(const Stmt &Node) {
-  forEachImpliedCall(Node, [&](const Decl *Callee) { Code.referTo(Callee); });
   if (const Stmt *Operand = impliedOperand(Node))
     Waiting.push_back(Operand);
   if (usesPointee(Node)) {

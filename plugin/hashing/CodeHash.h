@@ -21,8 +21,8 @@
 #ifndef OMPNAMES_PLUGIN_HASHING_CODEHASH_H
 #define OMPNAMES_PLUGIN_HASHING_CODEHASH_H
 
-#include "hashing/GraphHash.h"
 #include "hashing/Piece.h"
+#include "ompnames/code/GraphHash.h"
 #include <deque>
 
 namespace clang {
@@ -33,9 +33,8 @@ namespace ompnames {
 
 class CodeHasher {
 public:
-  CodeHasher(const SourceView &View, CodeContext::Purpose For,
-             unsigned SchemeVersion, bool HasSharedMemory = false)
-      : Unit(View, For, SchemeVersion, HasSharedMemory) {}
+  CodeHasher(const SourceView &View, Purpose For, bool HasSharedMemory = false)
+      : Unit(View, For, HasSharedMemory) {}
 
   /// \p Origin is where the directive is written.
   CodeFacts ofRegion(const clang::OMPExecutableDirective &Directive,

@@ -39,11 +39,10 @@ static const MacroInfo *definitionAt(Preprocessor &Lexer,
   return Lexer.getMacroDefinitionAtLoc(&Name, Place).getMacroInfo();
 }
 
-/// Scheme 2 takes every definition that a macro has had in the unit, even after
-/// the text that uses it.
+/// Without a \p Place, every definition that it has had in the unit counts.
 static void referToMacro(Piece &Code, const IdentifierInfo &Name,
                          SourceLocation Place) {
-  if (Place.isInvalid() || !Code.corrects())
+  if (Place.isInvalid())
     Code.refer(&Name, Piece::OfMacro);
   else if (definitionAt(Code.View.Lexer, Name, Place))
     Code.refer(&*Code.Unit.Macros.insert({&Name, Place}).first,
@@ -119,10 +118,8 @@ void describeConditionalText(Piece &Code, SourceRange Range) {
 void describeSource(Piece &Code, SourceRange Body) {
   const SourceManager &Sources = Code.View.Sources;
   SourceRange Range = Sources.getExpansionRange(Body).getAsRange();
-  if (Code.Unit.IsForPairing || Range.isInvalid())
+  if (Code.Unit.isForPairing() || Range.isInvalid())
     return;
-  if (Sources.isInMainFile(Range.getBegin()))
-    Code.Reaches |= CodeFacts::MainFile;
   // All instantiations of a template share the piece.
   Code.refer(&*Code.Unit.Texts.insert({Range.getBegin(), Range.getEnd()}).first,
              Piece::OfText);

@@ -4,7 +4,6 @@
 #include "core/Compat.h"
 #include "hashing/Body.h"
 #include "hashing/Conditionals.h"
-#include "hashing/Corrections.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -25,32 +24,23 @@ static std::string bitsOf(const llvm::APFloat &Number) {
 
 using namespace clang;
 
-static void describeAttributes(Piece &Code, const Decl &Declaration) {
-  for (const Attr *Attribute : Declaration.attrs()) {
-    if (const auto *Cleanup = dyn_cast<CleanupAttr>(Attribute))
-      Code.referTo(Cleanup->getFunctionDecl());
-    if ((Attribute->isImplicit() || Attribute->isInherited()) &&
-        !isa<OMPAllocateDeclAttr>(Attribute)) {
-      correctAttribute(Code, *Attribute);
-      continue;
-    }
-    addWrittenAttribute(Code, *Attribute);
-    // A variable's alignment is hashed as a number.
-    if (!isa<AlignedAttr>(Attribute) || !isa<VarDecl>(Declaration))
-      correctOperands(Code, *Attribute);
-  }
-}
-
 void describeStorage(Piece &Code, const VarDecl &Variable) {
-  // The length of `const char File[] = __FILE__` stays out.
   const Expr *Value = Variable.getInit();
-  if (!Value || !Variable.getType().isConstQualified() ||
-      !isa<StringLiteral>(Value->IgnoreParens()))
+  const auto *Text = Value && Variable.getType().isConstQualified()
+                         ? dyn_cast<StringLiteral>(Value->IgnoreParens())
+                         : nullptr;
+  // The length of `const char File[] = __FILE__` stays out.
+  if (!Text)
     Code.referToObject(Variable.getType());
   Code.referTo(destructorOf(Variable.getType()));
   Code.add(Variable.getMaxAlignment());
   describeAttributes(Code, Variable);
-  correctStorage(Code, Variable);
+  if (Variable.getTLSKind())
+    Code.add("thread-local");
+  if (const auto *Array =
+          Code.View.Context.getAsConstantArrayType(Variable.getType());
+      Text && Array && Array->getSize() != Text->getLength() + 1)
+    Code.add(Array->getSize().getLimitedValue());
 }
 
 static bool isExported(const NamedDecl &Named) {
@@ -72,7 +62,7 @@ static void describeVariable(Piece &Code, const VarDecl &First) {
   bool IsExternal = Variable.isExternallyVisible();
   if (Variable.hasGlobalStorage()) {
     // A constant's symbol may hold template arguments that don't matter.
-    Code.add(IsExternal && !(IsConstant && Value && Code.Unit.IsForPairing)
+    Code.add(IsExternal && !(IsConstant && Value && Code.Unit.isForPairing())
                  ? Code.Unit.symbolOf(Variable)
                  : Variable.getNameAsString());
     auto Mapping = OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
@@ -88,7 +78,7 @@ static void describeVariable(Piece &Code, const VarDecl &First) {
   describeStorage(Code, Variable);
   // Other units see no more of an ordinary variable than its declaration.
   if (!IsExternal || IsConstant || Variable.getType()->isReferenceType() ||
-      Code.Unit.IsForComparing)
+      Code.Unit.isForEdits())
     Body(Code).walk(Value);
   else if (Value)
     Code.Reaches |= CodeFacts::Definition;
@@ -103,7 +93,7 @@ static bool bodyCounts(const CodeContext &Unit,
       Unit.View.Sources.isInSystemHeader(Definition.getLocation()))
     return false;
   return Definition.isInlined() || Definition.isTemplateInstantiation() ||
-         !Definition.isExternallyVisible() || Unit.IsForComparing;
+         !Definition.isExternallyVisible() || Unit.isForEdits();
 }
 
 static void describeMethod(Piece &Code, Body &Text,
@@ -132,6 +122,34 @@ static bool isOfTheImplementation(const SourceView &View,
           !Latest.hasAttr<OMPDeclareTargetDeclAttr>());
 }
 
+static void describeSignature(Piece &Code, const FunctionDecl &Latest) {
+  if (const auto *Type = Latest.getType()->getAs<FunctionType>())
+    describeCallingRules(Code, *Type);
+  if (Latest.isMultiVersion())
+    Code.View.Context.forEachMultiversionedFunctionVersion(
+        &Latest, [&](const FunctionDecl *Version) { Code.referTo(Version); });
+}
+
+/// Of a function that counts by its symbol.
+static void describeInterface(Piece &Code, const FunctionDecl &Latest) {
+  for (const Attr *Attribute : Latest.attrs())
+    describeOuterAttribute(Code, *Attribute);
+  for (const ParmVarDecl *Parameter : Latest.parameters())
+    for (const Attr *Attribute : Parameter->attrs())
+      describeOuterAttribute(Code, *Attribute);
+  describeSignature(Code, Latest);
+  const auto *Type = Latest.getType()->getAs<FunctionProtoType>();
+  // A destructor and an operator delete throw nothing unless they say so.
+  bool IsNothrowByDefault = isa<CXXDestructorDecl>(Latest) ||
+                            Latest.getOverloadedOperator() == OO_Delete ||
+                            Latest.getOverloadedOperator() == OO_Array_Delete;
+  if (Type && !IsNothrowByDefault && isKnownNothrow(*Type))
+    Code.add("noexcept");
+  else if (Type && IsNothrowByDefault &&
+           Type->getExceptionSpecType() == EST_NoexceptFalse)
+    Code.add("may throw");
+}
+
 static void describeFunction(Piece &Code, const FunctionDecl &First) {
   const FunctionDecl &Latest = *First.getMostRecentDecl();
   for (const auto *Variant : Latest.specific_attrs<OMPDeclareVariantAttr>()) {
@@ -153,26 +171,24 @@ static void describeFunction(Piece &Code, const FunctionDecl &First) {
       // An alias, say, whose target is this unit's own.
       Code.Reaches |= CodeFacts::UnitState;
       Code.add(Latest.getNameAsString());
-      return correctDeclaredFunction(Code, Latest);
+      return describeInterface(Code, Latest);
     }
-    if (isExported(Latest) && !Latest.getBuiltinID() && !First.isImplicit())
-      Code.Reaches |= CodeFacts::SharedFunction;
     Code.add(Code.Unit.symbolOf(Latest));
     if (isOfTheImplementation(Code.View, Latest))
       return;
     Code.Reaches |=
         isExported(Latest) ? CodeFacts::SharedUser : CodeFacts::LibraryUser;
-    return correctDeclaredFunction(Code, Latest);
+    return describeInterface(Code, Latest);
   }
 
   if (Definition->getIdentifier())
     Code.add(Definition->getName());
   describeAttributes(Code, *Definition);
-  correctDefinedFunction(Code, *Definition);
+  if (!Code.View.Sources.isInSystemHeader(Definition->getLocation()))
+    describeSignature(Code, *Definition->getMostRecentDecl());
   Code.IsInstantiated = isInInstantiation(Definition);
   if (const auto *Prototype = Definition->getType()->getAs<FunctionProtoType>())
-    Code.add(!isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
-             Prototype->isNothrow());
+    Code.add(isKnownNothrow(*Prototype));
   Code.referToObject(Definition->getReturnType());
   Body Text(Code);
   for (const ParmVarDecl *Parameter : Definition->parameters())
@@ -210,8 +226,20 @@ static void describeField(Piece &Code, const ValueDecl &Field) {
   if (Code.View.Depths.isTooDeep(*cast<RecordDecl>(Field.getDeclContext())))
     return Code.add(Field.getName());
   Code.add(Code.View.Context.getFieldOffset(&Field));
-  if (const auto *Direct = dyn_cast<FieldDecl>(&Field))
-    correctField(Code, *Direct);
+  const auto *Direct = dyn_cast<FieldDecl>(&Field);
+  if (!Direct)
+    return;
+  // In a union, an offset and a type don't tell two bit-fields apart.
+  if (Direct->isBitField() && Direct->getParent()->isUnion())
+    Code.add(Direct->getBitWidth()
+                 ->EvaluateKnownConstInt(Code.View.Context)
+                 .getZExtValue());
+  // The offset shows what these two do.
+  for (const Attr *Attribute : Direct->attrs())
+    if (!isa<AlignedAttr, PackedAttr>(Attribute))
+      describeOuterAttribute(Code, *Attribute);
+  if (const Expr *Count = compat::countOfArray(*Direct))
+    Body(Code).walk(Count);
 }
 
 /// Whether only its name decides which function or variable this is.
@@ -228,7 +256,7 @@ static bool isPlainGlobal(const Decl &Declaration) {
 
 void describeDeclaration(Piece &Code, const Decl &Declaration) {
   Code.add(Declaration.getKind());
-  if (Code.Unit.IsForPairing && isPlainGlobal(Declaration))
+  if (Code.Unit.isForPairing() && isPlainGlobal(Declaration))
     return Code.add(Code.Unit.symbolOf(Declaration));
   if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
     return describeFunction(Code, *Function);
@@ -251,7 +279,7 @@ void describeDeclaration(Piece &Code, const Decl &Declaration) {
         Code.referTo(targetOf(Part));
       // The printer rounds it.
       if (Part.isFloat())
-        Code.correct(bitsOf(Part.getFloat()));
+        Code.add(bitsOf(Part.getFloat()));
     });
   // A template parameter object prints its value.
   Code.addPrinted(

@@ -2,7 +2,6 @@
 
 #include "hashing/Piece.h"
 #include "core/Compat.h"
-#include "hashing/Corrections.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 
@@ -11,10 +10,8 @@ namespace ompnames {
 using namespace clang;
 
 CodeContext::CodeContext(const SourceView &View, Purpose For,
-                         unsigned SchemeVersion, bool HasSharedMemory)
-    : View(View), IsForPairing(For == Purpose::Pairing),
-      IsForComparing(For == Purpose::Comparing || For == Purpose::Following),
-      IsForFollowing(For == Purpose::Following), Corrects(SchemeVersion > 2),
+                         bool HasSharedMemory)
+    : View(View), For(For),
       Policy(compat::policyWithoutPaths(View.Context.getLangOpts())),
       HasSharedMemory(HasSharedMemory) {}
 
@@ -52,9 +49,9 @@ void Piece::referToType(QualType Type) {
 
 void Piece::referToObject(QualType Type) {
   referToType(Type);
-  if (Type.isNull() || Unit.IsForPairing)
+  if (Type.isNull() || Unit.isForPairing())
     return;
-  correctTypedefs(*this, Type);
+  describeTypedefs(*this, Type);
   if (const RecordDecl *Record =
           Type->getBaseElementTypeUnsafe()->getAsRecordDecl())
     refer(Record->getDefinition(), OfLayout);

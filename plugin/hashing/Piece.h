@@ -19,32 +19,36 @@
 
 namespace ompnames {
 
+/// What a hash is for decides what counts in it:
+///
+///              bodies of plain   classes,    the function     __LINE__,
+///              functions and     layouts,    around a local   __func__
+///              variables         #if text    class
+///   Naming     if inline/static  yes         yes              yes
+///   Pairing    no                no          no               yes
+///   Comparing  all in the unit   yes         yes              no
+///   Following  all in the unit   yes         no               no
+enum class Purpose {
+  /// To tell two units' regions apart.
+  Naming,
+  /// To tell whether the host and the device mean one region. Their layouts are
+  /// compared later.
+  Pairing,
+  /// To tell whether a kernel was edited.
+  Comparing,
+  /// The same, after its lambda has moved to another function.
+  Following,
+};
+
 /// What all pieces of one unit have in common.
 struct CodeContext {
-  enum class Purpose {
-    /// To tell two units' regions apart.
-    Naming,
-    /// To tell whether the host and the device mean one region. What each side
-    /// may define in its own way counts by its symbol, and classes not at all:
-    /// their layouts are compared later.
-    Pairing,
-    /// To tell whether a kernel was edited. Every definition that the unit has
-    /// counts, and the positions that an `assert` reports don't.
-    Comparing,
-    /// The same, wherever its lambdas and local classes are written.
-    Following,
-  };
-
-  CodeContext(const SourceView &View, Purpose For, unsigned SchemeVersion,
-              bool HasSharedMemory);
+  CodeContext(const SourceView &View, Purpose For, bool HasSharedMemory);
   std::string symbolOf(const clang::Decl &Declaration);
 
   const SourceView &View;
-  const bool IsForPairing;
-  const bool IsForComparing;
-  const bool IsForFollowing;
-  /// Whether the corrections of scheme 3 count.
-  const bool Corrects;
+  const Purpose For;
+  bool isForPairing() const { return For == Purpose::Pairing; }
+  bool isForEdits() const { return For >= Purpose::Comparing; }
   /// Prints no path.
   clang::PrintingPolicy Policy;
   /// Under `requires unified_shared_memory`, code reaches each device variable
@@ -77,15 +81,6 @@ public:
   template <typename... Fields> void add(const Fields &...Values) {
     Hash.add(Values...);
   }
-  /// For where scheme 2 falls short. Returns whether to correct it.
-  bool corrects() {
-    Reaches |= CodeFacts::Correction;
-    return Unit.Corrects;
-  }
-  template <typename... Fields> void correct(const Fields &...Values) {
-    if (corrects())
-      Hash.add(Values...);
-  }
   /// Adds what \p Print writes to the stream that it is given.
   template <typename Printer> void addPrinted(Printer Print) {
     llvm::SmallString<128> Text;
@@ -115,9 +110,29 @@ public:
 
 bool isInInstantiation(const clang::DeclContext *Scope);
 
+// Each kind of piece, and what several kinds hold.
+
 void describeDeclaration(Piece &Code, const clang::Decl &Declaration);
+/// The type and attributes with which a variable is declared.
+void describeStorage(Piece &Code, const clang::VarDecl &Variable);
+
 void describeType(Piece &Code, const clang::Type &Type);
 void describeLayout(Piece &Code, const clang::RecordDecl &Record);
+/// The attributes of the typedefs through which \p Type is named.
+void describeTypedefs(Piece &Code, clang::QualType Type);
+/// What a call may assume of its callee.
+void describeCallingRules(Piece &Code, const clang::FunctionType &Function);
+bool isKnownNothrow(const clang::FunctionType &Function);
+
+/// Those of a definition.
+void describeAttributes(Piece &Code, const clang::Decl &Declaration);
+/// One that is not written on a definition, if it can change code.
+void describeOuterAttribute(Piece &Code, const clang::Attr &Attribute);
+/// The constants that its text names.
+void describeOperands(Piece &Code, const clang::Attr &Attribute);
+
+/// What a call, or C++'s handling of an object, rests on besides its operands.
+void describeCalls(Piece &Code, const clang::Stmt &Node);
 
 } // namespace ompnames
 

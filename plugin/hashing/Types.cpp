@@ -1,7 +1,8 @@
 //===- Types.cpp - Describe types and layouts -----------------------------===//
 
-#include "hashing/Corrections.h"
+#include "hashing/Piece.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -9,15 +10,65 @@ namespace ompnames {
 
 using namespace clang;
 
+static void describeTypedef(Piece &Code, const TypedefNameDecl &Alias) {
+  QualType Type = Alias.getUnderlyingType();
+  if (unsigned Bits = Alias.getMaxAlignment();
+      Bits && !(Code.View.Depths.hasLayout(Type) &&
+                Bits == Code.View.Context.getTypeAlign(Type)))
+    Code.add("aligned", Bits);
+  // The type itself shows what the others do.
+  for (const Attr *Attribute : Alias.attrs())
+    if (!isa<AlignedAttr, ModeAttr>(Attribute))
+      describeOuterAttribute(Code, *Attribute);
+}
+
+void describeTypedefs(Piece &Code, QualType Type) {
+  while (!Type.isCanonical()) {
+    if (const auto *Alias = Type->getAs<TypedefType>()) {
+      if (Alias->getDecl()->hasAttrs())
+        describeTypedef(Code, *Alias->getDecl());
+      Type = Alias->desugar();
+    } else if (const ArrayType *Array = Type->getAsArrayTypeUnsafe()) {
+      Type = Array->getElementType();
+    } else {
+      return;
+    }
+  }
+}
+
+void describeCallingRules(Piece &Code, const FunctionType &Function) {
+  FunctionType::ExtInfo Info = Function.getExtInfo();
+  if (Info.getNoReturn() || Info.getRegParm() || Info.getNoCallerSavedRegs())
+    Code.add(Info.getNoReturn(), Info.getRegParm(),
+             Info.getNoCallerSavedRegs());
+  const auto *Prototype = dyn_cast<FunctionProtoType>(&Function);
+  if (!Prototype)
+    return;
+  if (Prototype->isVariadic())
+    Code.add("variadic", Prototype->getNumParams());
+  if (Prototype->hasExtParameterInfos())
+    for (FunctionProtoType::ExtParameterInfo Parameter :
+         Prototype->getExtParameterInfos())
+      Code.add(Parameter.getOpaqueValue());
+}
+
+bool isKnownNothrow(const FunctionType &Function) {
+  const auto *Prototype = dyn_cast<FunctionProtoType>(&Function);
+  return Prototype &&
+         !isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
+         Prototype->isNothrow();
+}
+
 static void describeTag(Piece &Code, const TagDecl &Tag) {
   if (const auto *Enum = dyn_cast<EnumDecl>(&Tag)) {
     Code.referToType(Enum->getIntegerType());
-    correctEnumeration(Code, *Enum);
+    if (unsigned Bits = Enum->getMaxAlignment())
+      Code.add("aligned", Bits);
   }
-  if (Code.Unit.IsForPairing)
+  if (Code.Unit.isForPairing())
     return;
   for (const DeclContext *Scope = &Tag; Scope; Scope = Scope->getParent()) {
-    if (Code.Unit.IsForFollowing && Scope->isFunctionOrMethod())
+    if (Code.Unit.For == Purpose::Following && Scope->isFunctionOrMethod())
       break;
     if (const auto *Named = dyn_cast<NamedDecl>(Scope))
       Code.add(Named->getIdentifier() ? Named->getName() : "");
@@ -73,6 +124,26 @@ void describeType(Piece &Code, const Type &Type) {
   }
 }
 
+/// What its virtual table holds, and the description of its type.
+static void describeDynamicClass(Piece &Code, const CXXRecordDecl &Class) {
+  for (const auto &Base : llvm::enumerate(Class.bases()))
+    if (Base.value().isVirtual() ||
+        Base.value().getAccessSpecifier() != AS_public)
+      Code.add(Base.index(), Base.value().isVirtual(),
+               Base.value().getAccessSpecifier() == AS_public);
+  for (const CXXMethodDecl *Method : Class.methods())
+    if (Method->isVirtual() &&
+        (Method->getRefQualifier() || Method->isVolatile()))
+      Code.add(Method->getRefQualifier(), Method->isVolatile());
+  // Their order decides the slots.
+  for (const CXXMethodDecl *Method : Class.methods())
+    if (Method->isVirtual() && !Method->isImplicit()) {
+      Code.add(Method->getNameAsString(), Method->isConst());
+      for (const ParmVarDecl *Parameter : Method->parameters())
+        Code.referToType(Parameter->getType());
+    }
+}
+
 void describeLayout(Piece &Code, const RecordDecl &Record) {
   if (Record.isInvalidDecl() || Record.isDependentType() ||
       !Record.isCompleteDefinition() || Code.View.Depths.isTooDeep(Record))
@@ -97,15 +168,8 @@ void describeLayout(Piece &Code, const RecordDecl &Record) {
                               : Layout.getBaseClassOffset(Part).getQuantity());
     Code.referToObject(Base.getType());
   }
-  correctBases(Code, *Class);
-  // Their order decides the slots of the virtual table.
-  if (Class->isPolymorphic())
-    for (const CXXMethodDecl *Method : Class->methods())
-      if (Method->isVirtual() && !Method->isImplicit()) {
-        Code.add(Method->getNameAsString(), Method->isConst());
-        for (const ParmVarDecl *Parameter : Method->parameters())
-          Code.referToType(Parameter->getType());
-      }
+  if (Class->isDynamicClass())
+    describeDynamicClass(Code, *Class);
 }
 
 } // namespace ompnames

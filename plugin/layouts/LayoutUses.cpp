@@ -1,7 +1,7 @@
 //===- LayoutUses.cpp - What one expression assumes of layouts ------------===//
 
-#include "layouts/LayoutUses.h"
 #include "ast/Implied.h"
+#include "layouts/Uses.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 

@@ -4,7 +4,6 @@
 #include "ast/Directives.h"
 #include "ast/Implied.h"
 #include "core/Compat.h"
-#include "layouts/LayoutUses.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"

@@ -62,6 +62,12 @@ private:
   llvm::DenseMap<const clang::Decl *, const Uses *> Known;
 };
 
+/// All but the members that it names.
+void addLayoutUses(const clang::Expr &Node, Uses &Found);
+
+/// A function of another unit may use any member of what it is given.
+void addUnseenUses(const clang::FunctionDecl &Function, Uses &Found);
+
 } // namespace ompnames
 
 #endif

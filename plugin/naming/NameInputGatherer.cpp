@@ -66,14 +66,14 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
       !(WithDefinitions.ofRegion(*Region.Directive, Region.Origin).Reaches &
         AnyState))
     Inputs.Code.Reaches &= ~CodeFacts::SharedUser;
-  if (sharesLaunch(Inputs))
-    Inputs.Arguments = Code.ofCapturedTypes(*Region.Directive);
+  if (!sharesLaunch(Inputs))
+    return Inputs;
+  Inputs.Arguments = Code.ofCapturedTypes(*Region.Directive);
   // Preprocessed input is one file, and full of paths.
-  if (sharesLaunch(Inputs) || isKnownByHeader(Inputs))
-    Inputs.Header =
-        View.IsPreprocessed
-            ? hashOf(llvm::sys::path::filename(Described.Trace.Site.File))
-            : Code.ofFileAround(Region.Origin);
+  Inputs.Header =
+      View.IsPreprocessed
+          ? hashOf(llvm::sys::path::filename(Described.Trace.Site.File))
+          : Code.ofFileAround(Region.Origin);
   return Inputs;
 }
 

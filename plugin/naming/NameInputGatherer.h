@@ -14,13 +14,10 @@ namespace ompnames {
 /// For use at the end of the unit, when linkage is settled.
 class NameInputGatherer {
 public:
-  NameInputGatherer(const SourceView &View, unsigned SchemeVersion,
-                    bool HasSharedMemory)
+  NameInputGatherer(const SourceView &View, bool HasSharedMemory)
       : View(View), Ids(View, Identities::Style::ByNumber),
-        Code(View, CodeContext::Purpose::Naming, SchemeVersion,
-             HasSharedMemory),
-        WithDefinitions(View, CodeContext::Purpose::Comparing, SchemeVersion,
-                        HasSharedMemory) {}
+        Code(View, Purpose::Naming, HasSharedMemory),
+        WithDefinitions(View, Purpose::Comparing, HasSharedMemory) {}
 
   /// Regions must come in source order.
   NameInputs ofRegion(clang::FunctionDecl &Function, const FoundRegion &Region,

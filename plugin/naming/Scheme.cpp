@@ -8,6 +8,9 @@ namespace ompnames {
 
 using llvm::StringRef;
 
+/// Every name begins with it.
+static constexpr unsigned Seed = 2;
+
 static bool usesUnitState(const NameInputs &Site) {
   return Site.Code.Reaches & CodeFacts::UnitState;
 }
@@ -15,19 +18,18 @@ static bool usesUnitState(const NameInputs &Site) {
 /// A device link may take two archive members with the same strong symbols, and
 /// keeps the first kernel of each name. Those that use the members' own state
 /// must then all come from one, so they agree in all names or in none.
-static uint64_t hashOfUnit(unsigned Version, const UnitId &Unit,
-                           llvm::ArrayRef<NameInputs> Sites) {
+static uint64_t hashOfUnit(const UnitId &Unit,
+                           llvm::ArrayRef<const NameInputs *> Sites) {
   Hasher Hash;
-  Hash.add(Version, Unit.From, Unit.Text);
-  if (Version == 1 && Unit.From != UnitId::Origin::Source)
-    return Hash.finish();
+  Hash.add(Seed, Unit.From, Unit.Text);
   // Tokens miss some things that change code, such as `#pragma pack`.
   uint64_t Code = 0;
-  for (const NameInputs &Site : Sites)
-    if (usesUnitState(Site) || Unit.From == UnitId::Origin::Source)
-      Code += hashOf(Site.Owner, Site.SiteKey, Site.Code.Hash);
+  for (const NameInputs *Site : Sites)
+    if (usesUnitState(*Site) || Unit.From == UnitId::Origin::Source)
+      Code += hashOf(Site->Owner, Site->SiteKey, Site->Code.Hash);
   Hash.add(Code);
-  if (Unit.From == UnitId::Origin::Source && llvm::any_of(Sites, usesUnitState))
+  if (Unit.From == UnitId::Origin::Source &&
+      llvm::any_of(llvm::make_pointee_range(Sites), usesUnitState))
     Hash.add(Unit.FullPath);
   return Hash.finish();
 }
@@ -42,20 +44,12 @@ bool sharesLaunch(const NameInputs &Site) {
          Site.Code.Reaches & (CodeFacts::SharedState | CodeFacts::SharedUser);
 }
 
-bool isKnownByHeader(const NameInputs &Site) {
-  return Site.Share == Sharing::UnitLocal && !usesOwnState(Site) &&
-         !(Site.Code.Reaches & CodeFacts::MainFile) &&
-         Site.Code.Reaches &
-             (CodeFacts::SharedState | CodeFacts::SharedFunction);
-}
-
-Scheme::Scheme(unsigned Version, UnitId Unit, llvm::ArrayRef<NameInputs> Sites)
-    : Version(Version), Hashed(std::min(Version, 2U)), Unit(std::move(Unit)),
-      UnitHash(hashOfUnit(Hashed, this->Unit, Sites)) {}
+Scheme::Scheme(UnitId Unit, llvm::ArrayRef<const NameInputs *> Sites)
+    : Unit(std::move(Unit)), UnitHash(hashOfUnit(this->Unit, Sites)) {}
 
 bool Scheme::exportsId(const NameInputs &Site) const {
   if (Site.Share != Sharing::Shared)
-    return Version == 2 && isKnownByHeader(Site);
+    return false;
   return sharesLaunch(Site) ||
          !(usesOwnState(Site) || Site.Code.Reaches & CodeFacts::LibraryUser);
 }
@@ -66,35 +60,20 @@ Scheme::identitiesInProcess(StringRef Parent, const NameInputs &Site,
   if (!sharesLaunch(Site))
     return {};
   std::vector<uint64_t> Identities;
-  // These must agree with the libraries of release 0.2.
-  if (Version < 3) {
-    if (Site.Share == Sharing::Shared &&
-        Site.Code.Reaches & CodeFacts::SharedState)
-      Identities.push_back(hashOf(Parent, Site.SiteKey, Site.Ordinal, 0));
-    return Identities;
-  }
   for (StringRef Target : Targets)
     Identities.push_back(hashOf(Parent, Site.SiteKey, Site.Ordinal, Site.Header,
                                 Site.Arguments, Target));
   return Identities;
 }
 
-bool Scheme::hashesCode(const NameInputs &Site) const {
-  return Version > 1 || (Site.Share == Sharing::Shared && !isSalted(Site)) ||
-         Unit.From == UnitId::Origin::Source;
-}
-
 bool Scheme::isSalted(const NameInputs &Site) const {
-  if (Version == 1 && Site.Share == Sharing::Unique)
-    return false;
   // Two units' local functions may differ in text that only the device sees.
-  return usesUnitState(Site) || (Site.Share == Sharing::UnitLocal &&
-                                 !(Version == 2 && isKnownByHeader(Site)));
+  return usesUnitState(Site) || Site.Share == Sharing::UnitLocal;
 }
 
 bool Scheme::isSaltedByUser(const NameInputs &Site) const {
   return Unit.From == UnitId::Origin::Symbol && isSalted(Site) &&
-         (Version == 1 || !usesUnitState(Site));
+         !usesUnitState(Site);
 }
 
 bool Scheme::isSaltedByPath(const NameInputs &Site) const {
@@ -110,26 +89,21 @@ bool Scheme::isOnePerLink(const NameInputs &Site) const {
 
 uint64_t Scheme::saltOf(const NameInputs &Site, StringRef StrongUser) const {
   if (isSaltedByUser(Site) && !StrongUser.empty())
-    return hashOf(Hashed, Unit.From, StrongUser);
+    return hashOf(Seed, Unit.From, StrongUser);
   if (usesUnitState(Site))
     return UnitHash;
   if (isSaltedByPath(Site))
-    return hashOf(Hashed, Unit.From, Unit.Text, Unit.GivenPath);
-  return hashOf(Hashed, Unit.From, Unit.Text);
+    return hashOf(Seed, Unit.From, Unit.Text, Unit.GivenPath);
+  return hashOf(Seed, Unit.From, Unit.Text);
 }
 
 uint64_t Scheme::nextHash(StringRef Parent, const NameInputs &Site,
                           StringRef StrongUser) {
   Hasher Hash;
-  Hash.add(Hashed, Parent, Site.Symbol, Site.SiteKey);
-  if (Version == 1)
-    Hash.add(Site.Ordinal);
+  Hash.add(Seed, Parent, Site.Symbol, Site.SiteKey);
   if (isSalted(Site))
     Hash.add(saltOf(Site, StrongUser));
-  else if (Site.Share == Sharing::UnitLocal)
-    Hash.add(Site.Header);
-  if (hashesCode(Site))
-    Hash.add(Site.Code.Hash);
+  Hash.add(Site.Code.Hash);
   if (unsigned Earlier = Repeats[Hash.finish()]++)
     Hash.add(Earlier);
   return Hash.finish();

@@ -10,7 +10,7 @@
 //     ++calls;
 //   }
 //
-// In scheme 3, the first row that fits decides:
+// The first row that fits decides:
 //
 //   The region                            isSalted  exportsId  sharesLaunch
 //   uses a static device variable         yes       no         no
@@ -22,9 +22,6 @@
 //     may use an exported one             no        yes        yes
 //     calls a hidden function elsewhere   no        no         no
 //     does none of these                  no        yes        no
-//
-// Scheme 2 differs in that a header's static function has no salt if it
-// isKnownByHeader, and in what hashing/Corrections.h adds to the code's hash.
 //
 // Any change here changes users' names: see docs/internals/naming.md.
 //
@@ -45,8 +42,6 @@ namespace ompnames {
 /// Whether a program and its libraries must launch one kernel for the region,
 /// because each image has a copy of a variable that it may use.
 bool sharesLaunch(const NameInputs &Site);
-/// Whether scheme 2 hashes the region's header in place of a salt.
-bool isKnownByHeader(const NameInputs &Site);
 
 /// What tells this unit from the others in a link.
 struct UnitId {
@@ -60,14 +55,12 @@ struct UnitId {
 
 class Scheme {
 public:
-  Scheme(unsigned Version, UnitId Unit, llvm::ArrayRef<NameInputs> Sites);
+  Scheme(UnitId Unit, llvm::ArrayRef<const NameInputs *> Sites);
 
-  unsigned version() const { return Version; }
   const UnitId &unit() const { return Unit; }
   /// Stands for the unit in the symbols of its own device variables.
   uint64_t unitHash() const { return UnitHash; }
 
-  bool hashesCode(const NameInputs &Site) const;
   bool isSalted(const NameInputs &Site) const;
   /// Whether the salt is a strong symbol that reaches the site, if one does.
   /// That is steadier than the unit's first.
@@ -94,9 +87,6 @@ public:
 private:
   uint64_t saltOf(const NameInputs &Site, llvm::StringRef StrongUser) const;
 
-  unsigned Version;
-  /// The version as the hashes have it.
-  unsigned Hashed;
   UnitId Unit;
   uint64_t UnitHash;
   std::unordered_map<uint64_t, unsigned> Repeats;

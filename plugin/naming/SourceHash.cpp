@@ -44,7 +44,7 @@ void SourceHash::SourceRangeSkipped(SourceRange Range, SourceLocation) {
 }
 
 uint64_t SourceHash::finish() const {
-  CodeHasher Text(View, CodeContext::Purpose::Naming, /*SchemeVersion=*/2);
+  CodeHasher Text(View, Purpose::Naming);
   return hashOf(Tokens.finish(), Text.ofText(Skipped));
 }
 

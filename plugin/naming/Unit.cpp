@@ -32,7 +32,7 @@ UnitId identifyUnit(const Module &Code, const HostJob &Host) {
 }
 
 DenseMap<const GlobalValue *, StringRef>
-findStrongUsers(ArrayRef<const GlobalValue *> Used, unsigned SchemeVersion) {
+findStrongUsers(ArrayRef<const GlobalValue *> Used) {
   // Going up from the regions visits only the part of the module that matters.
   DenseMap<const Value *, SmallVector<const Value *, 1>> Uses;
   std::vector<const GlobalValue *> Roots;
@@ -50,8 +50,7 @@ findStrongUsers(ArrayRef<const GlobalValue *> Used, unsigned SchemeVersion) {
         User = InBody->getFunction();
       // Clang emits such a body only when it optimises.
       if (const auto *Symbol = dyn_cast<GlobalValue>(User);
-          Symbol && Symbol->hasAvailableExternallyLinkage() &&
-          SchemeVersion > 1)
+          Symbol && Symbol->hasAvailableExternallyLinkage())
         continue;
       auto [Slot, IsNew] = Uses.try_emplace(User);
       Slot->second.push_back(Next);

@@ -28,8 +28,7 @@ UnitId identifyUnit(const llvm::Module &Code, const HostJob &Host);
 /// by name. As a salt it is steadier than the unit's: only a new user of the
 /// same region can change it.
 llvm::DenseMap<const llvm::GlobalValue *, llvm::StringRef>
-findStrongUsers(llvm::ArrayRef<const llvm::GlobalValue *> Used,
-                unsigned SchemeVersion);
+findStrongUsers(llvm::ArrayRef<const llvm::GlobalValue *> Used);
 
 } // namespace ompnames
 

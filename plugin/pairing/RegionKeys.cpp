@@ -40,8 +40,7 @@ RegionKeys::RegionKeys(const SourceView &View, Callers &Calls)
     : View(View), Exact(View, Identities::Style::Exact),
       ByGist(View, Identities::Style::ByGist),
       ByPosition(View, Identities::Style::ByPosition), Calls(Calls),
-      Bodies(View.Sources),
-      Code(View, CodeContext::Purpose::Pairing, NamingSchemeVersion) {}
+      Bodies(View.Sources), Code(View, Purpose::Pairing) {}
 
 SourceLocation RegionKeys::callBehind(const FunctionDecl &Function) {
   const CXXRecordDecl *Callable = Bodies.behind(Function).Innermost;

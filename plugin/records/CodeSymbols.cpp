@@ -3,7 +3,7 @@
 #include "records/CodeSymbols.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
-#include "records/Accesses.h"
+#include "ompnames/code/Accesses.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"

@@ -38,12 +38,13 @@ static UnitFacts findFacts(const Module &Code, const HostJob &Host) {
     if (const GlobalValue *Symbol = Code.getNamedValue(Name))
       Roots.push_back({Symbol, Flags});
   };
-  for (const auto &[Named, Inputs] : zip(Host.Sites, Host.Inputs))
+  for (const HostSite &Named : Host.Sites)
     if (Named.isRegion())
-      Add(Named.Name,
-          Inputs.Share == Sharing::Shared ? +CodeSymbol::HasSharedParent : 0);
+      Add(Named.Name, Named.Inputs.Share == Sharing::Shared
+                          ? +CodeSymbol::HasSharedParent
+                          : 0);
     else
-      Add(Inputs.Symbol, 0);
+      Add(Named.Inputs.Symbol, 0);
   for (StringRef Name : Host.ExportedFunctions)
     Add(Name, 0);
   for (StringRef Name : Host.UpdatedVariables)
@@ -58,17 +59,17 @@ void addManifest(Module &Code, const HostJob &Host, std::string UnitId,
     Entries.insert(Entry.name());
 
   Manifest Record{
-      Host.Settings.SchemeVersion, std::move(UnitId), {}, LLVM_VERSION_MAJOR};
-  for (const auto &[Each, Inputs, Details] :
-       zip(Host.Sites, Host.Inputs, Host.Details))
-    for (auto &[Kind, Name] : possibleEntries(Each, Inputs.Symbol, UnitHash)) {
+      NamingSchemeVersion, std::move(UnitId), {}, LLVM_VERSION_MAJOR};
+  for (const HostSite &Named : Host.Sites)
+    for (auto &[Kind, Name] :
+         possibleEntries(Named, Named.Inputs.Symbol, UnitHash)) {
       if (!Entries.contains(Name))
         continue;
-      Record.Records.push_back({Kind, std::move(Name),
-                                Each.isRegion() ? Each.Parent : Inputs.Symbol,
-                                Each.Trace});
-      if (Each.isRegion())
-        Record.Records.back().Details = Details;
+      Record.Records.push_back(
+          {Kind, std::move(Name),
+           Named.isRegion() ? Named.Parent : Named.Inputs.Symbol, Named.Trace});
+      if (Named.isRegion())
+        Record.Records.back().Details = Named.Details;
     }
   Record.Facts = findFacts(Code, Host);
   Record.SourceFile =

@@ -68,6 +68,14 @@ def read_kernels(unit: list[Variant], output: Output) -> Outcomes:
     return outcomes
 
 
+def without_hashes(outcomes: Outcomes) -> Outcomes:
+    return {
+        variant: replace(outcome, name=outcome.name.split("_", 6)[-1])
+        if isinstance(outcome, Kernel) else outcome
+        for variant, outcome in outcomes.items()
+    }
+
+
 def explain(variant: Variant, refusal: Refusal, compiler: Compiler) -> Rejection:
     first_line = refusal.messages.partition("\n")[0]
     error = ERROR.search(refusal.messages)

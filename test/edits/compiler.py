@@ -31,7 +31,6 @@ class Compiler:
     major: int
     clang: Path
     plugin: Path | None
-    scheme: int | None
     with_hints: bool
 
     def command(self) -> list[str]:
@@ -42,8 +41,6 @@ class Compiler:
         command += ["-disable-llvm-passes", "-O1" if self.with_hints else "-disable-O0-optnone"]
         if self.plugin:
             command += ["-load", str(self.plugin), "-plugin-arg-ompnames", "remarks"]
-        if self.plugin and self.scheme:
-            command += ["-plugin-arg-ompnames", f"scheme={self.scheme}"]
         return command
 
     def compile(self, source: str, language: str, flags: tuple[str, ...]) -> Output:

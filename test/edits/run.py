@@ -12,7 +12,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from batches import Outcomes, pack, try_unit
+from batches import Outcomes, pack, try_unit, without_hashes
 from compiler import Compiler
 from entries import read_catalogue
 from findings import Findings
@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--major", type=int, required=True, help="Clang's major version")
     add("--clang", type=Path, help="default: /usr/lib/llvm-MAJOR/bin/clang")
     add("--plugin", type=Path, required=True)
-    add("--scheme", type=int, help="default: the plugin's")
+    add("--no-hash", action="store_true", help="take names without their hashes, to see holes found")
     add("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
     add("--only", nargs="+", default=[], metavar="ENTRY")
     add("--without", nargs="+", default=[], metavar="ENTRY", help="look past a known hole")
@@ -44,7 +44,7 @@ def main() -> int:
     args = parse_arguments()
     clang = args.clang or Path(f"/usr/lib/llvm-{args.major}/bin/clang")
     plugin = args.plugin.absolute()
-    compiler = Compiler(args.major, clang.absolute(), plugin, args.scheme, args.hints)
+    compiler = Compiler(args.major, clang.absolute(), plugin, args.hints)
 
     catalogue = read_catalogue()
     names = {entry.name for entry in catalogue}
@@ -65,6 +65,8 @@ def main() -> int:
             outcomes: Outcomes = {}
             for each in pool.map(lambda unit: try_unit(unit, compiler), pack(trials)):
                 outcomes |= each
+            if args.no_hash:
+                outcomes = without_hashes(outcomes)
             for variants in trials:
                 findings.add_trial(variants, outcomes)
 

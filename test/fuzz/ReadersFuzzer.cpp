@@ -1,6 +1,6 @@
 //===- ReadersFuzzer.cpp - libFuzzer target for all that meets a file -----===//
 
-#include "dlink/Joining.h"
+#include "dlink/Library.h"
 #include "dlink/clang/HostEdits.h"
 #include "dlink/clang/ImageChoice.h"
 #include "object/format/Resources.h"

@@ -10,8 +10,7 @@ add_executable(ompnames-unit-tests EXCLUDE_FROM_ALL
   PathsTest.cpp
   SameCodeTest.cpp
   SchemeTest.cpp
-  TransientTest.cpp
-  ../../plugin/naming/SameCode.cpp)
+  TransientTest.cpp)
 llvm_map_components_to_libnames(llvm_libraries AsmParser Core Support)
 target_link_libraries(ompnames-unit-tests PRIVATE
   ompnames-plugin-core ${llvm_libraries} GTest::gtest_main)

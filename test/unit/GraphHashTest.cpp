@@ -1,4 +1,4 @@
-#include "hashing/GraphHash.h"
+#include "ompnames/code/GraphHash.h"
 #include <gtest/gtest.h>
 #include <numeric>
 #include <random>

@@ -1,4 +1,4 @@
-#include "naming/SameCode.h"
+#include "ompnames/code/IrHash.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -8,7 +8,6 @@ using Origin = UnitId::Origin;
 
 /// All that goes into one name.
 struct Recipe {
-  unsigned Version = 2;
   UnitId Unit = {Origin::Symbol, "first", "given.c", "/full/given.c"};
   std::string Parent = "parent";
   std::string StrongUser = "user";
@@ -16,7 +15,7 @@ struct Recipe {
   /// Another site of the unit.
   NameInputs Neighbour = {Sharing::Unique, 21, 22, 0, {23, 0}, 24, "", ""};
 
-  Scheme scheme() const { return {Version, Unit, {Site, Neighbour}}; }
+  Scheme scheme() const { return {Unit, {&Site, &Neighbour}}; }
   uint64_t hash() const { return scheme().nextHash(Parent, Site, StrongUser); }
 };
 
@@ -42,7 +41,6 @@ constexpr Input Inputs[] = {
 };
 
 struct Pinned {
-  unsigned Version;
   Sharing Share;
   unsigned Reaches;
   Origin From;
@@ -53,43 +51,26 @@ struct Pinned {
 
 constexpr unsigned State = CodeFacts::UnitState;
 constexpr unsigned Common = CodeFacts::SharedState;
-constexpr unsigned InMain = CodeFacts::MainFile;
 constexpr unsigned Path = CodeFacts::FileName;
 
 constexpr Pinned Names[] = {
-    {3, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
-    {3, Sharing::Shared, State, Origin::Option, "PSKCWTN", 0xc613a158123202d4},
-    {3, Sharing::UnitLocal, Common, Origin::Symbol, "PSKCU",
-     0x1c04e677c4c93485},
-    {2, Sharing::Unique, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
-    {2, Sharing::Unique, State, Origin::Symbol, "PSKCWTN", 0x2277d798a428abac},
-    {2, Sharing::Shared, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
-    {2, Sharing::Shared, Path, Origin::Source, "PSKC", 0x7bdad37bc94cfb3c},
-    {2, Sharing::Shared, State, Origin::Option, "PSKCWTN", 0xc613a158123202d4},
-    {2, Sharing::UnitLocal, 0, Origin::Symbol, "PSKCU", 0x1c04e677c4c93485},
-    {2, Sharing::UnitLocal, 0, Origin::Option, "PSKCT", 0x62ad8827761809c4},
-    {2, Sharing::UnitLocal, 0, Origin::Source, "PSKCT", 0x0255d503b984c58d},
-    {2, Sharing::UnitLocal, Path, Origin::Source, "PSKCTG", 0x69b0bb737f4aa5ae},
-    {2, Sharing::UnitLocal, State, Origin::Source, "PSKCWTFN",
-     0x95dc54ab9615fbe5},
-    {2, Sharing::UnitLocal, Common, Origin::Symbol, "PSKCH",
-     0xd1bf01a91bcc832e},
-    {2, Sharing::UnitLocal, Common | CodeFacts::LibraryState, Origin::Symbol,
-     "PSKCU", 0x1c04e677c4c93485},
-    {2, Sharing::UnitLocal, Common | InMain, Origin::Symbol, "PSKCU",
-     0x1c04e677c4c93485},
-    {1, Sharing::Unique, State, Origin::Symbol, "PSKO", 0xbc80aeeff9ea1b1c},
-    {1, Sharing::Shared, 0, Origin::Symbol, "PSKOC", 0xbbe7a022cc924486},
-    {1, Sharing::UnitLocal, State, Origin::Symbol, "PSKOU", 0x42bbb545dc889d20},
-    {1, Sharing::UnitLocal, 0, Origin::Option, "PSKOT", 0xee21e64d6f8230fc},
-    {1, Sharing::UnitLocal, 0, Origin::Source, "PSKOCT", 0x50079276d16550d6},
+    {Sharing::UnitLocal, Common, Origin::Symbol, "PSKCU", 0x1c04e677c4c93485},
+    {Sharing::Unique, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
+    {Sharing::Unique, State, Origin::Symbol, "PSKCWTN", 0x2277d798a428abac},
+    {Sharing::Shared, 0, Origin::Symbol, "PSKC", 0x7bdad37bc94cfb3c},
+    {Sharing::Shared, Path, Origin::Source, "PSKC", 0x7bdad37bc94cfb3c},
+    {Sharing::Shared, State, Origin::Option, "PSKCWTN", 0xc613a158123202d4},
+    {Sharing::UnitLocal, 0, Origin::Symbol, "PSKCU", 0x1c04e677c4c93485},
+    {Sharing::UnitLocal, 0, Origin::Option, "PSKCT", 0x62ad8827761809c4},
+    {Sharing::UnitLocal, 0, Origin::Source, "PSKCT", 0x0255d503b984c58d},
+    {Sharing::UnitLocal, Path, Origin::Source, "PSKCTG", 0x69b0bb737f4aa5ae},
+    {Sharing::UnitLocal, State, Origin::Source, "PSKCWTFN", 0x95dc54ab9615fbe5},
 };
 
 TEST(Scheme, PinsEachInput) {
   for (const Pinned &Name : Names) {
     SCOPED_TRACE(&Name - Names);
     Recipe Base;
-    Base.Version = Name.Version;
     Base.Site.Share = Name.Share;
     Base.Site.Code.Reaches = Base.Neighbour.Code.Reaches = Name.Reaches;
     Base.Unit.From = Name.From;

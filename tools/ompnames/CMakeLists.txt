@@ -31,7 +31,6 @@ add_part(object USES ompnames-core LLVM BinaryFormat BitstreamReader Demangle Ob
   format/ElfFile.cpp
   format/GccBytecode.cpp
   format/Isolation.cpp
-  format/Mangling.cpp
   format/Resources.cpp
   format/Target.cpp
   linking/DeviceState.cpp
@@ -50,7 +49,7 @@ add_part(object USES ompnames-core LLVM BinaryFormat BitstreamReader Demangle Ob
 # The macros of <elf.h> would spoil LLVM's names for the same things.
 set_source_files_properties(object/linking/LoaderMachine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_part(verify USES ompnames-object LLVM BitReader Core SOURCES
+add_part(verify USES ompnames-object ompnames-code LLVM BitReader Core SOURCES
   Copies.cpp
   Findings.cpp
   Ties.cpp
@@ -91,6 +90,12 @@ add_part(toolchain USES ompnames-object SOURCES
   Process.cpp
   Scratch.cpp)
 target_compile_definitions(ompnames-toolchain PRIVATE OMPNAMES_BIN_TO_PLUGINS="${bin_to_plugins}")
+set(script "${PROJECT_SOURCE_DIR}/cmake/find-runtime.sh")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
+file(READ "${script}" script)
+file(CONFIGURE OUTPUT FindRuntimeScript.h @ONLY
+  CONTENT "inline constexpr const char *FindRuntimeScript = R\"sh(@script@)sh\";\n")
+target_include_directories(ompnames-toolchain SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_part(dlink USES ompnames-verify ompnames-toolchain SOURCES
   ElfEditor.cpp
@@ -99,7 +104,6 @@ add_part(dlink USES ompnames-verify ompnames-toolchain SOURCES
   Library.cpp
   Member.cpp
   clang/ClangLibrary.cpp
-  clang/Clashes.cpp
   clang/FixedTable.cpp
   clang/HostEdits.cpp
   clang/ImageChoice.cpp
@@ -107,7 +111,6 @@ add_part(dlink USES ompnames-verify ompnames-toolchain SOURCES
   clang/Registration.cpp
   clang/RuntimeBinding.cpp
   gcc/GccLibrary.cpp
-  gcc/TableEdits.cpp
   relink/Completion.cpp
   relink/Relink.cpp)
 

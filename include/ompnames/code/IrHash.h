@@ -14,7 +14,9 @@
 #define OMPNAMES_CODE_IRHASH_H
 
 #include "ompnames/Hasher.h"
+#include "ompnames/code/GraphHash.h"
 #include "llvm/IR/Function.h"
+#include <map>
 
 namespace ompnames {
 
@@ -28,6 +30,7 @@ protected:
   virtual bool counts(const llvm::Instruction &Step) const;
   virtual void addInstruction(const llvm::Instruction &Step);
   virtual void addOperands(const llvm::Instruction &Step);
+  virtual void addData(llvm::StringRef Bytes) { Fields.add(Bytes); }
 
   void addBody(const llvm::Function &Body);
   void addValue(const llvm::Value &Operand);
@@ -45,6 +48,28 @@ private:
 
   llvm::DenseMap<const llvm::Type *, uint64_t> Types;
 };
+
+/// Hashes code with all that it reaches, and each global once.
+class ReachHasher : protected IrHasher {
+protected:
+  /// Adds what \p Global stands for: its name, its definition, or nothing.
+  virtual void addGlobal(const llvm::GlobalValue &Global) = 0;
+  void addDefinition(const llvm::GlobalValue &Global);
+  /// Of what \p AddRoots adds, with the flags of all that this reaches.
+  HashNode hashReach(llvm::function_ref<void()> AddRoots);
+
+  HashNode *Current = nullptr;
+
+private:
+  void addReference(const llvm::GlobalValue &Global) final;
+
+  std::map<const llvm::GlobalValue *, HashNode> Nodes;
+  std::vector<const llvm::GlobalValue *> Waiting;
+};
+
+/// Whether all \p Bodies do the same, as do the local functions that they use.
+/// Variables don't count: each has its own positions and counters.
+bool areSameCode(llvm::ArrayRef<const llvm::Function *> Bodies);
 
 } // namespace ompnames
 

@@ -38,11 +38,11 @@ static size_t bytesThatFit(StringRef Text, size_t Width, bool FromEnd) {
     std::reverse(Characters.begin(), Characters.end());
   size_t Bytes = 0;
   size_t Used = Ellipsis.size();
-  for (StringRef Each : Characters) {
-    Used += std::max<size_t>(widthOf(Each), 1);
+  for (StringRef Glyph : Characters) {
+    Used += std::max<size_t>(widthOf(Glyph), 1);
     if (Used > Width)
       break;
-    Bytes += Each.size();
+    Bytes += Glyph.size();
   }
   return Bytes;
 }

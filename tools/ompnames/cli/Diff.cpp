@@ -146,32 +146,32 @@ int runDiff(Arguments Args) {
   if (!New)
     return reportError(New.takeError());
 
-  std::vector<Difference> Found = report::compareBuilds(*Old, *New);
+  std::vector<Difference> Differences = report::compareBuilds(*Old, *New);
   if (OfResources)
-    return reportResources(Found, Tolerance, AsJson);
-  size_t Unsure = count_if(Found, isUnsure);
-  erase_if(Found,
+    return reportResources(Differences, Tolerance, AsJson);
+  size_t Unsure = count_if(Differences, isUnsure);
+  erase_if(Differences,
            [](const Difference &Pair) { return Pair.Kind == Change::None; });
   if (AsJson)
     printJson([&](json::OStream &Json) {
       Json.attribute("code_not_compared", int64_t(Unsure));
       Json.attributeArray("kernels", [&] {
-        for (const Difference &Pair : Found)
+        for (const Difference &Pair : Differences)
           Json.object([&] { addDifference(Json, Pair); });
       });
     });
   else
-    for_each(Found, printLine);
+    for_each(Differences, printLine);
   int Status = finishOutput(
-      all_of(Found,
+      all_of(Differences,
              [](const Difference &Pair) { return Pair.Kind == Change::Moved; })
           ? Success
           : FaultsFound);
   if (Unsure)
     reportWarning("can't tell if the code of " + Twine(Unsure) +
                   (Unsure == 1 ? " kernel" : " kernels") +
-                  " is the same: that needs the manifests of ompnames 0.2 or "
-                  "later, from one major version of Clang");
+                  " is the same: that needs the plugin's manifests, from one "
+                  "naming scheme and one major version of Clang");
   return Status;
 }
 

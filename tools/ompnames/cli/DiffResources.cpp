@@ -53,31 +53,31 @@ static void addChanges(json::OStream &Json,
 
 int reportResources(ArrayRef<report::Difference> Pairs, double Tolerance,
                     bool AsJson) {
-  report::GrowthReport Found = report::compareResources(Pairs);
-  if (Found.NotCompared && !Found.Compared)
+  report::GrowthReport Growths = report::compareResources(Pairs);
+  if (Growths.NotCompared && !Growths.Compared)
     return reportError(makeError(
         "no kernel has figures for one GPU in both builds; they need linked "
         "machine code, or a baseline of that from ompnames 0.3 or later"));
   if (AsJson)
     printJson([&](json::OStream &Json) {
-      Json.attribute("not_compared", int64_t(Found.NotCompared));
+      Json.attribute("not_compared", int64_t(Growths.NotCompared));
       Json.attributeArray("kernels", [&] {
-        for (const report::ResourceChanges &Kernel : Found.Kernels)
+        for (const report::ResourceChanges &Kernel : Growths.Kernels)
           Json.object([&] { addChanges(Json, Kernel, Tolerance); });
       });
     });
   else
-    for (const report::ResourceChanges &Kernel : Found.Kernels)
+    for (const report::ResourceChanges &Kernel : Growths.Kernels)
       printChanges(Kernel, Tolerance);
-  bool Grew = !Found.Kernels.empty() &&
-              Found.Kernels.front().Changes.front().Growth > Tolerance;
+  bool Grew = !Growths.Kernels.empty() &&
+              Growths.Kernels.front().Changes.front().Growth > Tolerance;
   int Status = finishOutput(Grew ? FaultsFound : Success);
-  if (!Found.Compared)
+  if (!Growths.Compared)
     reportWarning("neither build has a kernel in a linked GPU image");
-  else if (Found.NotCompared)
+  else if (Growths.NotCompared)
     reportWarning("not compared, as only one build has their figures: " +
-                  Twine(Found.NotCompared) + " of " +
-                  Twine(Found.Compared + Found.NotCompared) + " kernels");
+                  Twine(Growths.NotCompared) + " of " +
+                  Twine(Growths.Compared + Growths.NotCompared) + " kernels");
   return Status;
 }
 

@@ -50,17 +50,17 @@ bool tryOnGpu(const Trial &Program) {
 
 /// Reports on the compiler, and gives the Clang that links for it.
 std::optional<Clang> findClang(StringRef Name, const Command &ExtraArgs) {
-  Expected<Clang> Found = Clang::find(Name, ExtraArgs);
-  if (!Found) {
+  Expected<Clang> Chosen = Clang::find(Name, ExtraArgs);
+  if (!Chosen) {
     report("compiler",
-           makeError(toString(Found.takeError()) +
+           makeError(toString(Chosen.takeError()) +
                      "; install Clang (Debian: apt install clang-19), and name "
                      "it with --clang"));
     return std::nullopt;
   }
   report("compiler",
-         Found->Path + " is Clang " + std::to_string(Found->Abi.Major));
-  return *Found;
+         Chosen->Path + " is Clang " + std::to_string(Chosen->Abi.Major));
+  return *Chosen;
 }
 
 Expected<std::string> describeFlang(Driver &Flang) {

@@ -18,12 +18,12 @@ using Row = SmallVector<std::string, 8>;
 using ColumnWidths = SmallVector<size_t, 8>;
 static constexpr size_t ColumnGap = 2;
 
-static Row rowOf(const Item &Each, const Row &Rest) {
+static Row rowOf(const Item &Listed, const Row &Rest) {
   SmallVector<std::string> Images;
-  for (unsigned Index : Each.Images)
+  for (unsigned Index : Listed.Images)
     Images.push_back(utostr(Index));
-  Row Cells = {Each.Index ? utostr(*Each.Index) : "",
-               spell(Each.Host->Kind).str(), join(Images, ",")};
+  Row Cells = {Listed.Index ? utostr(*Listed.Index) : "",
+               spell(Listed.Host->Kind).str(), join(Images, ",")};
   append_range(Cells, Rest);
   for (std::string &Cell : Cells)
     Cell = Cell.empty() ? "-" : printable(Cell);
@@ -62,12 +62,13 @@ static std::vector<Row> narrowRows(ArrayRef<Item> Items, size_t Width) {
   enum { Source = 3, Headline, Name };
   std::vector<Row> Rows = {
       {"INDEX", "KIND", "IMAGES", "SOURCE", "WHAT", "NAME"}};
-  for (const Item &Each : Items) {
-    const SourcePoint *At = Each.authorsLine();
-    StringRef Symbol = Each.Host->Name;
+  for (const Item &Listed : Items) {
+    const SourcePoint *At = Listed.authorsLine();
+    StringRef Symbol = Listed.Host->Name;
     Symbol.consume_front(KernelPrefix);
-    Rows.push_back(rowOf(Each, {At ? spell({At->File, At->Line}) : Each.site(),
-                                Each.headline(), Symbol.str()}));
+    Rows.push_back(
+        rowOf(Listed, {At ? spell({At->File, At->Line}) : Listed.site(),
+                       Listed.headline(), Symbol.str()}));
   }
   constexpr size_t Least = sizeof("12345678...") - 1;
   ColumnWidths Widths = widthsOf(Rows);

@@ -37,47 +37,47 @@ static std::string offsetIn(const Symbol &Around, uint64_t Address) {
 }
 
 static const Symbol *functionAt(ArrayRef<Symbol> Symbols, uint64_t Address) {
-  const Symbol *Found = nullptr;
+  const Symbol *Named = nullptr;
   for (const Symbol &Each : Symbols)
-    if (Each.IsFunction && Each.Size && Each.contains(Address) && !Found)
-      Found = &Each;
-  return Found;
+    if (Each.IsFunction && Each.Size && Each.contains(Address) && !Named)
+      Named = &Each;
+  return Named;
 }
 
 /// Sets \p Nearby to the function at \p Address, in case it is no kernel's.
 static void findOnDevice(const HostFile &File, ArrayRef<Item> Items,
-                         unsigned Index, uint64_t Address, Matches &Found,
+                         unsigned Index, uint64_t Address, Matches &Hits,
                          std::string &Nearby) {
   const DeviceImage &Image = File.Images[Index];
   const Symbol *Function = functionAt(Image.Symbols, Address);
   std::string Suffix = " in image " + utostr(Index);
   if (Function)
     Nearby = offsetIn(*Function, Address) + Suffix;
-  for (const Item &Each : Items) {
-    if (!is_contained(Each.Owner->Images, Index))
+  for (const Item &Listed : Items) {
+    if (!is_contained(Listed.Owner->Images, Index))
       continue;
-    const Symbol *Own = Each.symbolIn(Image);
+    const Symbol *Own = Listed.symbolIn(Image);
     if (Own && Own->Address && Own->contains(Address))
-      Found.push_back({&Each, offsetIn(*Own, Address) + Suffix});
-    else if (Function && belongsTo(Function->Name, Each))
-      Found.push_back({&Each, Nearby});
+      Hits.push_back({&Listed, offsetIn(*Own, Address) + Suffix});
+    else if (Function && belongsTo(Function->Name, Listed))
+      Hits.push_back({&Listed, Nearby});
   }
 }
 
 static void findOnHost(const HostFile &File, ArrayRef<Item> Items,
-                       uint64_t Address, Matches &Found, std::string &Nearby) {
+                       uint64_t Address, Matches &Hits, std::string &Nearby) {
   const Symbol *Function = functionAt(File.Symbols, Address);
   if (Function)
     Nearby = offsetIn(*Function, Address);
-  for (const Item &Each : Items) {
-    const Entry &Host = *Each.Host;
+  for (const Item &Listed : Items) {
+    const Entry &Host = *Listed.Host;
     Symbol Own{Host.Name, Host.Address, Host.Size};
     if (Function && (Function->Address == Host.Address ||
-                     (Each.Owner->Producer == Compiler::Clang &&
-                      belongsTo(Function->Name, Each))))
-      Found.push_back({&Each, Nearby});
+                     (Listed.Owner->Producer == Compiler::Clang &&
+                      belongsTo(Function->Name, Listed))))
+      Hits.push_back({&Listed, Nearby});
     else if (Host.Address && Own.contains(Address))
-      Found.push_back({&Each, Host.Size ? offsetIn(Own, Address) : ""});
+      Hits.push_back({&Listed, Host.Size ? offsetIn(Own, Address) : ""});
   }
 }
 
@@ -92,39 +92,39 @@ static std::string rangeOf(const Symbol &Each) {
 }
 
 static void printMatch(const Match &Result) {
-  const Item &Each = *Result.Found;
-  const HostFile &File = *Each.File;
+  const Item &Kernel = *Result.Found;
+  const HostFile &File = *Kernel.File;
   printField("file", File.Name);
   printField("address", Result.Place);
-  printField(spell(Each.Host->Kind), Each.Host->Name);
-  if (Each.Index) {
-    printField("index", Twine(*Each.Index));
-    printField("parent", Each.ReadableParent);
+  printField(spell(Kernel.Host->Kind), Kernel.Host->Name);
+  if (Kernel.Index) {
+    printField("index", Twine(*Kernel.Index));
+    printField("parent", Kernel.ReadableParent);
   }
-  printField("title", Each.title());
-  if (const SourcePoint *Source = Each.source()) {
+  printField("title", Kernel.title());
+  if (const SourcePoint *Source = Kernel.source()) {
     printField("source", spell(*Source));
-    printField("function", Each.details()->Function);
-    if (Each.details()->Call.Line)
-      printField("call", spell(Each.details()->Call));
+    printField("function", Kernel.details()->Function);
+    if (Kernel.details()->Call.Line)
+      printField("call", spell(Kernel.details()->Call));
   }
-  printField("site", Each.site());
-  if (const SourceTrace *Trace = Each.trace())
+  printField("site", Kernel.site());
+  if (const SourceTrace *Trace = Kernel.trace())
     for (const SourcePoint &Include : Trace->Includes)
       printField("included from", spell(Include));
 
   if (File.IsLinked) {
-    printField("host entry", hexAddress(Each.Host->Address));
+    printField("host entry", hexAddress(Kernel.Host->Address));
     for (const Symbol &Host : File.Symbols)
-      if (Host.IsFunction && Host.Size && Host.Name == Each.Host->Name &&
-          (Each.Owner->Producer == Compiler::Clang ||
-           Host.Address == Each.Host->Address))
+      if (Host.IsFunction && Host.Size && Host.Name == Kernel.Host->Name &&
+          (Kernel.Owner->Producer == Compiler::Clang ||
+           Host.Address == Kernel.Host->Address))
         printField("host function", rangeOf(Host));
   }
-  for (unsigned Index : Each.Owner->Images) {
+  for (unsigned Index : Kernel.Owner->Images) {
     const DeviceImage &Image = File.Images[Index];
-    const Symbol *Own = Each.symbolIn(Image);
-    std::string Where = !Each.isIn(Image)        ? "missing"
+    const Symbol *Own = Kernel.symbolIn(Image);
+    std::string Where = !Kernel.isIn(Image)      ? "missing"
                         : Own && Own->Address    ? rangeOf(*Own)
                         : Own && Image.Positions ? Own->Name.str()
                                                  : "present";
@@ -136,7 +136,7 @@ static Expected<Matches> byDeviceAddress(const Input &Searched,
                                          const Catalog &Items, uint64_t Address,
                                          std::optional<unsigned> Only,
                                          std::string &Nearby) {
-  Matches Found;
+  Matches Hits;
   bool HasImage = false;
   bool HasAddresses = false;
   for (const HostFile &File : Searched.offloading())
@@ -147,7 +147,7 @@ static Expected<Matches> byDeviceAddress(const Input &Searched,
       if (File.Images[Index].Format != ImageFormat::Elf)
         continue;
       HasAddresses = true;
-      findOnDevice(File, Items.itemsOf(File), Index, Address, Found, Nearby);
+      findOnDevice(File, Items.itemsOf(File), Index, Address, Hits, Nearby);
     }
   if (!HasImage)
     return makeError(Searched.Path + ": it has no " +
@@ -155,28 +155,28 @@ static Expected<Matches> byDeviceAddress(const Input &Searched,
   if (!HasAddresses)
     return makeError(Searched.Path +
                      ": PTX and bitcode have no addresses; use --index");
-  return Found;
+  return Hits;
 }
 
 static Expected<Matches> byHostAddress(const Input &Searched,
                                        const Catalog &Items, uint64_t Address,
                                        std::string &Nearby) {
-  Matches Found;
+  Matches Matching;
   for (const HostFile &File : Searched.offloading()) {
     if (!File.IsLinked)
       return makeError(Searched.Path +
                        ": only a linked file has host addresses; use --index");
-    findOnHost(File, Items.itemsOf(File), Address, Found, Nearby);
+    findOnHost(File, Items.itemsOf(File), Address, Matching, Nearby);
   }
-  return Found;
+  return Matching;
 }
 
 static Matches byIndex(const Catalog &Items, size_t Index) {
-  Matches Found;
+  Matches Fitting;
   for (const Item &Each : Items.items())
     if (Each.Index == Index)
-      Found.push_back({&Each, ""});
-  return Found;
+      Fitting.push_back({&Each, ""});
+  return Fitting;
 }
 
 int runLookup(Arguments Args) {
@@ -230,17 +230,17 @@ int runLookup(Arguments Args) {
     return reportError(Inputs.takeError());
   Catalog Items(filesOf(*Inputs));
   std::string Nearby;
-  Expected<Matches> Found =
+  Expected<Matches> Hits =
       OnDevice ? byDeviceAddress(Inputs->front(), Items, Address, Only, Nearby)
       : OnHost ? byHostAddress(Inputs->front(), Items, Address, Nearby)
                : byIndex(Items, Index);
-  if (!Found)
-    return reportError(Found.takeError());
+  if (!Hits)
+    return reportError(Hits.takeError());
   if (Only)
-    erase_if(*Found, [&](const Match &Each) {
+    erase_if(*Hits, [&](const Match &Each) {
       return !is_contained(Each.Found->Owner->Images, *Only);
     });
-  if (Found->empty()) {
+  if (Hits->empty()) {
     reportError(makeError(
         Path + ": no kernel " +
         (OnDevice || OnHost ? "or variable is at " + hexAddress(Address)
@@ -251,7 +251,7 @@ int runLookup(Arguments Args) {
 
   Items.demangleParents();
   ListSeparator Gap("\n");
-  for (const Match &Each : *Found) {
+  for (const Match &Each : *Hits) {
     outs() << Gap;
     printMatch(Each);
   }

@@ -1,7 +1,7 @@
 //===- Run.cpp - ompnames run: a compiler launcher ------------------------===//
 
 #include "cli/Subcommands.h"
-#include "toolchain/DeviceText.h"
+#include "toolchain/CompileCommand.h"
 #include "toolchain/PluginFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"

@@ -49,12 +49,12 @@ static void printLine(StringRef File, const Rating &Style, const Twine &Text) {
 }
 
 static void printReport(const Report &Judged) {
-  for (const Finding &Each : Judged.Found) {
-    if (Each.Level == Severity::Unreadable)
+  for (const Finding &Issue : Judged.Found) {
+    if (Issue.Level == Severity::Unreadable)
       return;
-    printLine(Each.File, ratingOf(Each.Level),
-              Each.Message + " [" + spell(Each.Kind) + "]");
-    outs() << "  remedy: " << printable(Each.Remedy) << '\n';
+    printLine(Issue.File, ratingOf(Issue.Level),
+              Issue.Message + " [" + spell(Issue.Kind) + "]");
+    outs() << "  remedy: " << printable(Issue.Remedy) << '\n';
   }
   outs() << printable(Judged.Path) << ": " << ratingOf(Judged.worst()).Verdict;
   if (Judged.worst() == Severity::Note && !Judged.gaps().empty())
@@ -75,14 +75,14 @@ static void addReport(json::OStream &Json, const Report &Judged) {
       Json.value(jsonText(Gap));
   });
   Json.attributeArray("findings", [&] {
-    for (const Finding &Each : Judged.Found)
+    for (const Finding &Issue : Judged.Found)
       Json.object([&] {
-        Json.attribute("severity", ratingOf(Each.Level).JsonSeverity);
-        Json.attribute("id", spell(Each.Kind));
-        Json.attribute("file", jsonText(Each.File));
-        Json.attribute("entry", jsonTextOrNull(Each.Entry));
-        Json.attribute("message", jsonText(Each.Message));
-        Json.attribute("remedy", jsonText(Each.Remedy));
+        Json.attribute("severity", ratingOf(Issue.Level).JsonSeverity);
+        Json.attribute("id", spell(Issue.Kind));
+        Json.attribute("file", jsonText(Issue.File));
+        Json.attribute("entry", jsonTextOrNull(Issue.Entry));
+        Json.attribute("message", jsonText(Issue.Message));
+        Json.attribute("remedy", jsonText(Issue.Remedy));
       });
   });
 }

@@ -111,11 +111,12 @@ void ElfEditor::replaceRelocations(unsigned Index, ArrayRef<Relocation> With) {
   Sections[Index].Header.sh_entsize = sizeof(Format::Rela);
   std::string &Table = EditedContents[Index];
   Table.clear();
-  for (const Relocation &Each : With) {
+  for (const Relocation &Fixup : With) {
     Format::Rela Record = {};
-    Record.r_offset = Each.Offset;
-    Record.r_addend = Each.Addend;
-    Record.setSymbolAndType(Each.SymbolIndex, Each.Type, /*IsMips64EL=*/false);
+    Record.r_offset = Fixup.Offset;
+    Record.r_addend = Fixup.Addend;
+    Record.setSymbolAndType(Fixup.SymbolIndex, Fixup.Type,
+                            /*IsMips64EL=*/false);
     Table += bytesOf(Record);
   }
 }

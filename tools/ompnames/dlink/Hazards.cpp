@@ -1,6 +1,6 @@
 //===- Hazards.cpp - What the rest of a program can still spoil -----------===//
 
-#include "dlink/Hazards.h"
+#include "dlink/Library.h"
 #include "object/format/Isolation.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/ADT/MapVector.h"
@@ -14,20 +14,20 @@ namespace ompnames::dlink {
 using Hazards = MapVector<StringRef, const Member *>;
 
 /// "a.o: KIND 'f', 'g' and 3 more".
-static std::string listHazards(const Hazards &Found, StringRef Kind) {
+static std::string listHazards(const Hazards &Risks, StringRef Kind) {
   constexpr size_t MaxShown = 8;
   std::vector<std::string> Names;
-  for (StringRef Name : make_first_range(Found))
+  for (StringRef Name : make_first_range(Risks))
     if (Names.size() != MaxShown)
       Names.push_back(Name.str());
-  std::string Text = (Found.front().second->File.Name + ": " + Kind +
-                      (Found.size() > 1 ? "s" : ""))
+  std::string Text = (Risks.front().second->File.Name + ": " + Kind +
+                      (Risks.size() > 1 ? "s" : ""))
                          .str();
   ListSeparator Comma(",");
   for (const std::string &Name : demangleAll(Names))
     Text += StringRef(Comma).str() + " '" + Name + "'";
-  return Found.size() > MaxShown
-             ? Text + " and " + std::to_string(Found.size() - MaxShown) +
+  return Risks.size() > MaxShown
+             ? Text + " and " + std::to_string(Risks.size() - MaxShown) +
                    " more"
              : Text;
 }

@@ -1,6 +1,26 @@
 //===- Joining.cpp - Open the libraries whose device code others need -----===//
+//
+// Each library from dlink has an image of its own. So a device variable that
+// two of them define exists twice, and a call from one into the other can't be
+// linked:
+//
+//   libcounter.a   defines `count` and `take()`
+//   first.o        has a kernel that calls `take()`
+//
+// One image must hold both. The steps:
+//
+// 1. Find the candidates: each library whose objects can be had again, and each
+//    loose object of a dependency.
+// 2. Take the inputs.
+// 3. Take all candidates that define one variable, or that hold one unit.
+// 4. As a linker does with an archive, take the first candidate that defines a
+//    symbol which the taken objects lack, until none is added.
+// 5. Put each taken library's objects in the place of its members, and keep one
+//    of each unit.
+//
+//===----------------------------------------------------------------------===//
 
-#include "dlink/Joining.h"
+#include "dlink/Library.h"
 #include "dlink/LibraryNames.h"
 #include "dlink/clang/HostEdits.h"
 #include "ompnames/Compat.h"
@@ -91,13 +111,13 @@ private:
     }
     // The registration goes, unless `ld -r` has put other code with it.
     return all_of(File.Symbols,
-                  [&](const Symbol &Each) {
-                    if (StringRef Held = Each.Name;
+                  [&](const Symbol &Named) {
+                    if (StringRef Held = Named.Name;
                         Held.consume_front(GuardPrefix) &&
                         all_of(Held, isHexDigit))
-                      Into.Guards.push_back(Each.Name.str());
-                    return !Each.isDefined() || Each.Link == Linkage::Local ||
-                           hasPrefix(Each.Name, "__ompnames_");
+                      Into.Guards.push_back(Named.Name.str());
+                    return !Named.isDefined() || Named.Link == Linkage::Local ||
+                           hasPrefix(Named.Name, "__ompnames_");
                   }) &&
            !File.Elf.findSection(KeptCodeSection);
   }
@@ -112,7 +132,7 @@ private:
       Mappings None;
       std::vector<Part> Parts;
       if (Kept && !hasPrefix(Kept->Contents, "!<thin>"))
-        consumeError(
+        succeeds(
             splitIntoParts({Kept->Contents, File.Path}, None).moveInto(Parts));
       if (Parts.empty() ||
           !all_of(Parts,
@@ -139,14 +159,18 @@ private:
     });
   }
 
+  bool succeeds(Error Failure) {
+    if (!Failure)
+      return true;
+    Warn(toString(std::move(Failure)) + "; so its library can't be joined");
+    return false;
+  }
+
   bool read(const Part &From, std::vector<Member> &Into) {
     Expected<Member> Object = Reader.read(From);
-    if (!Object) {
-      Warn(toString(Object.takeError()) + "; so its library can't be joined");
-      return false;
-    }
-    Into.push_back(std::move(*Object));
-    return true;
+    if (Object)
+      Into.push_back(std::move(*Object));
+    return succeeds(Object.takeError());
   }
 
   void take(const Member &Object) {
@@ -177,8 +201,8 @@ private:
       Candidate *Holder = Offered[Index].second;
       bool IsLoose =
           Holder && size_t(Holder - Candidates.data()) >= LibraryCount;
-      if (Shared.Why != Tie::Use && isDefinition(Part) &&
-          !(IsLoose && Part == Role::Owns && Shared.Why == Tie::Variable))
+      if (Shared.Why != Reason::Use && isDefinition(Part) &&
+          !(IsLoose && Part == Role::Owns && Shared.Why == Reason::Variable))
         Sharers.push_back(Holder);
     }
     return Sharers;

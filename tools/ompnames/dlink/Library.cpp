@@ -1,8 +1,6 @@
 //===- Library.cpp - Make a static library for any linker -----------------===//
 
 #include "dlink/Library.h"
-#include "dlink/Hazards.h"
-#include "dlink/Joining.h"
 #include "object/format/Isolation.h"
 #include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"

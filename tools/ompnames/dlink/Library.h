@@ -62,6 +62,16 @@ llvm::Error runDeviceLink(Driver Compiler, const llvm::Twine &Purpose,
                           llvm::ArrayRef<std::string> Args,
                           const Contents &Inputs);
 
+/// Refuses a library whose kernels are sure to crash, and warns of one that the
+/// rest of a program may spoil.
+llvm::Error checkHazards(llvm::ArrayRef<Member> Members, bool IsForced,
+                         WarningHandler Warn);
+
+/// The members of the library to make: \p Inputs, with the libraries that must
+/// be joined replaced by their objects, and what they need of \p Dependencies.
+Contents join(MemberReader &Reader, std::vector<Member> Inputs,
+              std::vector<Member> Dependencies, WarningHandler Warn);
+
 } // namespace ompnames::dlink
 
 #endif

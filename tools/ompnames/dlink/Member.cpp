@@ -71,14 +71,14 @@ static Error analyse(Member &Input, const ClangAbi *Abi, bool IsForced) {
   if (File.HasForeignCode)
     return makeError("holds CUDA, HIP or SYCL device code that is yet to be "
                      "linked; dlink links OpenMP device code alone");
-  for (const ElfFile::Section &Each : File.Elf.sections()) {
-    if (holdsUnlinkedCode(Each) &&
-        hasPrefix(Each.Name, (OffloadBinarySection + ".").str()))
+  for (const ElfFile::Section &Sec : File.Elf.sections()) {
+    if (holdsUnlinkedCode(Sec) &&
+        hasPrefix(Sec.Name, (OffloadBinarySection + ".").str()))
       return makeError("was compiled with Clang 14's experimental "
                        "-fopenmp-new-driver; compile it without");
-    if (!Each.Contents.empty() &&
-        (Each.Name == OldEntrySection || Each.Name == NewEntrySection))
-      Input.EntrySections.push_back(File.Elf.indexOf(Each));
+    if (!Sec.Contents.empty() &&
+        (Sec.Name == OldEntrySection || Sec.Name == NewEntrySection))
+      Input.EntrySections.push_back(File.Elf.indexOf(Sec));
   }
   if (!Abi && Input.offloads())
     return makeError("has Clang's device code; give it to `dlink --clang` "
@@ -114,20 +114,20 @@ StringRef MemberReader::keep(StringRef Bytes) {
 }
 
 Error MemberReader::addParts(ArrayRef<Part> Parts, std::vector<Member> &Into) {
-  for (const Part &Each : Parts) {
-    Expected<Member> Input = read(Each);
+  for (const Part &Piece : Parts) {
+    Expected<Member> Input = read(Piece);
     if (!Input)
       return Input.takeError();
     if (!Machine) {
       Machine = Input->File.Elf.machine();
-      FirstName = Each.Name;
+      FirstName = Piece.Name;
     } else if (Input->File.Elf.isObject() &&
                Input->File.Elf.machine() != Machine) {
-      return makeError(Each.Name + ": is for another host architecture than " +
+      return makeError(Piece.Name + ": is for another host architecture than " +
                        FirstName);
     }
     // Under any name, a second copy of device code would define all twice.
-    if (Seen.emplace(Input->offloads() ? "" : Input->Name, Each.Bytes).second)
+    if (Seen.emplace(Input->offloads() ? "" : Input->Name, Piece.Bytes).second)
       Into.push_back(std::move(*Input));
   }
   return Error::success();

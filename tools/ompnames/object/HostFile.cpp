@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace ompnames::object {
 
-DeviceImage &HostFile::addImage(Table &Owner, const PackedCode &Code,
+DeviceImage &HostFile::addImage(Table &Owner, const PackedCode &Piece,
                                 ReadGuard &Guard) {
   // Checks cost entries times linked images, or times targets. An object from
   // `ld -r` may have any number of pieces for one target.
@@ -23,17 +23,17 @@ DeviceImage &HostFile::addImage(Table &Owner, const PackedCode &Code,
                " device images belong to one table, which is past the limit");
   Owner.Images.push_back(Images.size());
   Owner.Targets.insert(
-      Images.emplace_back(readDeviceImage(Code, Guard)).Device);
+      Images.emplace_back(readDeviceImage(Piece, Guard)).Device);
   return Images.back();
 }
 
 void HostFile::addImages(Table &Owner, ArrayRef<PackedCode> Code,
                          bool AreLinked, ReadGuard &Guard) {
-  for (const PackedCode &Each : Code) {
-    if (Each.Properties.count(TripwireProperty))
+  for (const PackedCode &Piece : Code) {
+    if (Piece.Properties.count(TripwireProperty))
       continue;
-    if (Each.IsOpenMP)
-      addImage(Owner, Each, Guard).IsLinked = AreLinked;
+    if (Piece.IsOpenMP)
+      addImage(Owner, Piece, Guard).IsLinked = AreLinked;
     else
       HasForeignCode |= !AreLinked;
   }
@@ -137,12 +137,12 @@ static void readLtoObject(HostFile &File, ArrayRef<PackedCode> Bundled,
   if (unsigned Major = 0;
       Version.consume_front("LLVM") && !Version.consumeInteger(10, Major))
     File.ClangMajors.insert(Major);
-  std::vector<PackedCode> Code = Bundled;
+  std::vector<PackedCode> Pieces = Bundled;
   for (std::string &Binary : Summary.OffloadBinaries)
-    append_range(Code,
+    append_range(Pieces,
                  unpackOffloadBinaries(
                      File.Storage.emplace_back(std::move(Binary)), Guard));
-  readClangBitcode(File, Code, Guard);
+  readClangBitcode(File, Pieces, Guard);
   addManifests(File, assembleSection(Summary.Assembly, ManifestSectionName),
                Guard);
 }

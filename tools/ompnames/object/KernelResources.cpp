@@ -25,7 +25,7 @@ std::vector<ImageResources> KernelResources::of(const Item &Kernel) {
     if (Kernel.isIn(Holder.Images[Index]))
       Images.push_back(Index);
 
-  std::vector<ImageResources> Found;
+  std::vector<ImageResources> Measured;
   for (unsigned Index : Images) {
     const DeviceImage &Image = Holder.Images[Index];
     if (!Kernel.Index || !Image.IsLinked || !Image.Device.isGpu())
@@ -34,10 +34,10 @@ std::vector<ImageResources> KernelResources::of(const Item &Kernel) {
     if (IsNew)
       Slot->second = readResources(Image);
     const Symbol *Code = Kernel.symbolIn(Image);
-    Found.push_back(
+    Measured.push_back(
         {&Holder, Index, Slot->second.lookup(Code ? Code->Name : "")});
   }
-  return Found;
+  return Measured;
 }
 
 } // namespace ompnames::object

@@ -15,19 +15,19 @@ void findReferences(const ElfFile &File,
   uint64_t First = *Lowest, Span = *Highest - First,
            Unread = File.bytes().size();
   for (const ElfFile::Section &Section : File.sections()) {
-    StringRef Code = Section.Contents;
+    StringRef Bytes = Section.Contents;
     if (!(Section.Header->sh_flags & ELF::SHF_EXECINSTR) ||
-        Code.size() > Unread)
+        Bytes.size() > Unread)
       continue;
-    Unread -= Code.size();
-    for (size_t At = 1; At + 4 <= Code.size(); ++At) {
+    Unread -= Bytes.size();
+    for (size_t At = 1; At + 4 <= Bytes.size(); ++At) {
       auto Field = uint64_t(
-          int64_t(int32_t(support::endian::read32le(Code.data() + At))));
+          int64_t(int32_t(support::endian::read32le(Bytes.data() + At))));
       auto Try = [&](uint64_t To) {
         if (To - First <= Span && Wanted.count(To))
           Visit(Section.Address + At, To);
       };
-      uint8_t Before = Code[At - 1];
+      uint8_t Before = Bytes[At - 1];
       bool IsCallOrJump = (Before | 1) == 0xe9,
            IsRipRelative = (Before & 0xc7) == 5,
            IsMove = (Before & 0xf8) == 0xb8;

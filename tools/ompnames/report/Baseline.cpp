@@ -3,6 +3,7 @@
 #include "report/Baseline.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Error.h"
+#include "ompnames/KernelName.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
@@ -84,14 +85,21 @@ static bool addResources(const json::Array *Images, Kernel &Into) {
   return true;
 }
 
+/// Only a hash's last six digits mean the same in every stored baseline.
+static std::string codeIn(const json::Object &Entry, StringRef Key) {
+  std::string Text = textIn(Entry, Key);
+  auto [Major, Hash] = StringRef(Text).split('-');
+  return Text.empty() ? "" : (Major + "-" + Hash.take_back(6)).str();
+}
+
 static Kernel kernelIn(const json::Object &Entry) {
   Kernel Read;
   Read.Name = textIn(Entry, "name");
   Read.Identity = textIn(Entry, "identity");
-  Read.Code = textIn(Entry, "code_hash");
-  Read.MovableCode = textIn(Entry, "movable_code_hash");
+  Read.Code = codeIn(Entry, "code_hash");
+  Read.MovableCode = codeIn(Entry, "movable_code_hash");
   auto Scheme = Entry.getInteger("scheme");
-  Read.IsCorrected = Scheme && *Scheme >= 3;
+  Read.IsOfLatestScheme = Scheme && *Scheme >= NamingSchemeVersion;
   Read.Title = textIn(Entry, Entry.getString("label") ? "label" : "title");
   Read.Function = textIn(Entry, "function");
   Read.Parent = textIn(Entry, "parent");

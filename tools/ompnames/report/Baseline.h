@@ -17,8 +17,8 @@ struct Kernel {
   std::string Code;
   /// The same, in whichever function it is written.
   std::string MovableCode;
-  /// Whether that has the corrections of naming scheme 3.
-  bool IsCorrected = false;
+  /// An earlier one hashes some code otherwise.
+  bool IsOfLatestScheme = false;
   /// The label, or else the title.
   std::string Title;
   std::string Function;

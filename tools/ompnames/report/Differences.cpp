@@ -33,26 +33,20 @@ enum KeyPart : unsigned {
   IsWeak = 1 << 14,
 };
 
-constexpr unsigned DetailedKeys[] = {
-    ByIdentity | ByCode | ByName,
-    ByIdentity | ByCode,
-    ByFunction | ByTitle | ByCode,
-    ByIdentity | ByCaptures | ByNeighbour,
-    ByIdentity | ByCaptures,
-    ByIdentity | ByNeighbour,
-    ByIdentity,
-    ByFunction | ByTitle | OnlyTitled,
-    ByTitle | ByCode | OnlyTitled,
-    ByFunction | ByCode,
-    ByTitle | ByMovableCode | ByFile,
-    ByTitle | ByMovableCode,
-    ByTitle | ByCode,
-    ByFunction | ByTitle | ByCaptures | ByNeighbour,
-    ByFunction | ByTitle | ByNeighbour,
-    ByTitle | ByFile | OnlyTitled | IsWeak,
-    ByTitle | ByCaptures | ByFile | ByPlace | IsWeak};
+constexpr unsigned DetailedKeys[] = {ByIdentity | ByCode,
+                                     ByIdentity | ByCaptures | ByNeighbour,
+                                     ByIdentity | ByCaptures,
+                                     ByIdentity | ByNeighbour,
+                                     ByIdentity,
+                                     ByFunction | ByCode,
+                                     ByTitle | ByMovableCode | ByFile,
+                                     ByTitle | ByMovableCode,
+                                     ByFunction | ByTitle | ByNeighbour,
+                                     ByTitle | ByFile | OnlyTitled | IsWeak,
+                                     ByTitle | ByCaptures | ByFile | ByPlace |
+                                         IsWeak};
 
-/// For where one side is from stock Clang, GCC or release 0.1, or is stripped.
+/// For where one side is from stock Clang or GCC, or has no details.
 constexpr unsigned PlainKeys[] = {ByName, ByParent | ByLine | ByRoute,
                                   ByParent | ByLine, ByParent};
 
@@ -69,11 +63,6 @@ enum class Among { Detailed, Plain, All };
 
 } // namespace
 
-static StringRef codeInAnyScheme(const Kernel &Listed) {
-  static const size_t Digits = 16 - utohexstr(CorrectedCodeBits).size();
-  return StringRef(Listed.Code).take_front(Listed.Code.find('-') + 1 + Digits);
-}
-
 static std::string keyOf(const Kernel &Listed, unsigned Parts,
                          size_t Neighbour) {
   std::string Key;
@@ -84,7 +73,7 @@ static std::string keyOf(const Kernel &Listed, unsigned Parts,
   Add(ByName, Listed.Name);
   // What follows the dot is only the order.
   Add(ByIdentity, StringRef(Listed.Identity).split('.').first);
-  Add(ByCode, codeInAnyScheme(Listed));
+  Add(ByCode, Listed.Code);
   Add(ByMovableCode,
       Listed.MovableCode.empty() ? Listed.Code : Listed.MovableCode);
   Add(ByFunction, Listed.Function);
@@ -127,29 +116,29 @@ static void pairBy(unsigned Parts, Build &Old, Among InOld, Build &New,
   if (Before.empty())
     return;
   for (const auto &After : groupsOf(New, InNew, Parts))
-    if (auto Found = Before.find(After.first()); Found != Before.end())
-      for (auto [From, To] : zip(Found->second, After.second)) {
+    if (auto Earlier = Before.find(After.first()); Earlier != Before.end())
+      for (auto [From, To] : zip(Earlier->second, After.second)) {
         Old.Pairs[From] = New.Pairs[To] = From;
         // Among one function's kernels of equal code, any choice will do.
         bool AreAlike = Parts & ByCode && Parts & (ByIdentity | ByFunction);
-        bool IsByOrder = Found->second.size() + After.second.size() > 2;
+        bool IsByOrder = Earlier->second.size() + After.second.size() > 2;
         New.Guesses[To] = Parts & IsWeak || (IsByOrder && !AreAlike);
       }
 }
 
 static Difference compare(const Kernel &Old, const Kernel &New) {
   auto Compiler = [](StringRef Code) { return Code.split('-').first; };
+  bool HasSameCode =
+      Old.Code == New.Code ||
+      (!Old.MovableCode.empty() && Old.MovableCode == New.MovableCode);
   bool IsCompared =
-      !Old.Code.empty() && Compiler(Old.Code) == Compiler(New.Code);
+      !Old.Code.empty() && Compiler(Old.Code) == Compiler(New.Code) &&
+      (HasSameCode || Old.IsOfLatestScheme == New.IsOfLatestScheme);
   // A build without details knows only the site.
   bool Stayed =
       Old.Name == New.Name &&
       (Old.Code.empty() || New.Code.empty() ||
        (Old.Source.Line == New.Source.Line && Old.Title == New.Title));
-  bool HasSameCode = Old.IsCorrected == New.IsCorrected
-                         ? Old.Code == New.Code
-                         : codeInAnyScheme(Old) == codeInAnyScheme(New);
-  HasSameCode |= !Old.MovableCode.empty() && Old.MovableCode == New.MovableCode;
   return {IsCompared && !HasSameCode ? Change::Changed
           : Stayed                   ? Change::None
                                      : Change::Moved,
@@ -166,17 +155,17 @@ std::vector<Difference> compareBuilds(ArrayRef<Kernel> OldKernels,
     pairBy(Parts, Old, Among::All, New, Among::Plain);
   }
 
-  std::vector<Difference> Found;
+  std::vector<Difference> Differences;
   for (auto [Listed, Pair] : zip(NewKernels, New.Pairs)) {
-    Found.push_back(Pair == Unpaired
-                        ? Difference{Change::Added, nullptr, &Listed, false}
-                        : compare(OldKernels[Pair], Listed));
-    Found.back().IsGuess = New.Guesses[Found.size() - 1];
+    Differences.push_back(
+        Pair == Unpaired ? Difference{Change::Added, nullptr, &Listed, false}
+                         : compare(OldKernels[Pair], Listed));
+    Differences.back().IsGuess = New.Guesses[Differences.size() - 1];
   }
   for (auto [Listed, Pair] : zip(OldKernels, Old.Pairs))
     if (Pair == Unpaired)
-      Found.push_back({Change::Removed, &Listed, nullptr, false});
-  return Found;
+      Differences.push_back({Change::Removed, &Listed, nullptr, false});
+  return Differences;
 }
 
 } // namespace ompnames::report

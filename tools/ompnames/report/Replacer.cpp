@@ -74,13 +74,13 @@ Replacer::Match Replacer::findWhole(StringRef Text) const {
 
 Replacer::Match Replacer::findCutShort(StringRef Text) const {
   StringRef Start = Text.take_while(continuesName);
-  auto Found = Texts.lower_bound(Start);
-  if (Found == Texts.end() || !hasPrefix(Found->first, Start))
+  auto Candidate = Texts.lower_bound(Start);
+  if (Candidate == Texts.end() || !hasPrefix(Candidate->first, Start))
     return {};
-  if (auto Next = std::next(Found);
+  if (auto Next = std::next(Candidate);
       Next != Texts.end() && hasPrefix(Next->first, Start))
     return {};
-  StringRef Name = Found->first;
+  StringRef Name = Candidate->first;
   size_t EndOfHash = Name.find('_', Name.find('_', KernelPrefix.size()) + 1);
   // Stock Clang's NAME_l1 is no part of its NAME_l12: they share the inode.
   std::optional<KernelName> Parsed = KernelName::parse(Name);
@@ -89,7 +89,7 @@ Replacer::Match Replacer::findCutShort(StringRef Text) const {
                      !hasPrefix(Text.substr(Start.size()), "..");
   return Start.size() < EndOfHash || IsOtherLine
              ? Match()
-             : Match(Start.size(), &Found->second);
+             : Match(Start.size(), &Candidate->second);
 }
 
 /// Deals with the names that begin before \p Limit, and returns how far it got.
@@ -98,11 +98,11 @@ size_t Replacer::replace(StringRef Text, size_t Limit, std::string &Out) const {
   for (size_t At; (At = Text.find(KernelPrefix, Done)) < Limit;) {
     Out += Text.slice(Done, At);
     StringRef Start = Text.substr(At, Longest + 2);
-    Match Found = findWhole(Start);
-    if (!Found.second)
-      Found = findCutShort(Start);
-    Out += Found.second ? *Found.second : KernelPrefix.str();
-    Done = At + (Found.second ? Found.first : KernelPrefix.size());
+    Match Hit = findWhole(Start);
+    if (!Hit.second)
+      Hit = findCutShort(Start);
+    Out += Hit.second ? *Hit.second : KernelPrefix.str();
+    Done = At + (Hit.second ? Hit.first : KernelPrefix.size());
   }
   Out += Text.slice(Done, Limit);
   return std::max(Done, Limit);

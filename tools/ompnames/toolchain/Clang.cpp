@@ -1,6 +1,7 @@
 //===- Clang.cpp - The user's Clang, which need not be ours ---------------===//
 
 #include "toolchain/Clang.h"
+#include "FindRuntimeScript.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "toolchain/CompileCommand.h"
@@ -9,7 +10,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <cstdlib>
 
 using namespace llvm;
 
@@ -39,31 +39,31 @@ static Error refuse(StringRef Name) {
 
 Expected<Clang> Clang::find(StringRef Name,
                             std::vector<std::string> ExtraArgs) {
-  Clang Found;
-  Found.ExtraArgs = std::move(ExtraArgs);
-  if (Error Failure = findProgram(Name).moveInto(Found.Path))
+  Clang Compiler;
+  Compiler.ExtraArgs = std::move(ExtraArgs);
+  if (Error Failure = findProgram(Name).moveInto(Compiler.Path))
     return Failure;
-  Expected<std::string> Banner = Found.ask("--version");
+  Expected<std::string> Banner = Compiler.ask("--version");
   if (!Banner)
     return Banner.takeError();
-  Found.Abi = object::ClangAbi::forMajor(object::parseClangMajor(*Banner));
-  if (Found.Abi.Major < object::ClangAbi::OldestMajor)
+  Compiler.Abi = object::ClangAbi::forMajor(object::parseClangMajor(*Banner));
+  if (Compiler.Abi.Major < object::ClangAbi::OldestMajor)
     return refuse(Name);
-  Found.Triple = valueAfter(*Banner, "Target: ").str();
+  Compiler.Triple = valueAfter(*Banner, "Target: ").str();
 
-  Found.BinFolder = valueAfter(*Banner, "InstalledDir: ").str();
-  if (Found.Abi.ShowsRealFolder &&
-      sys::fs::exists(Found.BinFolder + "/" + Found.Abi.LinkTool))
-    return Found;
+  Compiler.BinFolder = valueAfter(*Banner, "InstalledDir: ").str();
+  if (Compiler.Abi.ShowsRealFolder &&
+      sys::fs::exists(Compiler.BinFolder + "/" + Compiler.Abi.LinkTool))
+    return Compiler;
   Expected<std::string> Resources =
-      Driver{Found.Path}.ask("-print-resource-dir");
+      Driver{Compiler.Path}.ask("-print-resource-dir");
   if (!Resources)
     return Resources.takeError();
   // The resources are in PREFIX/lib/clang/VERSION.
   SmallString<128> Bin;
   if (!sys::fs::real_path(*Resources + "/../../../bin", Bin))
-    Found.BinFolder = Bin.str().str();
-  return Found;
+    Compiler.BinFolder = Bin.str().str();
+  return Compiler;
 }
 
 Expected<Clang> Clang::findBeside(const Driver &Flang) {
@@ -85,26 +85,13 @@ bool Clang::hasArgument(StringRef Start) const {
 }
 
 Expected<std::string> Clang::findRuntime() const {
-  SmallVector<StringRef> Folders;
-  for (StringRef Arg : ExtraArgs)
-    if (Arg.consume_front("-L"))
-      Folders.push_back(Arg);
-  std::string Own = BinFolder + "/../lib";
-  std::string OwnForTriple = Own + "/" + Triple;
-  Folders.append({OwnForTriple, Own});
-  if (const char *LibraryPath = std::getenv("LIBRARY_PATH"))
-    SplitString(LibraryPath, Folders, ":");
-  Expected<std::string> Known = ask("-print-file-name=libomptarget.so");
-  if (!Known)
-    return Known.takeError();
-  Folders.push_back(sys::path::parent_path(*Known));
-
-  for (StringRef Folder : Folders) {
-    SmallString<128> Real;
-    if (!Folder.empty() && sys::fs::exists(Folder + "/libomptarget.so") &&
-        !sys::fs::real_path(Folder, Real))
-      return Real.str().str();
-  }
+  Command Words = {"/bin/sh", "-c", FindRuntimeScript, "sh", Path};
+  append_range(Words, ExtraArgs);
+  Expected<Outcome> Search = execute(Words);
+  if (!Search)
+    return Search.takeError();
+  if (!Search->Output.empty())
+    return StringRef(Search->Output).drop_back().str();
   std::string Packages = "libomp-" + std::to_string(Abi.Major) + "-dev";
   if (Abi.HasOffloadPackage)
     Packages += " liboffload-" + std::to_string(Abi.Major) + "-dev";
@@ -124,7 +111,7 @@ std::vector<std::string> runtimeLinkFlags(const std::string &Folder) {
   if (std::optional<std::string> Helper = findInstalled("gcc/collect2"))
     Flags.push_back(("-B" + sys::path::parent_path(*Helper)).str());
   if (StringRef(Folder).contains(','))
-    append_range(Flags, Command{"-Xlinker", "-rpath=" + Folder});
+    append_range(Flags, Command{"-Xlinker", "-rpath", "-Xlinker", Folder});
   else
     Flags.push_back("-Wl,-rpath," + Folder);
   // A program that only offloads calls nothing in libomp, but needs it loaded.

@@ -243,15 +243,15 @@ Error CompileCommand::notClang() const {
 
 bool CompileCommand::loadsPlugin() const {
   StringRef Previous;
-  for (StringRef Each : Expanded) {
-    if (Each == "-Xclang")
+  for (StringRef Word : Expanded) {
+    if (Word == "-Xclang")
       continue;
-    Each.consume_front("-Xclang=");
-    if ((Each.consume_front("-fplugin=") ||
-         Each.consume_front("-fpass-plugin=") || Previous == "-load") &&
-        hasPrefix(sys::path::filename(Each), "libompnames-"))
+    Word.consume_front("-Xclang=");
+    if ((Word.consume_front("-fplugin=") ||
+         Word.consume_front("-fpass-plugin=") || Previous == "-load") &&
+        hasPrefix(sys::path::filename(Word), "libompnames-"))
       return true;
-    Previous = Each;
+    Previous = Word;
   }
   return false;
 }
@@ -264,14 +264,14 @@ static bool isNamedClang(StringRef Path) {
 bool CompileCommand::hidesClang() const {
   bool Offloads = false;
   StringRef Previous;
-  for (StringRef Each : Expanded) {
-    if (isNamedClang(Each) && !hasPrefix(Previous, "-") &&
-        !errorToBool(findProgram(Each).takeError()))
+  for (StringRef Word : Expanded) {
+    if (isNamedClang(Word) && !hasPrefix(Previous, "-") &&
+        !errorToBool(findProgram(Word).takeError()))
       return true;
-    Offloads |= hasPrefix(Each, "-fopenmp-targets=") ||
-                hasPrefix(Each, "--offload-targets=") ||
-                hasPrefix(Each, "--offload-arch=");
-    Previous = Each;
+    Offloads |= hasPrefix(Word, "-fopenmp-targets=") ||
+                hasPrefix(Word, "--offload-targets=") ||
+                hasPrefix(Word, "--offload-arch=");
+    Previous = Word;
   }
   // Flang takes those flags too.
   return Offloads && compilesC();

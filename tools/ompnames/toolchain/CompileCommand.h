@@ -67,6 +67,9 @@ llvm::Expected<std::string> findPluginFlag(Command Words, bool IsFlang);
 /// Nothing unless \p Banner is what Flang prints for --version.
 std::optional<ClangKind> parseFlangBanner(llvm::StringRef Banner);
 
+/// Runs each device's preprocessor. Empty if the command has no device compile.
+llvm::Expected<std::string> hashDeviceText(const CompileCommand &Compile);
+
 } // namespace ompnames
 
 #endif

@@ -1,9 +1,15 @@
 //===- DeviceText.cpp - Hash what a compile's devices will see ------------===//
+//
+// A compiler cache keys an object by what `clang -E` prints, which is the
+// host's text alone. After an edit under `#ifdef __NVPTX__` it gives the old
+// object.
+//
+//===----------------------------------------------------------------------===//
 
-#include "toolchain/DeviceText.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "ompnames/Hash.h"
+#include "toolchain/CompileCommand.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -41,11 +41,11 @@ void addHostCopies(Context &Audit, const Item &Kernel, Copies &Into) {
         Audit.definitions(*Kernel.File, (Kernel.Host->Name + Suffix).str());
     if (Versions.size() < 2)
       continue;
-    for (const Symbol *const &Each : Versions)
+    for (const Symbol *const &Version : Versions)
       Into.push_back({&Kernel,
                       nullptr,
-                      {Kernel.File->Bytes, Each->Name, Each->Address},
-                      size_t(&Each - Versions.data())});
+                      {Kernel.File->Bytes, Version->Name, Version->Address},
+                      size_t(&Version - Versions.data())});
     return;
   }
 }
@@ -126,13 +126,13 @@ static void compareGroup(Context &Audit, const Copies &Group,
     const Copy &Model = *(IsNew ? Builds.front().second : Slot->second);
     if (Model.Listed == Version.Listed && Model.Unit == Version.Unit)
       continue;
-    Clash Found = compare(Audit, Model, Version);
+    Clash Conflict = compare(Audit, Model, Version);
     auto &[Kept, HasEqual] =
-        Worst.insert({{Version.Listed, Version.Unit}, {Found, false}})
+        Worst.insert({{Version.Listed, Version.Unit}, {Conflict, false}})
             .first->second;
-    HasEqual |= Found.Kind == Difference::None;
-    if (Found.Kind > Kept.Kind)
-      Kept = Found;
+    HasEqual |= Conflict.Kind == Difference::None;
+    if (Conflict.Kind > Kept.Kind)
+      Kept = Conflict;
   }
   // One image that can be compared settles it for those that can't.
   for (const auto &[Found, HasEqual] : make_second_range(Worst))
@@ -170,19 +170,20 @@ bool hasOneDefinition(Context &Audit, const Item &Kernel) {
          !Audit.hasInternalMangling(Kernel.Parent);
 }
 
-static std::string describeDifference(const Clash &Found) {
-  std::string Where = Found.Later->Image
-                          ? " for " + Found.Later->Image->target()
+static std::string describeDifference(const Clash &Conflict) {
+  std::string Where = Conflict.Later->Image
+                          ? " for " + Conflict.Later->Image->target()
                           : " on the host";
-  switch (Found.Kind) {
+  switch (Conflict.Kind) {
   case Difference::InCode:
     return "with different code" + Where;
   case Difference::InState:
   case Difference::MaybeInState:
-    return "and each uses its own variable " + Found.Variable +
-           (Found.Kind == Difference::InState ? "" : ", which may be written");
+    return "and each uses its own variable " + Conflict.Variable +
+           (Conflict.Kind == Difference::InState ? ""
+                                                 : ", which may be written");
   case Difference::Unexplained:
-    return Found.Later->Code.Result->IsComplete
+    return Conflict.Later->Code.Result->IsComplete
                ? "with other code" + Where +
                      ", which other flags would explain as well as another "
                      "region would"
@@ -207,15 +208,15 @@ static bool isReplacedWhole(Context &Audit, const Copy &Each) {
 ///   inline  proven      one copy of the parent is left     a note
 ///   any     proven      both are in use                    name-collision
 ///   any     any                                            possible-collision
-void reportClash(Context &Audit, const Clash &Found, StringRef Consequence,
+void reportClash(Context &Audit, const Clash &Conflict, StringRef Consequence,
                  Weight Doubt, bool IsInUse) {
-  const Item &Kernel = *Found.Later->Listed;
-  const HostFile &Other = Found.Earlier->file();
+  const Item &Kernel = *Conflict.Later->Listed;
+  const HostFile &Other = Conflict.Earlier->file();
   Reporter Report = Audit.about(*Kernel.File);
   std::string Message = describe(Kernel) +
                         (&Other == Kernel.File ? " comes from two of its units"
                                                : " is also in " + Other.Name) +
-                        ", " + describeDifference(Found) + "; " +
+                        ", " + describeDifference(Conflict) + "; " +
                         Consequence.str();
   std::string Remedy =
       remedyFor(Kernel, "compile both with the ompnames plugin",
@@ -223,13 +224,13 @@ void reportClash(Context &Audit, const Clash &Found, StringRef Consequence,
                     ? "give each unit its own unit-id"
                     : "give the two procedures different names")
           .str();
-  bool IsProven = Found.Kind >= Difference::InState;
+  bool IsProven = Conflict.Kind >= Difference::InState;
   bool IsInline = hasOneDefinition(Audit, Kernel) &&
-                  hasOneDefinition(Audit, *Found.Earlier->Listed);
-  bool IsReplaced = isReplacedWhole(Audit, *Found.Later);
+                  hasOneDefinition(Audit, *Conflict.Earlier->Listed);
+  bool IsReplaced = isReplacedWhole(Audit, *Conflict.Later);
   bool SeemsEqual =
-      Found.Kind == Difference::Unexplained &&
-      Found.Earlier->Code.Result->Hash == Found.Later->Code.Result->Hash;
+      Conflict.Kind == Difference::Unexplained &&
+      Conflict.Earlier->Code.Result->Hash == Conflict.Later->Code.Result->Hash;
 
   if (IsInline && !IsProven &&
       (SeemsEqual || IsReplaced || !Audit.isFirst(*Kernel.File, "inline code")))
@@ -251,10 +252,10 @@ void reportClash(Context &Audit, const Clash &Found, StringRef Consequence,
     return Report(Severity::Fault, Id::NameCollision,
                   Message + ", and both regions will run it", Remedy,
                   Kernel.Host->Name);
-  if (Found.Kind == Difference::Unreadable)
+  if (Conflict.Kind == Difference::Unreadable)
     Remedy += "; for bitcode, use an ompnames built with an LLVM as new as the "
               "compiler";
-  else if (Found.Kind == Difference::Unexplained && !Kernel.File->IsLinked)
+  else if (Conflict.Kind == Difference::Unexplained && !Kernel.File->IsLinked)
     Remedy += ", or with the same flags and -O0 to compare them";
   Report(Doubt, Id::PossibleCollision, Message, Remedy, Kernel.Host->Name);
 }

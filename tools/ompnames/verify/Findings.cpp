@@ -1,12 +1,55 @@
 //===- Findings.cpp - What a check reports --------------------------------===//
 
 #include "verify/Findings.h"
-#include "object/format/Mangling.h"
+#include "object/format/Isolation.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include <vector>
 
 using namespace llvm;
 
 namespace ompnames::verify {
+
+/// A static name has an L before its length, as in _ZL5scalei. So has the
+/// literal in _Z1fIL5Color1EEvv, and _Z6L2normv just looks like it. Only the
+/// marker can be taken out without changing what the demangler prints.
+static void addWithoutEachMarker(StringRef Name,
+                                 std::vector<std::string> &Spellings) {
+  constexpr size_t MaxCandidates = 32;
+  size_t First = Spellings.size();
+  for (size_t At = 0; At + 1 < Name.size(); ++At)
+    if (Name[At] == 'L' && isDigit(Name[At + 1]) &&
+        Spellings.size() - First < MaxCandidates)
+      Spellings.push_back((Name.take_front(At) + Name.substr(At + 1)).str());
+  if (Spellings.size() != First)
+    Spellings.push_back(Name.str());
+}
+
+/// For each C++ symbol, whether it or a template argument in it is private to
+/// its unit. For a function that was inlined away, the name is all there is.
+static std::vector<bool> findInternalManglings(ArrayRef<StringRef> Names) {
+  std::vector<std::string> Spellings;
+  std::vector<size_t> Starts;
+  for (StringRef Name : Names) {
+    Starts.push_back(Spellings.size());
+    addWithoutEachMarker(Name, Spellings);
+  }
+  Starts.push_back(Spellings.size());
+  Spellings = demangleAll(std::move(Spellings));
+
+  std::vector<bool> Internal;
+  for (size_t Index = 0; Index != Names.size(); ++Index) {
+    auto Variants = ArrayRef<std::string>(Spellings).slice(
+        Starts[Index], Starts[Index + 1] - Starts[Index]);
+    // An anonymous namespace, or Clang's name for a lambda or unnamed type that
+    // no other unit can refer to.
+    Internal.push_back(
+        Names[Index].contains("_GLOBAL__N_") || Names[Index].contains("$_") ||
+        (!Variants.empty() && count(Variants, Variants.back()) > 1));
+  }
+  return Internal;
+}
 
 ArrayRef<Item> Context::itemsOf(const HostFile &File) {
   return Catalogs.try_emplace(&File, HostFiles{&File}).first->second.items();
@@ -82,12 +125,12 @@ bool Context::hasInternalMangling(StringRef Name) {
   return Internal[Name];
 }
 
-std::string describe(const Item &Each) {
-  std::string Text = (spell(Each.Host->Kind) + " " + Each.Host->Name).str();
-  if (Each.isFortran())
-    return Text + " (" + demangleProcedure(Each.Parent) + " at " + Each.site() +
-           ")";
-  return Each.trace() ? Text + " (" + Each.site() + ")" : Text;
+std::string describe(const Item &Listed) {
+  std::string Text = (spell(Listed.Host->Kind) + " " + Listed.Host->Name).str();
+  if (Listed.isFortran())
+    return Text + " (" + demangleProcedure(Listed.Parent) + " at " +
+           Listed.site() + ")";
+  return Listed.trace() ? Text + " (" + Listed.site() + ")" : Text;
 }
 
 StringRef remedyFor(const Item &Each, StringRef WithPlugin,

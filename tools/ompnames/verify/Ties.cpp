@@ -11,11 +11,11 @@ void Ties::offer(const HostFile &Object) {
   if (Object.IsLinked || !Object.offloads() ||
       !Distinct.insert(Object.Bytes).second)
     return;
-  for (const Item &Each : Audit.itemsOf(Object))
+  for (const Item &Listed : Audit.itemsOf(Object))
     if (!Object.Elf.isObject())
-      ++InLtoObjects[Each.Host->Name];
-    else if (!Each.Images.empty())
-      ByKernel[Each.Host->Name].push_back(&Object);
+      ++InLtoObjects[Listed.Host->Name];
+    else if (!Listed.Images.empty())
+      ByKernel[Listed.Host->Name].push_back(&Object);
 }
 
 /// Those of which the linker can't have kept another unit's copy; a strong one
@@ -38,7 +38,7 @@ const std::vector<Ties::Function> &Ties::functionsOf(const HostFile &Object) {
 
     // A linker may also rewrite the instruction before a relocation.
     constexpr size_t Before = 3, Width = 4;
-    StringRef Code = Object.Elf.bytesAt(Named).take_front(Named.Size);
+    StringRef Bytes = Object.Elf.bytesAt(Named).take_front(Named.Size);
     Function &Added = Slot->second.emplace_back(Function{&Named, {}});
     size_t Start = 0;
     for (auto At = Places->second.lower_bound(Named.Address);
@@ -46,10 +46,10 @@ const std::vector<Ties::Function> &Ties::functionsOf(const HostFile &Object) {
          ++At) {
       size_t Offset = *At - Named.Address;
       Added.Runs.emplace_back(
-          Start, Code.slice(Start, Offset - std::min(Offset, Before)));
+          Start, Bytes.slice(Start, Offset - std::min(Offset, Before)));
       Start = Offset + Width;
     }
-    Added.Runs.emplace_back(Start, Code.substr(Start));
+    Added.Runs.emplace_back(Start, Bytes.substr(Start));
     if (Named.Link == Linkage::Strong)
       std::swap(Added, Slot->second.front());
   }
@@ -70,12 +70,12 @@ bool Ties::isIn(const HostFile &Object, const HostFile &Linked) {
                           [](const auto &Left, const auto &Right) {
                             return Left.second.size() < Right.second.size();
                           });
-    StringRef Code =
+    StringRef Machine =
         Text && Searches.charge(Text->Contents.size()) ? Text->Contents : "";
-    for (size_t At = Offset; (At = Code.find(Run, At)) != StringRef::npos &&
+    for (size_t At = Offset; (At = Machine.find(Run, At)) != StringRef::npos &&
                              Searches.charge(Wanted.Named->Size);
          ++At)
-      if (StartsWith(Code.substr(At - Offset), Wanted))
+      if (StartsWith(Machine.substr(At - Offset), Wanted))
         return true;
     return false;
   };

@@ -60,11 +60,11 @@ public:
   std::vector<Report> judgeNamed(ArrayRef<const Input *> Inputs) {
     std::vector<const Input *> Unlinked;
     HostFiles Shared;
-    for (const Input *Each : Inputs)
-      if (!Each->isLinked())
-        Unlinked.push_back(Each);
-      else if (!Each->Files.front().isProgram())
-        Shared.push_back(&Each->Files.front());
+    for (const Input *Given : Inputs)
+      if (!Given->isLinked())
+        Unlinked.push_back(Given);
+      else if (!Given->Files.front().isProgram())
+        Shared.push_back(&Given->Files.front());
     std::vector<Report> OfLink = judgeLink(Unlinked, Shared), Reports;
     auto Next = OfLink.begin();
     for (const Input *Each : Inputs)

@@ -6,11 +6,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "dlink/clang/Clashes.h"
+#include "dlink/Member.h"
 #include "dlink/clang/HostEdits.h"
 #include "dlink/clang/ImageChoice.h"
 #include "dlink/clang/Registration.h"
 #include "dlink/clang/RuntimeBinding.h"
+#include "verify/checks/Checks.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -43,6 +45,57 @@ static std::set<std::string> guardSymbols(ArrayRef<Member> Members) {
 }
 
 /// All but its images.
+static Error checkAlternatives(const HostFiles &Files, verify::Context &Audit) {
+  StringMap<const HostFile *> Owners;
+  for (const HostFile *File : Files) {
+    StringSet<> Strong;
+    for (const Symbol &Each : File->Symbols)
+      if (Each.Link == Linkage::Strong)
+        Strong.insert(Each.Name);
+    for (const Item &Listed : Audit.itemsOf(*File)) {
+      const HostFile *Owner =
+          Owners.try_emplace(Listed.Host->Name, File).first->second;
+      if (Listed.Host->Kind == EntryKind::Kernel && Owner != File &&
+          Strong.contains(Listed.Parent))
+        return makeError(Twine(File->Name) + ": defines '" + Listed.Parent +
+                         "' as " + Owner->Name +
+                         " does, and both name a kernel " + Listed.Host->Name +
+                         ", so one would run the other's code; put them in "
+                         "separate libraries");
+    }
+  }
+  return Error::success();
+}
+
+/// An image keeps one kernel of each name. Fails if two members mean different
+/// code by one name: they hold two definitions of a function for programs to
+/// choose from, or stock Clang gave their static functions' regions one name.
+static Error checkKernelNames(ArrayRef<Member> Members, bool IsForced,
+                              WarningHandler Warn) {
+  HostFiles Files;
+  for (const Member &Input : Members)
+    if (!Input.LinkedInto.empty())
+      Files.push_back(&Input.File);
+  verify::Context Audit;
+  if (Error Failure = checkAlternatives(Files, Audit))
+    return Failure;
+
+  // `ompnames verify` on the result would be too late: an image no longer shows
+  // which member a kernel came from.
+  verify::checkCollisions(Audit, Files, /*Order=*/nullptr);
+  Error Failures = Error::success();
+  for (const verify::Finding &Issue : Audit.Found) {
+    std::string Text = Issue.File + ": " + Issue.Message + "; " + Issue.Remedy;
+    if (Issue.Level == verify::Severity::Fault && !IsForced)
+      Failures = joinErrors(
+          std::move(Failures),
+          makeError(Text + ", or give --force if they do mean the same"));
+    else if (Issue.Level != verify::Severity::Note)
+      Warn(Text);
+  }
+  return Failures;
+}
+
 static Registration describeLibrary(const Clang &Compiler,
                                     const Request &Wanted,
                                     const Contents &Inputs) {

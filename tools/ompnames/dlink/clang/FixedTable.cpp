@@ -13,16 +13,16 @@ std::vector<TableRow> makeFixedTable(ArrayRef<Member> Members) {
   for (size_t Index = 0; Index != Members.size(); ++Index) {
     const Member &Input = Members[Index];
     for (const Table &Owner : Input.File.Tables)
-      for (const Entry &Each : Owner.Entries) {
+      for (const Entry &Row : Owner.Entries) {
         if (Input.LinkedInto.empty() ||
             !std::binary_search(Input.EntrySections.begin(),
-                                Input.EntrySections.end(), Each.Section))
+                                Input.EntrySections.end(), Row.Section))
           continue;
         // Static variables of two members may share a name and nothing else.
         size_t Identity =
-            Each.IsShared ? Shared.emplace(Each.Name, Rows.size()).first->second
-                          : Rows.size();
-        Rows.push_back({&Each, Index, Identity});
+            Row.IsShared ? Shared.emplace(Row.Name, Rows.size()).first->second
+                         : Rows.size();
+        Rows.push_back({&Row, Index, Identity});
       }
   }
   return Rows;

@@ -41,12 +41,12 @@ static void discardUnlinkedCode(const ElfFile &Elf, ElfEditor &Object) {
 /// library's launches to other code's image, and the reverse.
 static void makeHandlesPrivate(ArrayRef<Symbol> Symbols, ElfEditor &Object,
                                const LibraryNames &Names) {
-  for (const Symbol &Each : Symbols)
-    if (Each.Section && Each.Link != Linkage::Local &&
-        (hasSuffix(Each.Name, RegionIdSuffix) ||
-         hasSuffix(Each.Name, ReferencePointerSuffix)))
-      Object.renameAndHideSymbol(&Each - Symbols.data(),
-                                 (Each.Name + "." + Names.Id).str());
+  for (const Symbol &Named : Symbols)
+    if (Named.Section && Named.Link != Linkage::Local &&
+        (hasSuffix(Named.Name, RegionIdSuffix) ||
+         hasSuffix(Named.Name, ReferencePointerSuffix)))
+      Object.renameAndHideSymbol(&Named - Symbols.data(),
+                                 (Named.Name + "." + Names.Id).str());
 }
 
 /// Points an entry at a symbol that nothing defines. A bare reference would not
@@ -159,12 +159,12 @@ std::optional<std::string> undoEdits(const HostFile &Edited, StringRef Id,
       Object.renameAndHideSymbol(Index, Name);
     }
   }
-  for (const ElfFile::Section &Each : Elf.sections()) {
-    if (StringRef Name = Each.Name;
+  for (const ElfFile::Section &Sec : Elf.sections()) {
+    if (StringRef Name = Sec.Name;
         isClaimedEntrySection(Name) && Name.consume_back(Id))
-      Object.renameSection(Elf.indexOf(Each), Name.drop_back());
-    if (Each.Name == TieSection)
-      for (unsigned Index : Each.Relocations)
+      Object.renameSection(Elf.indexOf(Sec), Name.drop_back());
+    if (Sec.Name == TieSection)
+      for (unsigned Index : Sec.Relocations)
         Object.replaceRelocations(Index, {});
   }
 

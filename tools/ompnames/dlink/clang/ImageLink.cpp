@@ -28,16 +28,16 @@ std::vector<const DeviceImage *> codeFor(const Member &Input,
 
 /// An object like \p Host with nothing in it but \p Code, labelled as code for
 /// \p Image.
-static std::string packForDeviceLink(const ElfFile &Host, PackedCode Code,
+static std::string packForDeviceLink(const ElfFile &Host, PackedCode Piece,
                                      const Target &Image,
                                      const Clang &Compiler) {
   ElfEditor Packed = ElfEditor::emptyLike(Host);
   if (Compiler.Abi.Packing == Container::OffloadBinary) {
-    Code.Device = Image;
+    Piece.Device = Image;
 
-    Packed.addOffloadBinaries(packOffloadBinary(Code));
+    Packed.addOffloadBinaries(packOffloadBinary(Piece));
   } else {
-    Packed.addBundle(deviceBundleId(Image), Code.Bytes);
+    Packed.addBundle(deviceBundleId(Image), Piece.Bytes);
     // One zero byte says that the host's part is the object itself.
     Packed.addBundle(hostBundleId(Compiler.Triple), StringRef("", 1));
   }

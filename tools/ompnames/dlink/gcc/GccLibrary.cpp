@@ -7,14 +7,17 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "dlink/ElfEditor.h"
 #include "dlink/Library.h"
 #include "dlink/LibraryNames.h"
-#include "dlink/gcc/TableEdits.h"
 #include "object/format/GccBytecode.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Devices.h"
 #include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Error.h"
 
 using namespace llvm;
 
@@ -23,23 +26,23 @@ namespace ompnames::dlink {
 static Expected<Command> targetFlags(const TargetSet &Targets) {
   Command Flags;
   std::set<DeviceKind> Kinds;
-  for (const Target &Each : Targets) {
-    DeviceKind Kind = deviceKindOf(Each.Triple);
+  for (const Target &Device : Targets) {
+    DeviceKind Kind = deviceKindOf(Device.Triple);
     if (Kind != DeviceKind::Nvidia && Kind != DeviceKind::Amd)
       return makeError(
           "GCC offloads to nvptx-none and amdgcn-amdhsa, and not to " +
-          Each.str());
+          Device.str());
     if (!Kinds.insert(Kind).second)
       return makeError(
           "GCC links one architecture for each triple, and not also " +
-          Each.str());
+          Device.str());
     std::string Triple =
         Kind == DeviceKind::Nvidia ? "nvptx-none" : "amdgcn-amdhsa";
     Flags.push_back("-foffload=" + Triple);
-    if (Each.Arch.empty())
+    if (Device.Arch.empty())
       continue;
     SmallVector<StringRef, 3> Parts;
-    StringRef(Each.Arch).split(Parts, ':');
+    StringRef(Device.Arch).split(Parts, ':');
     std::string Options =
         "-foffload-options=" + Triple +
         (Kind == DeviceKind::Nvidia ? "=-misa=" : "=-march=") +
@@ -52,6 +55,74 @@ static Expected<Command> targetFlags(const TargetSet &Targets) {
     Flags.push_back(Options);
   }
   return Flags;
+}
+
+static bool isTableBound(const Symbol &Each) {
+  return Each.IsHidden && Each.isDefined() &&
+         hasPrefix(Each.Name, "__offload_");
+}
+
+/// GCC compiles the pointers to the bounds as constants, which a position-
+/// independent file can't have.
+static void moveToRelocatableData(const ElfFile &Elf, ArrayRef<Symbol> Symbols,
+                                  const Symbol &Table, ElfEditor &Object,
+                                  ReadGuard &Guard) {
+  const ElfFile::Section &Home = Elf.sections()[Table.Section];
+  std::vector<Relocation> Moved, Left;
+  for (Relocation Fixup : Elf.relocationsOf(Home, Guard)) {
+    bool IsPointer = Fixup.SymbolIndex < Symbols.size() &&
+                     isTableBound(Symbols[Fixup.SymbolIndex]);
+    Fixup.Offset -= IsPointer ? Table.Address - Home.Address : 0;
+    (IsPointer ? Moved : Left).push_back(Fixup);
+  }
+  if (Moved.empty())
+    return;
+  Object.replaceRelocations(Home.Relocations.front(), Left);
+  unsigned Section = Object.addSection(
+      ".data.rel.ro.ompnames", ELF::SHT_PROGBITS,
+      ELF::SHF_ALLOC | ELF::SHF_WRITE, std::string(Moved.size() * 8, '\0'));
+  Object.addRelocations(Section, Moved);
+  Object.moveSymbol(&Table - Symbols.data(), Section);
+}
+
+/// Drops the intermediate language, so that no link compiles it again, and
+/// gives the tables and their symbols names of the library's own. Adds \p Kept
+/// as a section, unless it is empty, and defines \p Guards.
+static Expected<std::string> makeTablesPrivate(StringRef Joined, StringRef Id,
+                                               StringRef Kept,
+                                               ArrayRef<std::string> Guards) {
+  ReadGuard Guard(Joined.size());
+  ElfFile Elf(Joined, Guard);
+  std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
+  Expected<ElfEditor> Object =
+      Guard.failed() ? Guard.error() : ElfEditor::copyOf(Elf);
+  if (!Object)
+    return Object.takeError();
+
+  for (const ElfFile::Section &Sec : Elf.sections()) {
+    StringRef Name = Sec.Name;
+    if (hasPrefix(Name, GccDeviceBytecode))
+      Object->discardSection(Elf.indexOf(Sec));
+    else if (Name.consume_front(".gnu.offload_"))
+      Object->renameSection(Elf.indexOf(Sec),
+                            (".data.rel.ro.ompnames." + Name + "." + Id).str());
+  }
+  for (const Symbol &Named : Symbols) {
+    bool IsTable = Named.Name == "__OFFLOAD_TABLE__" && Named.Section;
+    if (IsTable)
+      moveToRelocatableData(Elf, Symbols, Named, *Object, Guard);
+    if (IsTable || isTableBound(Named))
+      Object->renameAndHideSymbol(&Named - Symbols.data(),
+                                  (Named.Name + "." + Id).str());
+  }
+  unsigned Home = Object->addSection(".rodata.ompnames", ELF::SHT_PROGBITS,
+                                     ELF::SHF_ALLOC, StringRef("", 1));
+  for (const std::string &Name : Guards)
+    Object->addHiddenSymbol(Name, ELF::STB_GLOBAL, Home);
+  if (!Kept.empty())
+    Object->addSection(KeptObjectsSection, ELF::SHT_PROGBITS, ELF::SHF_EXCLUDE,
+                       Kept);
+  return std::move(*Object).write();
 }
 
 static Expected<std::string> linkRelocatable(const Driver &Compiler,
@@ -107,12 +178,12 @@ static Error checkImages(const Driver &Compiler, const NewMember &Joined,
                      " made no device image; install its offload compilers, "
                      "such as gcc-offload-nvptx and gcc-offload-amdgcn");
   // Only an x86-64 object shows its images.
-  for (const Target &Each : Targets)
+  for (const Target &Device : Targets)
     if (!File->Images.empty() &&
         none_of(File->Images, [&](const DeviceImage &Image) {
-          return Image.Device.machine() == Each.machine();
+          return Image.Device.machine() == Device.machine();
         }))
-      return makeError(Compiler.Path + " made no image for " + Each.str() +
+      return makeError(Compiler.Path + " made no image for " + Device.str() +
                        "; install that offload compiler");
   return Error::success();
 }
@@ -126,14 +197,15 @@ static Error addJoinedMember(const Driver &Compiler, bool OfOpenAcc,
   });
   std::vector<NewMember> Objects;
   std::vector<std::string> Guards;
-  for (const Member &Each : Own) {
-    Objects.push_back({Each.Name, Each.File.Bytes.str()});
+  for (const Member &Object : Own) {
+    Objects.push_back({Object.Name, Object.File.Bytes.str()});
     // A link that takes it twice fails anyway, and should say what to do.
-    if (any_of(Each.File.Symbols, [](const Symbol &Defined) {
+    if (any_of(Object.File.Symbols, [](const Symbol &Defined) {
           return Defined.Link == Linkage::Strong;
         }))
-      Guards.push_back(GuardPrefix.str() + utohexstr(hashBytes(Each.File.Bytes),
-                                                     /*LowerCase=*/true));
+      Guards.push_back(GuardPrefix.str() +
+                       utohexstr(hashBytes(Object.File.Bytes),
+                                 /*LowerCase=*/true));
   }
   if (Objects.empty())
     return Error::success();

@@ -83,17 +83,19 @@ private:
   void readRecord(unsigned Block, unsigned Abbreviation) {
     Fields.clear();
     StringRef Blob;
-    unsigned Code = Guard.take(Cursor.readRecord(Abbreviation, Fields, &Blob));
+    unsigned RecordKind =
+        Guard.take(Cursor.readRecord(Abbreviation, Fields, &Blob));
     if (!Guard.charge(Fields.size()))
       return;
     if (Block == bitc::MODULE_BLOCK_ID)
-      takeModuleRecord(Code);
+      takeModuleRecord(RecordKind);
     else if (Block == bitc::IDENTIFICATION_BLOCK_ID &&
-             Code == bitc::IDENTIFICATION_CODE_STRING)
+             RecordKind == bitc::IDENTIFICATION_CODE_STRING)
       Summary.Producer = text();
     else if (Block == bitc::STRTAB_BLOCK_ID && !Names)
       Names = Blob;
-    else if (Block == bitc::CONSTANTS_BLOCK_ID && Code == bitc::CST_CODE_STRING)
+    else if (Block == bitc::CONSTANTS_BLOCK_ID &&
+             RecordKind == bitc::CST_CODE_STRING)
       if (std::string Text = text(); isOffloadBinary(Text))
         Summary.OffloadBinaries.push_back(std::move(Text));
   }

@@ -46,7 +46,7 @@ static PackedCode readEntry(StringRef Binary, uint64_t Offset, uint32_t Version,
   auto Entry = Guard.record<BinaryEntry>(Binary, Offset,
                                          "an offload binary's directory");
   uint64_t Stride = sizeof(BinaryProperty) + (Version == 1 ? 0 : 8);
-  PackedCode Code{
+  PackedCode Piece{
       {},
       Guard.slice(Binary, Entry.ImageOffset, Entry.ImageSize, "a device image"),
       Entry.OffloadKind == KindOpenMP,
@@ -58,20 +58,20 @@ static PackedCode readEntry(StringRef Binary, uint64_t Offset, uint32_t Version,
     uint64_t At = Entry.PropertyOffset + Index * Stride;
     auto Property =
         Guard.record<BinaryProperty>(Binary, At, "an image's property");
-    Code.Properties[Guard.string(Binary, Property.KeyOffset)] =
+    Piece.Properties[Guard.string(Binary, Property.KeyOffset)] =
         Version == 1
             ? Guard.string(Binary, Property.ValueOffset)
             : Guard.slice(Binary, Property.ValueOffset,
                           numberAt<uint64_t>(Binary, At + sizeof(Property)),
                           "an image's property");
   }
-  Code.Device =
-      Target::make(Code.Properties["triple"], Code.Properties["arch"]);
-  return Code;
+  Piece.Device =
+      Target::make(Piece.Properties["triple"], Piece.Properties["arch"]);
+  return Piece;
 }
 
 /// Drops one binary from the front of \p Rest, and adds its code to \p Found.
-static void takeOffloadBinary(StringRef &Rest, std::vector<PackedCode> &Found,
+static void takeOffloadBinary(StringRef &Rest, std::vector<PackedCode> &Pieces,
                               ReadGuard &Guard) {
   auto Header = Guard.record<BinaryHeader>(Rest, 0, "an offload binary");
   if (Header.Magic != BinaryMagic || Header.Size < sizeof(Header))
@@ -85,27 +85,27 @@ static void takeOffloadBinary(StringRef &Rest, std::vector<PackedCode> &Found,
   constexpr uint32_t HasNoImage = 1;
   uint64_t Count = Header.Version == 1 ? 1 : uint64_t(Header.EntrySize);
   for (uint64_t Index = 0; Index != Count && !Guard.failed(); ++Index) {
-    PackedCode Code =
+    PackedCode Packed =
         readEntry(Binary, Header.EntryOffset + Index * sizeof(BinaryEntry),
                   Header.Version, Guard);
     // Entries may overlap, and each is read on its own.
     if (Index)
-      Guard.charge(sizeof(Code) + Code.Bytes.size());
-    if (Header.Version == 1 || !(Code.Flags & HasNoImage))
-      Found.push_back(std::move(Code));
+      Guard.charge(sizeof(Packed) + Packed.Bytes.size());
+    if (Header.Version == 1 || !(Packed.Flags & HasNoImage))
+      Pieces.push_back(std::move(Packed));
   }
 }
 
 std::vector<PackedCode> unpackOffloadBinaries(StringRef Bytes,
                                               ReadGuard &Guard) {
-  std::vector<PackedCode> Found;
+  std::vector<PackedCode> Unpacked;
   // `ld -r` joins the binaries of its inputs, and may pad between them.
   for (StringRef Rest = Bytes; !Rest.empty() && !Guard.failed();
        Rest = Rest.ltrim('\0'))
-    takeOffloadBinary(Rest, Found, Guard);
+    takeOffloadBinary(Rest, Unpacked, Guard);
   if (!Guard.charge(Bytes.size()))
     return {};
-  return Found;
+  return Unpacked;
 }
 
 std::optional<PackedCode> findEnclosingBinary(StringRef File, StringRef Image) {
@@ -116,27 +116,27 @@ std::optional<PackedCode> findEnclosingBinary(StringRef File, StringRef Image) {
     if (!isOffloadBinary(Candidate))
       continue;
     ReadGuard Attempt(0);
-    std::vector<PackedCode> Code;
-    takeOffloadBinary(Candidate, Code, Attempt);
-    if (Attempt.failed() || Code.empty() ||
-        Code.front().Bytes.data() != Image.data())
+    std::vector<PackedCode> Extracted;
+    takeOffloadBinary(Candidate, Extracted, Attempt);
+    if (Attempt.failed() || Extracted.empty() ||
+        Extracted.front().Bytes.data() != Image.data())
       break;
-    Code.front().Bytes = Image;
-    return Code.front();
+    Extracted.front().Bytes = Image;
+    return Extracted.front();
   }
   return std::nullopt;
 }
 
-std::string packOffloadBinary(const PackedCode &Code) {
-  std::map<StringRef, StringRef> Properties = Code.Properties;
-  Properties["triple"] = Code.Device.Triple;
-  if (!Code.Device.Arch.empty())
-    Properties["arch"] = Code.Device.Arch;
+std::string packOffloadBinary(const PackedCode &Piece) {
+  std::map<StringRef, StringRef> Properties = Piece.Properties;
+  Properties["triple"] = Piece.Device.Triple;
+  if (!Piece.Device.Arch.empty())
+    Properties["arch"] = Piece.Device.Arch;
 
   BinaryEntry Entry = {};
-  Entry.ImageKind = Code.ImageKind;
+  Entry.ImageKind = Piece.ImageKind;
   Entry.OffloadKind = KindOpenMP;
-  Entry.Flags = Code.Flags;
+  Entry.Flags = Piece.Flags;
   Entry.PropertyOffset = sizeof(BinaryHeader) + sizeof(Entry);
   Entry.PropertyCount = Properties.size();
 
@@ -152,16 +152,16 @@ std::string packOffloadBinary(const PackedCode &Code) {
     Table += bytesOf(BinaryProperty{Add(Key), Add(Text)});
   Strings.resize(alignTo(Strings.size(), 8));
   Entry.ImageOffset = StringsAt + Strings.size();
-  Entry.ImageSize = Code.Bytes.size();
+  Entry.ImageSize = Piece.Bytes.size();
 
   BinaryHeader Header = {};
   Header.Magic = BinaryMagic;
   Header.Version = 1;
-  Header.Size = Entry.ImageOffset + alignTo(Code.Bytes.size(), 8);
+  Header.Size = Entry.ImageOffset + alignTo(Piece.Bytes.size(), 8);
   Header.EntryOffset = sizeof(Header);
   Header.EntrySize = sizeof(Entry);
   std::string Binary =
-      (bytesOf(Header) + bytesOf(Entry) + Table + Strings + Code.Bytes).str();
+      (bytesOf(Header) + bytesOf(Entry) + Table + Strings + Piece.Bytes).str();
   Binary.resize(Header.Size);
   return Binary;
 }
@@ -195,14 +195,15 @@ BundleFile unpackBundleFile(StringRef Bytes, ReadGuard &Guard) {
   for (uint64_t Count = numberAt<uint64_t>(Bytes, BundleMagic.size());
        Count && !Guard.failed(); --Count) {
     auto Header = Guard.record<BundleHeader>(Bytes, Offset, "a bundle");
-    StringRef Code = Guard.slice(Bytes, Header.Offset, Header.Size, "a bundle");
+    StringRef Machine =
+        Guard.slice(Bytes, Header.Offset, Header.Size, "a bundle");
     StringRef Id =
         Guard.slice(Bytes, Offset + sizeof(Header), Header.IdSize, "a bundle");
     Offset += sizeof(Header) + Id.size();
-    if (std::optional<PackedCode> Device = unpackBundle(Id, Code))
+    if (std::optional<PackedCode> Device = unpackBundle(Id, Machine))
       File.Devices.push_back(*Device);
     else
-      File.Host = Code;
+      File.Host = Machine;
   }
   return File;
 }

@@ -124,22 +124,22 @@ static void readPtx(DeviceImage &Image) {
   }
 }
 
-DeviceImage readDeviceImage(const PackedCode &Code, ReadGuard &Guard) {
+DeviceImage readDeviceImage(const PackedCode &Piece, ReadGuard &Guard) {
   DeviceImage Image;
-  static_cast<PackedCode &>(Image) = Code;
-  if (!Guard.charge(sizeof(DeviceImage) + Code.Bytes.size()))
+  static_cast<PackedCode &>(Image) = Piece;
+  if (!Guard.charge(sizeof(DeviceImage) + Piece.Bytes.size()))
     return Image;
 
-  if (ElfFile::isSupported(Code.Bytes)) {
+  if (ElfFile::isSupported(Piece.Bytes)) {
     Image.Format = ImageFormat::Elf;
     readElf(Image, Guard);
-  } else if (isBitcode(Code.Bytes)) {
+  } else if (isBitcode(Piece.Bytes)) {
     Image.Format = ImageFormat::Bitcode;
-    BitcodeSummary Summary = readBitcode(Code.Bytes, Guard);
+    BitcodeSummary Summary = readBitcode(Piece.Bytes, Guard);
     Image.Symbols = std::move(Summary.Symbols);
     if (Image.Device.Triple.empty())
       Image.Device.Triple = Summary.Triple;
-  } else if (isPtx(Code.Bytes)) {
+  } else if (isPtx(Piece.Bytes)) {
     Image.Format = ImageFormat::Ptx;
     readPtx(Image);
     if (Image.Device.Triple.empty())

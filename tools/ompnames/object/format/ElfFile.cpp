@@ -152,12 +152,12 @@ StringRef ElfFile::bytesAt(const Symbol &Start) const {
 
 std::vector<Relocation> ElfFile::relocationsOf(const Section &Relocated,
                                                ReadGuard &Guard) const {
-  std::vector<Relocation> Found;
+  std::vector<Relocation> Fixups;
   for (uint32_t Index : Relocated.Relocations)
-    append_range(Found,
+    append_range(Fixups,
                  decodeRelocations(Sections[Index].Contents,
                                    Sections[Index].Header->sh_type, Guard));
-  return Found;
+  return Fixups;
 }
 
 std::vector<Relocation>
@@ -168,11 +168,11 @@ ElfFile::decodeRelocations(StringRef Bytes, unsigned Type, ReadGuard &Guard) {
   if (IsCompact)
     return Guard.take(compat::decodeCompactRelocations(Bytes));
 
-  std::vector<Relocation> Found;
+  std::vector<Relocation> Decoded;
   auto Add = [&](const Format::Rel &Record, int64_t Addend) {
-    Found.push_back({Record.r_offset, uint64_t(Addend),
-                     Record.getSymbol(/*isMips64EL=*/false),
-                     Record.getType(/*isMips64EL=*/false)});
+    Decoded.push_back({Record.r_offset, uint64_t(Addend),
+                       Record.getSymbol(/*isMips64EL=*/false),
+                       Record.getType(/*isMips64EL=*/false)});
   };
   if (Type == ELF::SHT_REL)
     for (const Format::Rel &Each : records<Format::Rel>(Bytes))
@@ -180,7 +180,7 @@ ElfFile::decodeRelocations(StringRef Bytes, unsigned Type, ReadGuard &Guard) {
   else
     for (const Format::Rela &Each : records<Format::Rela>(Bytes))
       Add(Each, Each.r_addend);
-  return Found;
+  return Decoded;
 }
 
 } // namespace ompnames::object

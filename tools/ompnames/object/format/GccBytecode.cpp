@@ -14,11 +14,11 @@ std::vector<Symbol> readGccSymbols(const ElfFile &File, StringRef Kind,
   enum { Definition, WeakDefinition, Reference, WeakReference };
   constexpr unsigned FieldsSize = 14;
   std::vector<Symbol> Symbols;
-  for (const ElfFile::Section &Each : File.sections()) {
-    if (StringRef Name = Each.Name;
+  for (const ElfFile::Section &Sec : File.sections()) {
+    if (StringRef Name = Sec.Name;
         !Name.consume_front(Kind) || !hasPrefix(Name, ".symtab"))
       continue;
-    for (StringRef Rest = Each.Contents;
+    for (StringRef Rest = Sec.Contents;
          !Rest.empty() && Guard.charge(sizeof(Symbol));) {
       Symbol &Added = Symbols.emplace_back(Symbol{Guard.string(Rest, 0)});
       StringRef Group = Guard.string(Rest, Added.Name.size() + 1);

@@ -132,7 +132,7 @@ static void readCubin(const ElfFile &Cubin, ArrayRef<Symbol> Symbols,
 }
 
 /// The optimiser marks a generic kernel that it has made SPMD with both bits.
-static void readModes(const ElfFile &Code, ArrayRef<Symbol> Symbols,
+static void readModes(const ElfFile &Image, ArrayRef<Symbol> Symbols,
                       ByKernel &Kernels) {
   constexpr StringLiteral Modes[] = {"", "generic", "spmd", "generic-spmd"};
   // Where a kernel has both, the runtime reads the second.
@@ -141,7 +141,7 @@ static void readModes(const ElfFile &Code, ArrayRef<Symbol> Symbols,
     for (const Symbol &Global : Symbols)
       if (StringRef Name = Global.Name; Name.consume_back(Suffix))
         Kernels[Name].Mode =
-            Modes[numberAt<uint8_t>(Code.bytesAt(Global), Offset) & 3];
+            Modes[numberAt<uint8_t>(Image.bytesAt(Global), Offset) & 3];
 }
 
 ByKernel readResources(const DeviceImage &Image) {
@@ -149,16 +149,16 @@ ByKernel readResources(const DeviceImage &Image) {
   if (Image.Format != ImageFormat::Elf)
     return Kernels;
   ReadGuard Guard(Image.Bytes.size());
-  ElfFile Code(Image.Bytes, Guard);
-  std::vector<Symbol> Symbols = Code.readSymbols(Guard);
-  if (Code.machine() == ELF::EM_CUDA)
-    readCubin(Code, Symbols, Kernels, Guard);
-  for (const ElfFile::Section &Notes : Code.sections())
-    if (Code.machine() == ELF::EM_AMDGPU &&
+  ElfFile Elf(Image.Bytes, Guard);
+  std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
+  if (Elf.machine() == ELF::EM_CUDA)
+    readCubin(Elf, Symbols, Kernels, Guard);
+  for (const ElfFile::Section &Notes : Elf.sections())
+    if (Elf.machine() == ELF::EM_AMDGPU &&
         Notes.Header->sh_type == ELF::SHT_NOTE &&
         Guard.charge(Notes.Contents.size()))
       readAmdNotes(Notes.Contents, Kernels, Guard);
-  readModes(Code, Symbols, Kernels);
+  readModes(Elf, Symbols, Kernels);
   return Guard.failed() ? ByKernel() : Kernels;
 }
 

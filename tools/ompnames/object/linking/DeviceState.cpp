@@ -135,20 +135,21 @@ DeviceShare readDeviceShare(const HostFile &File, ReadGuard &Guard) {
   return Reader.finish();
 }
 
-static std::optional<Tie> tieAmong(ArrayRef<std::pair<size_t, Role>> Holders) {
+static std::optional<Reason>
+reasonAmong(ArrayRef<std::pair<size_t, Role>> Holders) {
   auto Count = [&](std::initializer_list<Role> Roles) {
     return count_if(make_second_range(Holders),
                     [&](Role Part) { return is_contained(Roles, Part); });
   };
   if (Count({Role::Points}) > 1)
-    return Tie::Pointer;
+    return Reason::Pointer;
   if (Count({Role::Owns, Role::SharesVariable}) > 1)
-    return Tie::Variable;
+    return Reason::Variable;
   if (Count({Role::Yields}) > 1 || (Count({Role::Yields, Role::MayYield}) &&
                                     Count({Role::Defines, Role::Owns})))
-    return Tie::Override;
+    return Reason::Override;
   size_t Users = Count({Role::Needs, Role::MayUse});
-  return Users && Users != Holders.size() ? std::optional(Tie::Use)
+  return Users && Users != Holders.size() ? std::optional(Reason::Use)
                                           : std::nullopt;
 }
 
@@ -160,7 +161,7 @@ findSharedSymbols(ArrayRef<const DeviceShare *> Objects) {
       ByName[Name].emplace_back(Index, Part);
   std::vector<SharedSymbol> Shared;
   for (auto &[Name, Holders] : ByName)
-    if (std::optional<Tie> Why = tieAmong(Holders))
+    if (std::optional<Reason> Why = reasonAmong(Holders))
       Shared.push_back({Name, *Why, std::move(Holders)});
   return Shared;
 }
@@ -170,17 +171,17 @@ std::optional<bool> isMentioned(const DeviceImage &Image,
   if (Image.Format != ImageFormat::Elf)
     return std::nullopt;
   ReadGuard Guard(Image.Bytes.size());
-  ElfFile Code(Image.Bytes, Guard);
+  ElfFile Elf(Image.Bytes, Guard);
   bool IsFound = false;
-  if (Code.isObject()) {
-    std::vector<Symbol> Symbols = Code.readSymbols(Guard);
-    for (const ElfFile::Section &Part : Code.sections())
+  if (Elf.isObject()) {
+    std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
+    for (const ElfFile::Section &Part : Elf.sections())
       if (Part.Header->sh_flags & ELF::SHF_EXECINSTR)
-        for (const Relocation &Use : Code.relocationsOf(Part, Guard))
+        for (const Relocation &Use : Elf.relocationsOf(Part, Guard))
           IsFound |= Use.SymbolIndex < Symbols.size() &&
                      Symbols[Use.SymbolIndex].Name == Variable.Name;
-  } else if (Code.machine() == ELF::EM_X86_64) {
-    findReferences(Code, {Variable.Address}, 0,
+  } else if (Elf.machine() == ELF::EM_X86_64) {
+    findReferences(Elf, {Variable.Address}, 0,
                    [&](uint64_t, uint64_t) { IsFound = true; });
   } else {
     return std::nullopt;

@@ -68,7 +68,7 @@ inline bool isDefinition(Role Part) {
   return Part != Role::Needs && Part != Role::MayUse;
 }
 
-enum class Tie {
+enum class Reason {
   /// One object needs what another defines. Any one definition will do.
   Use,
   /// The host keeps one of several definitions, and so must the device.
@@ -79,7 +79,7 @@ enum class Tie {
 
 struct SharedSymbol {
   llvm::StringRef Name;
-  Tie Why = Tie::Use;
+  Reason Why = Reason::Use;
   /// Indexes of the objects, in their order.
   llvm::SmallVector<std::pair<size_t, Role>, 2> Holders = {};
 };

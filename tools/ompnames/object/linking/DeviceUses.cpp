@@ -59,7 +59,7 @@ Reached DeviceUses::reachedFrom(ArrayRef<StringRef> Roots) const {
   for (StringRef Name : Roots)
     if (describes(Name))
       Visited.insert(ByName.lookup(Name).Definition);
-  Reached Found;
+  Reached Reach;
   for (size_t Next = 0; Next != Visited.size(); ++Next) {
     auto [Unit, User] = Visited[Next];
     for (auto [Index, Done] : User->Uses) {
@@ -68,11 +68,11 @@ Reached DeviceUses::reachedFrom(ArrayRef<StringRef> Roots) const {
         Visited.insert({Unit, &Used});
         continue;
       }
-      Found[Used.Name] = std::max(Found.lookup(Used.Name), Done);
+      Reach[Used.Name] = std::max(Reach.lookup(Used.Name), Done);
       Visited.insert(ByName.lookup(Used.Name).Definition);
     }
   }
-  return Found;
+  return Reach;
 }
 
 std::optional<Reached>
@@ -81,13 +81,13 @@ DeviceUses::allReachedFrom(ArrayRef<const Item *> Entries) const {
   for (const Item *Entry : Entries)
     if (!describes(Roots.emplace_back(rootOf(*Entry))) && Entry->Index)
       return std::nullopt;
-  Reached Found = reachedFrom(Roots);
+  Reached Closure = reachedFrom(Roots);
   for (const HostFile *File : Files)
     for (const Symbol &Code : File->Symbols)
-      if (Code.IsFunction && Code.isDefined() && Found.count(Code.Name) &&
+      if (Code.IsFunction && Code.isDefined() && Closure.count(Code.Name) &&
           !describes(Code.Name))
         return std::nullopt;
-  return Found;
+  return Closure;
 }
 
 } // namespace ompnames::object

@@ -48,13 +48,13 @@ void Link::leaveUnneededMembers(const HostFiles &Files) {
   }
   for (size_t Next = 0; Next != Queue.size(); ++Next)
     for (const Symbol &Each : Files[Queue[Next]]->Symbols) {
-      auto Found = Offers.find(Each.Name);
+      auto Offer = Offers.find(Each.Name);
       if (Each.isDefined() || Each.IsOptional || Defined.count(Each.Name) ||
-          Found == Offers.end())
+          Offer == Offers.end())
         continue;
       // GNU ld looks only at later archives, and lld at earlier ones too.
-      auto Later = upper_bound(Found->second, Queue[Next]);
-      Take(Later == Found->second.end() ? Found->second.front() : *Later);
+      auto Later = upper_bound(Offer->second, Queue[Next]);
+      Take(Later == Offer->second.end() ? Offer->second.front() : *Later);
     }
 }
 

@@ -182,13 +182,13 @@ Process Loader::load(const HostFile &Root) {
     for (StringRef Name : Files[Next].File->Dynamic.Needed) {
       if (!Names.insert(Name).second)
         continue;
-      std::optional<Loaded> Found = find(Name, Next, Files);
-      if (!Found) {
+      std::optional<Loaded> Library = find(Name, Next, Files);
+      if (!Library) {
         Result.Missing.push_back({Files[Next].File, Name});
-      } else if (!is_contained(Result.Files, Found->File)) {
-        Names.insert(Found->File->Dynamic.Soname);
-        Result.Files.push_back(Found->File);
-        Files.push_back(std::move(*Found));
+      } else if (!is_contained(Result.Files, Library->File)) {
+        Names.insert(Library->File->Dynamic.Soname);
+        Result.Files.push_back(Library->File);
+        Files.push_back(std::move(*Library));
       }
     }
   return Result;

@@ -26,7 +26,7 @@ Expected<std::vector<VersionedSymbol>> readOpenMPSymbols(const HostFile &File) {
   ReadGuard Guard(File.Bytes.size());
   std::vector<Symbol> Symbols =
       File.Elf.readSymbols(File.Elf.findSection(ELF::SHT_DYNSYM), Guard);
-  std::vector<VersionedSymbol> Found;
+  std::vector<VersionedSymbol> Versioned;
   for (size_t At = 0; At != Symbols.size(); ++At) {
     const Symbol &Listed = Symbols[At];
     if (!hasPrefix(Listed.Name, "omp_") && !hasPrefix(Listed.Name, "GOMP_"))
@@ -38,13 +38,13 @@ Expected<std::vector<VersionedSymbol>> readOpenMPSymbols(const HostFile &File) {
     bool HasVersion = Index > ELF::VER_NDX_GLOBAL && Index < Versions->size() &&
                       (*Versions)[Index];
     // LLVM leaves the rest of the string table behind a definition's name.
-    Found.push_back({Listed.Name,
-                     HasVersion ? (*Versions)[Index]->Name.c_str() : "",
-                     Listed.isDefined(), !(Field & ELF::VERSYM_HIDDEN)});
+    Versioned.push_back({Listed.Name,
+                         HasVersion ? (*Versions)[Index]->Name.c_str() : "",
+                         Listed.isDefined(), !(Field & ELF::VERSYM_HIDDEN)});
   }
   if (Guard.failed())
     return Guard.error();
-  return Found;
+  return Versioned;
 }
 
 CallBindings::CallBindings(const Process &Loaded) {

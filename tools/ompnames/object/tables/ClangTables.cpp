@@ -181,11 +181,11 @@ void readClangTables(const LoadedElf &Loaded, ArrayRef<uint64_t> Descriptors) {
   Table Rest;
   for (const ElfFile::Section &Section : Loaded.File.Elf.sections()) {
     if (isEntrySection(Section.Name))
-      for (const Entry &Each :
+      for (const Entry &Row :
            readEntries(Loaded, Section.Address,
                        Section.Address + Section.Contents.size()))
-        if (!Registered.count(Each.Address))
-          Rest.Entries.emplace_back(Each).Section = File.Elf.indexOf(Section);
+        if (!Registered.count(Row.Address))
+          Rest.Entries.emplace_back(Row).Section = File.Elf.indexOf(Section);
     // A linked image is that of a descriptor, if there is one.
     bool IsLinked = File.IsLinked || !holdsUnlinkedCode(Section);
     if (!IsLinked || Descriptors.empty())

@@ -42,14 +42,14 @@ static Registrations findRegistrations(const LoadedElf &Loaded) {
     return looksLikeGccRegistration(Loaded.Memory, Call);
   };
 
-  Registrations Found;
+  Registrations Registered;
   std::set<decltype(StartupCall::Arguments)> Seen;
   bool HasArguments = true;
   auto Visit = [&](const StartupCall &Call) {
     if (Call.Callee.Import == ClangRegister) {
       HasArguments &= Call.Arguments[0].has_value();
       if (Call.Arguments[0] && Seen.insert({Call.Arguments[0]}).second)
-        Found.Descriptors.push_back(*Call.Arguments[0]);
+        Registered.Descriptors.push_back(*Call.Arguments[0]);
     } else if (Call.Callee.Import == ClangRegisterRequires &&
                Call.Arguments[0]) {
       Loaded.File.Requirements.insert(*Call.Arguments[0] & SharedRequirements);
@@ -57,7 +57,7 @@ static Registrations findRegistrations(const LoadedElf &Loaded) {
       if (is_contained(Call.Arguments, std::nullopt))
         HasArguments = false;
       else if (Seen.insert(Call.Arguments).second)
-        Found.GccCalls.push_back(Call);
+        Registered.GccCalls.push_back(Call);
     }
   };
   bool Understood = forEachStartupCall(Loaded.File.Elf.machine(), Loaded.Memory,
@@ -65,12 +65,13 @@ static Registrations findRegistrations(const LoadedElf &Loaded) {
   bool IsUnfollowed = !canFollowCode(Loaded.File.Elf.machine());
   // Other people's constructors matter only if ours are not to be found.
   bool IsMissing =
-      (Loaded.Memory.imports(ClangRegister) && Found.Descriptors.empty()) ||
+      (Loaded.Memory.imports(ClangRegister) &&
+       Registered.Descriptors.empty()) ||
       ((Loaded.Memory.imports(GccRegister) ||
         (IsUnfollowed && hasOffloadSections(Loaded.File.Elf) && Linked)) &&
-       Found.GccCalls.empty());
-  Found.AreComplete = HasArguments && (Understood || !IsMissing);
-  return Found;
+       Registered.GccCalls.empty());
+  Registered.AreComplete = HasArguments && (Understood || !IsMissing);
+  return Registered;
 }
 
 void readObject(HostFile &File, ReadGuard &Guard) {
@@ -152,15 +153,15 @@ void readLinkedFile(HostFile &File, ReadGuard &Guard) {
     return;
 
   LoadedElf Loaded{File, Memory, Guard};
-  Registrations Found = findRegistrations(Loaded);
-  if (!Found.AreComplete)
+  Registrations Registered = findRegistrations(Loaded);
+  if (!Registered.AreComplete)
     File.Doubts.push_back(
         {Id::UnreadableConstructor,
          "the constructors could not be followed to the call that registers "
          "the images; x86-64 and AArch64 code can be read",
          "run the program on a device with OMP_TARGET_OFFLOAD=mandatory"});
-  readClangTables(Loaded, Found.Descriptors);
-  readGccTables(Loaded, Found.GccCalls);
+  readClangTables(Loaded, Registered.Descriptors);
+  readGccTables(Loaded, Registered.GccCalls);
 }
 
 } // namespace ompnames::object

@@ -122,20 +122,20 @@ void checkCollisions(Context &Audit, const HostFiles &Files,
     else if (hasSuffix(Name, ReferencePointerSuffix))
       checkLinkPointer(Audit, Items);
 
-  for (const Clash &Found : compareCopies(Audit, Groups)) {
-    const HostFile &Earlier = Found.Earlier->file(),
-                   &Later = Found.Later->file();
-    const Item &Kernel = *Found.Later->Listed;
+  for (const Clash &Conflict : compareCopies(Audit, Groups)) {
+    const HostFile &Earlier = Conflict.Earlier->file(),
+                   &Later = Conflict.Later->file();
+    const Item &Kernel = *Conflict.Later->Listed;
     // The plugin's names are hidden, so only one link can confuse them.
     if (Kernel.Named == Namer::Plugin &&
         excludeEachOther(Audit, Earlier, Later))
       continue;
-    // From scheme 2 on, one name means that the host saw one code. Only text
+    // But for scheme 1, one name means that the host saw one code. Only text
     // for the device alone, or other flags, can make the copies differ.
     if (Kernel.Named == Namer::Plugin &&
         Kernel.Origins.front().Unit->SchemeVersion >= 2) {
-      if (Found.Kind >= Difference::InState)
-        reportClash(Audit, Found, LinkKeepsOne, unchecked(SameGap),
+      if (Conflict.Kind >= Difference::InState)
+        reportClash(Audit, Conflict, LinkKeepsOne, unchecked(SameGap),
                     /*IsInUse=*/false);
       continue;
     }
@@ -144,7 +144,7 @@ void checkCollisions(Context &Audit, const HostFiles &Files,
         Order->definer(Kernel.Parent) != &Later)
       continue;
     if (mayBelongToWeakFunction(Kernel, Later)) {
-      reportClash(Audit, Found, "the link may keep only one launch",
+      reportClash(Audit, Conflict, "the link may keep only one launch",
                   Severity::Unknown, /*IsInUse=*/false);
       continue;
     }
@@ -153,7 +153,7 @@ void checkCollisions(Context &Audit, const HostFiles &Files,
     bool AreTaken = !Order || (Order->takes(Earlier) && Order->takes(Later) &&
                                (Later.MemberName.empty() ||
                                 !excludeEachOther(Audit, Earlier, Later)));
-    reportClash(Audit, Found,
+    reportClash(Audit, Conflict,
                 AreTaken ? StringRef(LinkKeepsOne)
                          : StringRef("the link needs only one of the two, but "
                                      "the device's link may take the other"),
@@ -214,11 +214,12 @@ void checkSharedRegionIds(Context &Audit, const Process &Loaded) {
   MapVector<std::pair<const HostFile *, uint64_t>, std::vector<const Item *>>
       ById;
   for (const HostFile *File : Loaded.Files)
-    for (const Item &Each : Audit.itemsOf(*File))
+    for (const Item &Listed : Audit.itemsOf(*File))
       // The plugin exports an ID only so that it is shared.
-      if (Each.Host->Kind == EntryKind::Kernel && Each.Owner->IsRegistered &&
-          Each.Named != Namer::None && Each.Named != Namer::Plugin)
-        ById[Loaded.subjectOf(*File, *Each.Host)].push_back(&Each);
+      if (Listed.Host->Kind == EntryKind::Kernel &&
+          Listed.Owner->IsRegistered && Listed.Named != Namer::None &&
+          Listed.Named != Namer::Plugin)
+        ById[Loaded.subjectOf(*File, *Listed.Host)].push_back(&Listed);
 
   std::vector<Copies> Groups;
   for (const auto &[Id, Kernels] : ById)

@@ -61,11 +61,11 @@ static void checkSize(Context &Audit, const Item &Listed) {
 
 /// Clang 14 lists static variables by their plain names, and on a CPU pairs
 /// them by position, which works.
-static bool isPairedByPosition(const Item &Each, size_t Copies) {
-  return Each.Host->Kind == EntryKind::Variable &&
-         all_of(Each.Owner->Images, [&](unsigned Index) {
-           const DeviceImage &Image = Each.File->Images[Index];
-           auto Found = Image.ByName.find(Each.Host->Name);
+static bool isPairedByPosition(const Item &Listed, size_t Copies) {
+  return Listed.Host->Kind == EntryKind::Variable &&
+         all_of(Listed.Owner->Images, [&](unsigned Index) {
+           const DeviceImage &Image = Listed.File->Images[Index];
+           auto Found = Image.ByName.find(Listed.Host->Name);
            return !Image.Device.isGpu() &&
                   (Image.IsStripped || (Found != Image.ByName.end() &&
                                         Found->second.size() >= Copies));

@@ -66,7 +66,7 @@ private:
 } // namespace
 
 void checkFortranRuntime(Context &Audit, const Link &Objects) {
-  RuntimeCallers Found(Objects.offloading());
+  RuntimeCallers Users(Objects.offloading());
   for (const HostFile *File : Objects.offloading()) {
     auto Note = [&](const std::string &Who, StringRef Needed, StringRef Entry) {
       Audit.report(*File, Severity::Note, Id::FortranRuntime,
@@ -78,12 +78,12 @@ void checkFortranRuntime(Context &Audit, const Link &Objects) {
                    Entry);
     };
     for (const Item &Kernel : Audit.itemsOf(*File))
-      if (Kernel.Index && Found.Needs.count(Kernel.Host->Name))
-        Note(describe(Kernel), Found.Needs.lookup(Kernel.Host->Name),
+      if (Kernel.Index && Users.Needs.count(Kernel.Host->Name))
+        Note(describe(Kernel), Users.Needs.lookup(Kernel.Host->Name),
              Kernel.Host->Name);
     for (const DeviceImage &Image : File->Images)
-      if (Found.Unreadable.count(&Image))
-        Note("its code for " + Image.target(), Found.Unreadable[&Image], "");
+      if (Users.Unreadable.count(&Image))
+        Note("its code for " + Image.target(), Users.Unreadable[&Image], "");
   }
 }
 

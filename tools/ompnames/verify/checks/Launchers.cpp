@@ -70,14 +70,14 @@ static LaunchersByKernel findLaunchers(const HostFile &File) {
     if (Each.IsFunction && Each.Size)
       Functions[Each.Address + Each.Size] = Each.Name;
   ReadGuard Guard(File.Bytes.size());
-  for (const ElfFile::Section &Code : File.Elf.sections())
-    if (Code.Header->sh_flags & ELF::SHF_EXECINSTR)
-      for (const Relocation &Pointer : File.Elf.relocationsOf(Code, Guard)) {
+  for (const ElfFile::Section &Sec : File.Elf.sections())
+    if (Sec.Header->sh_flags & ELF::SHF_EXECINSTR)
+      for (const Relocation &Pointer : File.Elf.relocationsOf(Sec, Guard)) {
         StringRef Kernel =
             Pointer.SymbolIndex < File.Symbols.size()
                 ? kernelOfRegionId(File.Symbols[Pointer.SymbolIndex].Name)
                 : "";
-        if (auto Around = Functions.upper_bound(Code.Address + Pointer.Offset);
+        if (auto Around = Functions.upper_bound(Sec.Address + Pointer.Offset);
             !Kernel.empty() && Around != Functions.end())
           Launchers[Kernel].push_back(Around->second);
       }

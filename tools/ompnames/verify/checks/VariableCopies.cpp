@@ -223,7 +223,7 @@ void checkVariableCopies(Context &Audit, const Link &Objects) {
       return Shares[Holder.first]->Library !=
              Shares[Shared.Holders.front().first]->Library;
     });
-    if (Shared.Why == Tie::Variable && Apart != Shared.Holders.end() &&
+    if (Shared.Why == Reason::Variable && Apart != Shared.Holders.end() &&
         Objects.linkageOf(Name) == Linkage::Shared &&
         !hasPrefix(Name, LocalGuardPrefix) &&
         !isConstantOnHost(Audit, *Objects.definer(Name), Name))
@@ -245,11 +245,11 @@ void checkReferencePointers(Context &Audit, const HostFile &File) {
   DenseMap<StringRef, const Table *> Listers;
   DenseSet<std::pair<const Table *, StringRef>> Listed;
   DenseSet<StringRef> InSeveral;
-  for (const Item &Each : Audit.itemsOf(File))
-    if (StringRef Name = Each.Host->Name;
+  for (const Item &Shown : Audit.itemsOf(File))
+    if (StringRef Name = Shown.Host->Name;
         hasSuffix(Name, ReferencePointerSuffix)) {
-      Listed.insert({Each.Owner, Name});
-      if (Listers.try_emplace(Name, Each.Owner).first->second != Each.Owner)
+      Listed.insert({Shown.Owner, Name});
+      if (Listers.try_emplace(Name, Shown.Owner).first->second != Shown.Owner)
         InSeveral.insert(Name);
     }
   for (const Table &Owner : make_filter_range(File.Tables, isRegisteredByClang))

@@ -2,11 +2,12 @@
 
 #include "object/format/Isolation.h"
 #include "ompnames/Compat.h"
+#include "ompnames/code/Accesses.h"
+#include "ompnames/code/IrHash.h"
 #include "verify/code/CodeGraph.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -19,8 +20,7 @@ namespace ompnames::verify {
 
 namespace {
 
-/// The hash leaves out names, attributes, alignment and metadata.
-class IrGraph final : public CodeGraph {
+class IrGraph final : public CodeGraph, IrHasher {
 public:
   using CodeGraph::CodeGraph;
 
@@ -33,38 +33,23 @@ public:
 
 private:
   CodeNode describe(uint64_t Key) override {
-    CodeNode Node;
     const GlobalValue &Global = *Globals[Key];
-    if (const auto *Code = dyn_cast<Function>(&Global)) {
-      addFunction(Node, *Code);
+    if (const auto *Body = dyn_cast<Function>(&Global)) {
+      addFunction(*Body);
     } else if (Global.getNumOperands() && !isLocation(Global) &&
                !Node.addIfInstrumentation(Global.getName())) {
       const auto &Initial = *cast<Constant>(Global.getOperand(0));
-      addOperand(Node, Initial);
-      addValue(Node, Initial);
+      addValue(Initial);
+      addNumber(Initial);
       if (const auto *Variable = dyn_cast<GlobalVariable>(&Global);
-          Variable && !Variable->isConstant())
-        Node.Variable = {Global.getName().str(), Initial.isNullValue()
-                                                     ? Access::Written
-                                                     : accessThrough(Global)};
+          Variable && !Variable->isConstant()) {
+        Access Seen = Accesses.of(Global).Most;
+        Node.Variable = {Global.getName().str(),
+                         Initial.isNullValue() ? Access::Written : Seen};
+      }
     }
-    return Node;
-  }
-
-  static Access accessThrough(const llvm::Value &Pointer) {
-    Access Most = Access::Read;
-    for (const Use &Operand : Pointer.uses()) {
-      const User *By = Operand.getUser();
-      if (isa<GEPOperator, BitCastOperator, AddrSpaceCastOperator>(By))
-        Most = std::max(Most, accessThrough(*By));
-      else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(By) ||
-               (isa<StoreInst>(By) && Operand.getOperandNo() == 1))
-        return Access::Written;
-      // Clang keeps a device variable alive through a constant of its own.
-      else if (isa<Instruction>(By) && !isa<LoadInst>(By))
-        Most = std::max(Most, Access::Escapes);
-    }
-    return Most;
+    Node.add(takeHash());
+    return std::exchange(Node, {});
   }
 
   static const Constant *initializerOf(const llvm::Value &Pointer) {
@@ -84,32 +69,19 @@ private:
     return Text && isLocationString(Text->getRawDataValues());
   }
 
-  void addFunction(CodeNode &Node, const Function &Code) {
-    Locals.clear();
-    auto Number = [&](const llvm::Value &Local) {
-      Locals.try_emplace(&Local, Locals.size());
-    };
-    for_each(Code.args(), Number);
-    for_each(Code, Number);
-    auto Body = make_filter_range(instructions(Code), [](const Instruction &I) {
-      return !isa<DbgInfoIntrinsic>(I);
-    });
-    for_each(Body, Number);
-    addType(Node, *Code.getFunctionType());
-    for (const Instruction &Each : Body) {
-      addOperation(Node, Each);
-      addHiddenOperands(Node, Each);
-      addEssence(Node, Each);
-    }
-    bool HasLoop = any_of(Code, [&](const BasicBlock &Block) {
+  void addFunction(const Function &Body) {
+    Fields.add(hashOfType(*Body.getFunctionType()));
+    addBody(Body);
+    bool HasLoop = any_of(Body, [&](const BasicBlock &Block) {
       return any_of(successors(&Block), [&](const BasicBlock *Next) {
         return Locals[Next] <= Locals[&Block];
       });
     });
     if (HasLoop)
-      for (const Instruction &Each : Body)
-        Node.addFlow(isa<BinaryOperator>(Each) ? 0 : Each.getOpcode());
-    for (Attribute Flag : Code.getAttributes().getFnAttrs())
+      for (const Instruction &Each : instructions(Body))
+        if (counts(Each))
+          Node.addFlow(isa<BinaryOperator>(Each) ? 0 : Each.getOpcode());
+    for (Attribute Flag : Body.getAttributes().getFnAttrs())
       if (StringRef Name =
               Flag.isStringAttribute()
                   ? ""
@@ -117,18 +89,19 @@ private:
           Name.empty() || Name.contains("opt") || Name.contains("ssp") ||
           Name.contains("sanitize"))
         Node.addSign(Flag.getAsString());
-    if (Code.getSubprogram())
+    if (Body.getSubprogram())
       Node.addSign("debug");
   }
 
-  static void addValue(CodeNode &Node, const llvm::Value &Operand) {
+  void addNumber(const llvm::Value &Operand) {
     if (const auto *Integer = dyn_cast<ConstantInt>(&Operand))
       Node.addOperation(Integer->getValue());
     else if (const auto *Real = dyn_cast<ConstantFP>(&Operand))
       Node.addOperation(Real->getValueAPF().bitcastToAPInt());
   }
 
-  static void addEssence(CodeNode &Node, const Instruction &Step) {
+  void addInstruction(const Instruction &Step) override {
+    IrHasher::addInstruction(Step);
     if (Step.isTerminator() ||
         (isa<CallBase>(Step) && !isa<IntrinsicInst>(Step)))
       Node.addFlow(Step.getOpcode(), Step.getNumOperands());
@@ -146,83 +119,21 @@ private:
           WidensByte ? unsigned(Instruction::ZExt) : Step.getOpcode(),
           Step.getType()->getTypeID(), Step.getType()->getScalarSizeInBits());
     for (const llvm::Value *Operand : Step.operand_values())
-      addValue(Node, *Operand);
+      addNumber(*Operand);
   }
 
-  void addOperation(CodeNode &Node, const User &Operation) {
-    Node.add(Operator::getOpcode(&Operation), Operation.getNumOperands());
-    addType(Node, *Operation.getType());
-    if (const auto *Offset = dyn_cast<GEPOperator>(&Operation))
-      addType(Node, *Offset->getSourceElementType());
-    for (const llvm::Value *Operand : Operation.operand_values())
-      addOperand(Node, *Operand);
-  }
+  void addData(StringRef Bytes) override { Node.addConstant(Bytes); }
 
-  template <typename T> static void addAll(CodeNode &Node, ArrayRef<T> Items) {
-    Node.add(hash_combine_range(Items.begin(), Items.end()));
-  }
-
-  void addHiddenOperands(CodeNode &Node, const Instruction &Step) {
-    if (const auto *Comparison = dyn_cast<CmpInst>(&Step))
-      Node.add(Comparison->getPredicate());
-    else if (const auto *Slot = dyn_cast<AllocaInst>(&Step))
-      addType(Node, *Slot->getAllocatedType());
-    else if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&Step))
-      Node.add(Atomic->getOperation());
-    else if (const auto *Extract = dyn_cast<ExtractValueInst>(&Step))
-      addAll(Node, Extract->getIndices());
-    else if (const auto *Insert = dyn_cast<InsertValueInst>(&Step))
-      addAll(Node, Insert->getIndices());
-    else if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&Step))
-      addAll(Node, Shuffle->getShuffleMask());
-    else if (const auto *Phi = dyn_cast<PHINode>(&Step))
-      for (const BasicBlock *From : Phi->blocks())
-        addOperand(Node, *From);
-    else if (const auto *Switch = dyn_cast<SwitchInst>(&Step))
-      for (const auto &Case : Switch->cases())
-        addOperand(Node, *Case.getCaseValue());
-  }
-
-  void addOperand(CodeNode &Node, const llvm::Value &Operand) {
-    Node.add(Operand.getValueID());
-    if (auto Local = Locals.find(&Operand); Local != Locals.end())
-      Node.add(Local->second);
-    else if (const auto *Global = dyn_cast<GlobalValue>(&Operand))
-      addGlobal(Node, *Global);
-    else if (const auto *Integer = dyn_cast<ConstantInt>(&Operand))
-      Node.add(Integer->getValue());
-    else if (const auto *Real = dyn_cast<ConstantFP>(&Operand))
-      Node.add(Real->getValueAPF().bitcastToAPInt());
-    else if (const auto *Data = dyn_cast<ConstantDataSequential>(&Operand))
-      Node.addConstant(Data->getRawDataValues());
-    else if (const auto *Assembly = dyn_cast<InlineAsm>(&Operand))
-      Node.add(StringRef(Assembly->getAsmString()));
-    else if (const auto *Composite = dyn_cast<Constant>(&Operand))
-      addOperation(Node, *Composite);
-  }
-
-  void addGlobal(CodeNode &Node, const GlobalValue &Global) {
+  void addReference(const GlobalValue &Global) override {
     Node.addReference(Global.hasLocalLinkage() ? Referent{"", keyOf(Global)}
                                                : Referent{Global.getName()});
   }
 
-  static void addType(CodeNode &Node, const Type &Whole) {
-    Node.add(Whole.getTypeID());
-    if (Whole.isPointerTy())
-      return Node.add(Whole.getPointerAddressSpace());
-    if (Whole.isIntegerTy())
-      Node.add(Whole.getIntegerBitWidth());
-    if (Whole.isArrayTy())
-      Node.add(Whole.getArrayNumElements());
-    if (const auto *Vector = dyn_cast<FixedVectorType>(&Whole))
-      Node.add(Vector->getNumElements());
-    for (const Type *Part : Whole.subtypes())
-      addType(Node, *Part);
-  }
-
   std::vector<const GlobalValue *> Globals;
   DenseMap<const GlobalValue *, uint64_t> Keys;
-  DenseMap<const llvm::Value *, size_t> Locals;
+  AccessFinder Accesses;
+  /// The one that is being described.
+  CodeNode Node;
 };
 
 } // namespace
@@ -264,12 +175,12 @@ static void sendFingerprints(ArrayRef<CodeRequest *> Requests, Reply Send) {
   LLVMContext Context;
   // The reader needs alignment, which a place in an archive may lack.
   std::unique_ptr<MemoryBuffer> Copy = MemoryBuffer::getMemBufferCopy(Bitcode);
-  std::unique_ptr<Module> Code;
-  consumeError(parseBitcodeFile(*Copy, Context).moveInto(Code));
+  std::unique_ptr<Module> Unit;
+  consumeError(parseBitcodeFile(*Copy, Context).moveInto(Unit));
   ReadGuard Guard(Bitcode.size() * Requests.size());
   IrGraph Graph(Guard);
   for (const CodeRequest *Each : Requests) {
-    const GlobalValue *Root = Code ? Code->getNamedValue(Each->Name) : nullptr;
+    const GlobalValue *Root = Unit ? Unit->getNamedValue(Each->Name) : nullptr;
     std::optional<Fingerprint> Taken =
         Root ? Graph.fingerprint(Graph.keyOf(*Root)) : std::nullopt;
     Send(Taken ? encode(*Taken) : "");

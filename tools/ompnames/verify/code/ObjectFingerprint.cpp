@@ -123,7 +123,7 @@ private:
                       Relocations.lower_bound(Start + Size));
   }
 
-  void addInstructions(CodeNode &Node, uint64_t Start, StringRef Code) {
+  void addInstructions(CodeNode &Node, uint64_t Start, StringRef Bytes) {
     auto Find = [&](const x86::Instruction &Op,
                     uint64_t Here) -> std::optional<Referent> {
       std::optional<uint64_t> Target = relativeTarget(Op, Here);
@@ -133,13 +133,13 @@ private:
       // A branch to unreachable code may go to the function's end.
       bool IsBranch =
           Op.IsRelativeBranch && !x86::isCall(Op) && !x86::isJmp(Op);
-      if (!Target || *Target - Start < Code.size() + IsBranch)
+      if (!Target || *Target - Start < Bytes.size() + IsBranch)
         return std::nullopt;
       return referTo(*Target);
     };
     if (sectionAt(Start).Header->sh_addralign < 16)
       Node.addSign("for size");
-    if (!addX86Function(Node, Start, Code, Find))
+    if (!addX86Function(Node, Start, Bytes, Find))
       Guard.fail("an instruction is not known");
   }
 
