@@ -15,6 +15,23 @@ add_library(ompnames-plugin-core STATIC
 target_include_directories(ompnames-plugin-core PUBLIC .)
 target_link_libraries(ompnames-plugin-core PUBLIC ompnames-code ${CMAKE_DL_LIBS})
 
+# What the plugins put into users' programs, in the IR of this Clang. Opaque pointers
+# can't be read where Clang 15 or 16 is told to use typed ones.
+if(LLVM_VERSION_MAJOR MATCHES "^1[56]$")
+  set(typed_pointers -Xclang -no-opaque-pointers)
+endif()
+add_custom_command(OUTPUT ChooseLaunch.inc
+  COMMAND "${LLVM_TOOLS_BINARY_DIR}/clang" -std=c++17 -Oz -w -fPIC -fno-exceptions
+    -fno-stack-protector -emit-llvm ${typed_pointers} "-I${PROJECT_SOURCE_DIR}/include"
+    -c "${CMAKE_CURRENT_SOURCE_DIR}/runtime/ChooseLaunch.cpp" -o ChooseLaunch.bc
+  COMMAND "${CMAKE_COMMAND}" -DFROM=ChooseLaunch.bc -DTO=ChooseLaunch.inc
+    -P "${PROJECT_SOURCE_DIR}/cmake/EmbedBytes.cmake"
+  DEPENDS runtime/ChooseLaunch.cpp ../include/ompnames/SharedLaunch.h
+  BYPRODUCTS ChooseLaunch.bc VERBATIM)
+add_custom_target(ompnames-runtime DEPENDS ChooseLaunch.inc)
+add_dependencies(ompnames-plugin-core ompnames-runtime)
+target_include_directories(ompnames-plugin-core SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")
+
 set(front_end_sources
   Dependencies.cpp
   DeviceConsumer.cpp
@@ -77,10 +94,11 @@ set(ir_sources
   ir/Metadata.cpp
   ir/OffloadInfo.cpp
   ir/Rename.cpp
+  ir/SharedLaunch.cpp
+  ir/StrongSymbols.cpp
+  ir/VariableReach.cpp
   layouts/DeviceVariables.cpp
   naming/Leftovers.cpp
-  naming/SharedLaunch.cpp
-  naming/Unit.cpp
   naming/VirtualTables.cpp
   pairing/Stubs.cpp
   records/CodeSymbols.cpp

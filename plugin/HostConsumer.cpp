@@ -33,7 +33,8 @@ public:
   HostConsumer(CompilerInstance &Compiler, std::shared_ptr<HostJob> Job,
                Labels &Labelled)
       : SiteFinder(Compiler, Job->Files), Host(std::move(Job)),
-        Labelled(Labelled), Mover(View.Sources, Compiler.getCodeGenOpts()),
+        Labelled(Labelled), Macros(Compiler.getPreprocessor()),
+        Mover(View.Sources, Compiler.getCodeGenOpts()),
         Source(SourceHash::install(Compiler, View)), Keys(View, Calls),
         Shapes(View) {
     Labelled.watchTokens([this](const Token &Next) { Source.add(Next); });
@@ -94,6 +95,8 @@ private:
       Described.Shape = Shapes.ofGlobal(*Global);
     }
     Host->HasSharedMemory = hasSharedMemory();
+    Host->HasNoDebug = Macros.isMacroDefined("NDEBUG");
+    Host->IsPreprocessed = View.IsPreprocessed;
     Facts.finish(View.Context, *Host);
     addShapesBehindCasts();
     Host->Types = std::move(Shapes.Types);
@@ -148,6 +151,7 @@ private:
 
   std::shared_ptr<HostJob> Host;
   Labels &Labelled;
+  Preprocessor &Macros;
   StandIns Mover;
   SourceHash &Source;
   RegionKeys Keys;

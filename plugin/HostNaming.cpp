@@ -19,9 +19,10 @@
 #include "ir/Entries.h"
 #include "ir/OffloadInfo.h"
 #include "ir/Rename.h"
+#include "ir/SharedLaunch.h"
+#include "ir/StrongSymbols.h"
 #include "naming/Leftovers.h"
-#include "naming/SharedLaunch.h"
-#include "naming/Unit.h"
+#include "naming/Scheme.h"
 #include "naming/VirtualTables.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Hasher.h"
@@ -103,10 +104,22 @@ struct Emission {
   /// A constructor's region is emitted twice if its class has a virtual base.
   SmallVector<GlobalVariable *, 1> RegionIds;
   /// The host's version of each, which runs where there is no device.
-  SmallVector<const Function *, 1> Bodies;
+  SmallVector<Function *, 1> Bodies;
   KernelName Name;
   std::string Spelling;
 };
+
+UnitId identifyUnit(const Module &Code, const HostJob &Host) {
+  auto From = [&](UnitId::Origin Origin, StringRef Text) {
+    return UnitId{Origin, Text.str(), Host.Files.mainFile(),
+                  Host.Files.fullMainFile()};
+  };
+  if (!Host.Settings.UnitId.empty())
+    return From(UnitId::Origin::Option, Host.Settings.UnitId);
+  if (StringRef First = firstStrongSymbol(Code); !First.empty())
+    return From(UnitId::Origin::Symbol, First);
+  return From(UnitId::Origin::Source, hexDigits(Host.SourceHash));
+}
 
 std::string describeSalt(const Scheme &Names, const NameInputs &Inputs,
                          StringRef StrongUser) {
@@ -179,6 +192,7 @@ public:
 
     if (Host.Settings.Manifest)
       addManifest(Code, Host, Names.unit().Text, Names.unitHash());
+    bindLaunches(Code, describeLaunches(), exportedFunctions());
     if (Host.Settings.Anchor)
       addAnchor(Code, hashOf(Names.unitHash(), Host.SourceHash));
     attachHandoff(Code, {Names.unitHash(),
@@ -210,7 +224,7 @@ private:
         continue;
       Stem = Stem.take_front(Stem.rfind(RegionIdSuffix));
       Found.RegionIds.push_back(cast<GlobalVariable>(&Symbol));
-      if (const Function *Body = Code.getFunction(Stem))
+      if (Function *Body = Code.getFunction(Stem))
         Found.Bodies.push_back(Body);
     }
   }
@@ -314,26 +328,53 @@ private:
         showAsWritten(*Id, Named.Details, Named.Trace.Site);
   }
 
-  /// An exported region ID is bound to the first library's, and the runtime
-  /// then launches that library's kernel, on that library's device variables.
   void setLinkage() {
     for (GlobalVariable &Symbol : Code.globals())
       if (Symbol.hasWeakLinkage() && Host.Transient.isPartOf(Symbol.getName()))
-        hideUnlessShared(Symbol);
+        Symbol.setVisibility(GlobalValue::HiddenVisibility);
     for (const auto &[Region, Named] : zip(Emitted, Host.Sites))
-      for (GlobalVariable *Id : Region.RegionIds) {
+      for (GlobalVariable *Id : Region.RegionIds)
         if (Names.isOnePerLink(Named.Inputs))
           Id->setLinkage(GlobalValue::ExternalLinkage);
-        shareLaunches(*Id, Names.identitiesInProcess(Named.Parent, Named.Inputs,
-                                                     Host.Targets));
-      }
   }
 
-  void hideUnlessShared(GlobalVariable &Symbol) {
-    auto Name = Host.Transient.findIn(Symbol.getName());
-    if (!Name || !is_contained(emissionAt(*Name).RegionIds, &Symbol) ||
-        !Names.exportsId(Host.Sites[Name->Line - 1].Inputs))
-      Symbol.setVisibility(GlobalValue::HiddenVisibility);
+  std::vector<LaunchSite> describeLaunches() const {
+    std::vector<LaunchSite> Launches;
+    for (const auto &[Region, Named] : zip(Emitted, Host.Sites)) {
+      if (Region.RegionIds.empty())
+        continue;
+      LaunchSite &Launch = Launches.emplace_back();
+      Launch.Id = Region.RegionIds.front();
+      const NameInputs &Inputs = Named.Inputs;
+      if (!Inputs.Header || Region.Bodies.empty())
+        continue;
+      Launch.Body = Region.Bodies.front();
+      Launch.Key = hashOf(Named.Parent, Inputs.SiteKey, Inputs.Ordinal,
+                          Inputs.Arguments);
+      Launch.Built = {Inputs.Code.Hash, Inputs.Header,
+                      bitsOfDevices(Host.Targets),
+                      Host.IsPreprocessed * launch::Build::IsPreprocessed};
+      // A static function's region must have equal code.
+      if (!Inputs.IsInline && Inputs.Share != Sharing::Unique)
+        continue;
+      Launch.Built.Mode |= Host.HasNoDebug * launch::Build::FirstMode;
+      Launch.Parent = Inputs.IsHidden ? GlobalValue::HiddenVisibility
+                                      : GlobalValue::DefaultVisibility;
+      if (Inputs.IsInline)
+        for (StringRef Target : Host.Targets)
+          Launch.ReleasedKeys.push_back(hashOf(Named.Parent, Inputs.SiteKey,
+                                               Inputs.Ordinal, Inputs.Header,
+                                               Inputs.Arguments, Target));
+    }
+    return Launches;
+  }
+
+  std::vector<Function *> exportedFunctions() const {
+    std::vector<Function *> Functions;
+    for (StringRef Name : Host.ExportedFunctions)
+      if (Function *Body = Code.getFunction(Name))
+        Functions.push_back(Body);
+    return Functions;
   }
 
   Module &Code;

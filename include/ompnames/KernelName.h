@@ -17,7 +17,7 @@
 namespace ompnames {
 
 /// Raise it when the same source would get other names.
-inline constexpr unsigned NamingSchemeVersion = 3;
+inline constexpr unsigned NamingSchemeVersion = 3, FortranSchemeVersion = 4;
 
 /// With the `anchor` option a host object calls this symbol, followed by 16 hex
 /// digits, and `ompnames dlink` defines it.
@@ -27,8 +27,8 @@ inline constexpr llvm::StringLiteral AnchorPrefix = "__ompnames_register_";
 /// that kernel is a stub.
 inline constexpr llvm::StringLiteral StubPrefix = "__ompnames_stub_";
 
-/// The pointer through which a process finds one kernel for a region that its
-/// libraries compiled differently.
+/// The pointer through which a file from release 0.3 finds one kernel for a
+/// region that a process has several times.
 inline constexpr llvm::StringLiteral SharedLaunchPrefix = "__ompnames_process_";
 
 struct KernelName {

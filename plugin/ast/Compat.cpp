@@ -31,6 +31,15 @@ const clang::Stmt *fillerOfParenList([[maybe_unused]] const clang::Stmt &Node) {
   return nullptr;
 }
 
+llvm::StringRef embeddedBytes([[maybe_unused]] const clang::Stmt &Node) {
+#if LLVM_VERSION_MAJOR >= 19
+  if (const auto *Embed = llvm::dyn_cast<clang::EmbedExpr>(&Node))
+    return Embed->getDataStringLiteral()->getBytes().substr(
+        Embed->getStartingElementPos(), Embed->getDataElementCount());
+#endif
+  return {};
+}
+
 bool printsOperandsOfAttributes(llvm::ArrayRef<const clang::Stmt *> Operands) {
   if (LLVM_VERSION_MAJOR <= 15)
     return Operands.empty();

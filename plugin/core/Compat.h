@@ -34,9 +34,11 @@ namespace llvm {
 class Constant;
 class GlobalVariable;
 class Instruction;
+class LLVMContext;
 class MDNode;
 class Module;
 class PassBuilder;
+class Type;
 } // namespace llvm
 
 namespace ompnames::compat {
@@ -70,6 +72,9 @@ const clang::Stmt *fillerOfParenList(const clang::Stmt &Node);
 /// on one that is left out.
 bool printsOperandsOfAttributes(llvm::ArrayRef<const clang::Stmt *> Operands);
 
+/// 19 added #embed. Empty for any other node.
+llvm::StringRef embeddedBytes(const clang::Stmt &Node);
+
 /// 19 made the attribute `counted_by` part of a member's type.
 const clang::Expr *countOfArray(const clang::FieldDecl &Field);
 
@@ -82,6 +87,9 @@ bool usesLegacyPassManager(const clang::CodeGenOptions &CodeGen);
 /// 18 added PassBuilderCallbacks; before that it takes a pass plugin.
 void onPassBuilder(clang::CodeGenOptions &CodeGen,
                    std::function<void(llvm::PassBuilder &)> Callback);
+
+/// Up to 16 a pointer may have a type.
+llvm::Type *bytePointer(llvm::LLVMContext &Context);
 
 /// 19 moved variables' debug information from intrinsic calls to records.
 void forEachDebugRecordNode(const llvm::Instruction &Instruction,

@@ -41,7 +41,7 @@ struct HostJob : Job {
   std::vector<std::string> Targets;
   /// Of the preprocessed source and the offload targets.
   uint64_t SourceHash = 0;
-  bool HasSharedMemory = false;
+  bool HasSharedMemory = false, HasNoDebug = false, IsPreprocessed = false;
   /// The symbols of the device functions that other units can call, and of the
   /// variables that a `target update` names.
   std::vector<std::string> ExportedFunctions, UpdatedVariables;

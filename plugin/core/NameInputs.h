@@ -23,21 +23,14 @@ struct CodeFacts {
   enum Reach : unsigned {
     /// A device variable of which each unit has its own.
     UnitState = 1,
-    /// A device variable that a program and its libraries have in common.
-    SharedState = 2,
+    /// Another device variable, or a function of another unit that may use one.
+    OtherState = 2,
     /// The text of __FILE__, which the hash leaves out.
     FileName = 4,
-    /// A device variable of which each shared library has its own.
-    LibraryState = 8,
     /// A definition that this unit has, and the hash leaves out.
-    Definition = 16,
-    /// A function of another unit that may use a device variable, and that a
-    /// program and its libraries have in common.
-    SharedUser = 32,
-    /// As that, but each shared library has its own.
-    LibraryUser = 64,
+    Definition = 8,
     /// A conversion behind which another type may hide.
-    Cast = 128,
+    Cast = 16,
   };
   uint64_t Hash = 0;
   unsigned Reaches = 0;
@@ -54,8 +47,8 @@ struct NameInputs {
   /// How many earlier sites of the parent have that key.
   unsigned Ordinal = 0;
   CodeFacts Code;
-  /// A hash of the text of the file that holds a region, if it shares its
-  /// launch.
+  /// A hash of the text of the file that holds a region, if that may share
+  /// its launch.
   uint64_t Header = 0;
   /// Of a variable or an indirect function.
   std::string Symbol;
@@ -64,7 +57,8 @@ struct NameInputs {
   /// Whether other files may have the region's function too: it is an inline
   /// function, even one of C, or a template.
   bool IsInline = false;
-  /// A hash of the types that the region captures, if it shares its launch.
+  bool IsHidden = false;
+  /// A hash of the types that the region captures, likewise.
   uint64_t Arguments = 0;
 };
 

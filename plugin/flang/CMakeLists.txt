@@ -8,10 +8,14 @@ add_library(ompnames-flang-plugin MODULE
   SourceFiles.cpp
   SourcePaths.cpp
   ../ir/Compat.cpp
+  ../ir/Entries.cpp
   ../ir/ManifestSection.cpp
   ../ir/Metadata.cpp
   ../ir/OffloadInfo.cpp
-  ../ir/Rename.cpp)
+  ../ir/Rename.cpp
+  ../ir/SharedLaunch.cpp
+  ../ir/StrongSymbols.cpp
+  ../ir/VariableReach.cpp)
 _ompnames_plugin_name(flang-${LLVM_VERSION_MAJOR} "${clang_vendor}" plugin_name)
 set_target_properties(ompnames-flang-plugin PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME "${plugin_name}")
 target_link_libraries(ompnames-flang-plugin PRIVATE ompnames-plugin-core)

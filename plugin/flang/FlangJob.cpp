@@ -1,6 +1,7 @@
 //===- FlangJob.cpp - One of the jobs of a Flang compile ------------------===//
 
 #include "flang/FlangJob.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -15,6 +16,7 @@ FlangJob FlangJob::read(ArrayRef<const char *> Arguments) {
   cl::ExpandResponseFiles(Saver, cl::TokenizeGNUCommandLine, Words);
 
   FlangJob Job;
+  Job.IsOfFlang = Words.size() > 1 && StringRef(Words[1]) == "-fc1";
   Job.Input = Words.back();
   StringRef Previous;
   for (StringRef Word : Words) {
@@ -26,7 +28,11 @@ FlangJob FlangJob::read(ArrayRef<const char *> Arguments) {
              Previous == "-fintrinsic-modules-path" ||
              (Word != "-I" && Word.consume_front("-I")))
       Job.IncludeFolders.emplace_back(Word);
-    Job.HasTargets |= Word.starts_with("--offload-targets=");
+    else if (Word.starts_with("-O"))
+      Job.Level = Word == "-O0" ? 0 : Word.back();
+    else if (StringRef List = Word; List.consume_front("--offload-targets="))
+      for (StringRef Triple : split(List, ','))
+        Job.Targets.emplace_back(Triple.split('-').first);
     Previous = Word;
   }
   return Job;

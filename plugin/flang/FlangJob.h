@@ -10,10 +10,15 @@
 namespace ompnames {
 
 struct FlangJob {
+  /// False for another program, to which the driver has passed the flag on.
+  bool IsOfFlang = false;
   std::string Input;
   /// Then an earlier job has read the source.
   bool InputIsIr = false;
-  bool HasTargets = false;
+  /// The architecture of each, as in "nvptx64".
+  std::vector<std::string> Targets;
+  /// The last character of -O, or 0.
+  unsigned Level = 0;
   /// Empty unless the job compiles for a device.
   std::string HostBitcode;
   std::vector<std::string> IncludeFolders;

@@ -16,6 +16,7 @@
 #include "flang/HostRegions.h"
 #include "flang/SourcePaths.h"
 #include "ir/Metadata.h"
+#include "ompnames/KernelName.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -24,7 +25,6 @@
 #include "llvm/Support/FileSystem.h"
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 namespace ompnames {
 
@@ -106,11 +106,28 @@ static void settleDebugInfo(Module &Code, const Paths &Files) {
       remapFile(*File, Files);
 }
 
+static void warnOfStockNames(const Module &Code, const char *Why) {
+  if (any_of(Code, [](const Function &Body) {
+        return KernelName::parse(Body.getName()) &&
+               !KernelName::parse(Body.getName())->isDerived();
+      }))
+    std::fprintf(stderr,
+                 "warning: the plugin for Flang renamed no kernel, as %s "
+                 "[ompnames]\n",
+                 Why);
+}
+
 static void nameModule(Module &Code) {
   FlangJob Job = FlangJob::read(JobArguments);
+  // The driver may pass the flag on to Clang, for IR that Flang has made.
+  if (!Job.IsOfFlang)
+    return warnOfStockNames(Code, "this is no job of Flang's");
   if (Job.InputIsIr) {
     enableAssembly(Code);
-    return Renaming::takeFrom(Code).applyToKeys(Code);
+    Renaming Names = Renaming::takeFrom(Code);
+    if (Names.isEmpty())
+      warnOfStockNames(Code, "its input is IR that was made without it");
+    return Names.applyToKeys(Code);
   }
 
   SmallString<256> WorkingFolder;
@@ -120,12 +137,14 @@ static void nameModule(Module &Code) {
   if (Job.HostBitcode.empty()) {
     Renaming Names = nameRegions(Code, Job, Files);
     Names.apply(Code, Files);
-    if (Job.HasTargets)
+    if (!Job.Targets.empty())
       Names.attachTo(Code);
   } else {
     Expected<Renaming> Names = Renaming::read(Job.HostBitcode);
     if (!Names)
       stop("can't read the host's IR: " + toString(Names.takeError()));
+    if (Names->isEmpty())
+      warnOfStockNames(Code, "the host was compiled without it");
     Names->apply(Code, Files);
     Names->applyToKeys(Code);
   }
@@ -149,12 +168,12 @@ struct NameKernels : PassInfoMixin<NameKernels> {
 } // namespace
 
 static void registerPass(PassBuilder &Builder) {
-  // The driver may pass the flag on to Clang or to a linker.
-  if (JobArguments.size() < 2 || std::strcmp(JobArguments[1], "-fc1") != 0)
-    return;
   if (std::string Mismatch = describeMismatch(/*IsFlang=*/true);
-      !Mismatch.empty())
-    stop("this plugin was built for " + Mismatch);
+      !Mismatch.empty()) {
+    if (FlangJob::read(JobArguments).IsOfFlang)
+      stop("this plugin was built for " + Mismatch);
+    return;
+  }
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(NameKernels());

@@ -1,7 +1,7 @@
 //===- HostRegions.cpp - Name the regions of the host's module ------------===//
 //
-// A name is a hash of the parent, the line and the code. It needs no salt: the
-// parent is a strong symbol or lies inside one, so a link has it once.
+// A name is a hash of the parent, the line and the code. Two files may give an
+// internal procedure one name, so that adds the strong symbol which reaches it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,9 +9,12 @@
 #include "flang/RegionHash.h"
 #include "flang/SourceFiles.h"
 #include "ir/ManifestSection.h"
+#include "ir/SharedLaunch.h"
+#include "ir/StrongSymbols.h"
 #include "ompnames/FlangNames.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <dlfcn.h>
 
 namespace ompnames {
@@ -31,60 +34,110 @@ bool enableAssembly(const Module &Code) {
   return Host->hasMCAsmParser();
 }
 
-/// Shared libraries launch one another's kernels only where that keeps a device
-/// variable whole, and where equal names prove equal code. A unit's regions go
-/// together, or one would miss what another wrote.
-static void hideUnlessShared(ArrayRef<GlobalValue *> Ids, unsigned Flags) {
-  if (Flags != RegionHasher::UsesExportedVariable)
-    for (GlobalValue *Id : Ids)
-      Id->setVisibility(GlobalValue::HiddenVisibility);
+namespace {
+
+struct Region {
+  /// The host's version, which has the name of the kernel.
+  Function *Body;
+  /// Null if it has no kernel.
+  GlobalVariable *Id;
+  KernelName Stock;
+  RegionFacts Facts = {};
+  uint64_t Hash = 0;
+};
+
+} // namespace
+
+static std::vector<Region> hashRegions(Module &Code) {
+  std::vector<Region> Regions;
+  std::vector<const GlobalValue *> Internal;
+  for (Function &Body : Code)
+    if (auto Stock = KernelName::parse(Body.getName());
+        Stock && !Body.isDeclaration()) {
+      Regions.push_back(
+          {&Body,
+           Code.getNamedGlobal(("." + Body.getName() + RegionIdSuffix).str()),
+           *Stock});
+      if (const Function *Parent = Code.getFunction(Stock->Parent);
+          Parent && Parent->hasLocalLinkage())
+        Internal.push_back(Parent);
+    }
+  auto Salts = findStrongUsers(Internal);
+  StringRef UnitSalt = firstStrongSymbol(Code);
+  RegionHasher Direct(/*FollowsBindings=*/false), Bound(true);
+  std::map<uint64_t, unsigned> Alike, Twins;
+  for (Region &Next : Regions) {
+    Next.Facts = Direct.hashRegion(*Next.Body, Next.Id);
+    if (Next.Facts.CallsPointer)
+      Next.Facts = Bound.hashRegion(*Next.Body, Next.Id);
+    const Function *Parent = Code.getFunction(Next.Stock.Parent);
+    bool IsSalted = !Parent || Parent->hasLocalLinkage();
+    Next.Hash = hashOf(Next.Stock.Parent, Next.Stock.Line, Next.Facts.Code,
+                       IsSalted ? Salts.lookup_or(Parent, UnitSalt) : "");
+    ++Alike[Next.Hash];
+  }
+  for (Region &Next : Regions) {
+    if (Alike[Next.Hash] > 1)
+      Next.Hash = hashOf(Next.Hash, Next.Facts.Places);
+    Next.Hash = hashOf(Next.Hash, Twins[Next.Hash]++);
+  }
+  return Regions;
+}
+
+/// Its lines may end either way.
+static uint64_t hashText(const std::string &Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  std::string Text = File ? (*File)->getBuffer().str() : "";
+  erase(Text, '\r');
+  return hashOf(Text);
 }
 
 Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
-  Manifest Unit{NamingSchemeVersion,
+  Manifest Unit{FortranSchemeVersion,
                 Files.portable(Job.Input, /*IsSystemHeader=*/false),
                 {},
                 LLVM_VERSION_MAJOR};
   Renaming Names;
-  RegionHasher Codes(Code.getTargetTriple());
-  std::vector<GlobalValue *> Ids;
-  unsigned Flags = 0;
+  std::vector<LaunchSite> Launches;
   SourceFiles Sources(Job);
-  std::map<uint64_t, unsigned> Twins;
   StringMap<unsigned> Ordinals;
-  // The host's version of a region has the name of its kernel.
-  for (const Function &Body : Code) {
-    std::optional<KernelName> Stock = KernelName::parse(Body.getName());
-    if (!Stock || Body.isDeclaration())
-      continue;
-    GlobalValue *Id =
-        Code.getNamedValue(("." + Body.getName() + RegionIdSuffix).str());
-    HashNode Region = Codes.hashRegion(Body, Id);
-    uint64_t Hash = hashOf(Stock->Parent, Stock->Line, Region.Hash);
-    std::string Final = KernelName::fromHash(hashOf(Hash, Twins[Hash]++),
-                                             Stock->Parent, Stock->Line)
-                            .str();
-    Names.add(Body.getName(), Final);
+  std::map<uint64_t, unsigned> Places;
+  StringMap<uint64_t> Texts;
+  for (const auto &[Body, Id, Stock, Facts, Hash] : hashRegions(Code)) {
+    std::string Final =
+        KernelName::fromHash(Hash, Stock.Parent, Stock.Line).str();
+    Names.add(Body->getName(), Final);
     if (!Id)
       continue;
-    Ids.push_back(Id);
-    Flags |= Region.Flags;
+
+    std::string File = Sources.fileOf(Stock);
+    auto [Text, IsNew] = Texts.try_emplace(File);
+    if (IsNew)
+      Text->second = hashText(File);
+    uint64_t Place = hashOf(Stock.Parent, Stock.Line, Facts.Maps);
+    Launches.push_back({Id,
+                        Body,
+                        hashOf(Place, Places[Place]++),
+                        {Facts.Code, Text->second, bitsOfDevices(Job.Targets),
+                         Job.Level * launch::Build::FirstMode},
+                        GlobalValue::DefaultVisibility});
 
     KernelDetails Details;
-    Details.Function = demangleProcedure(Stock->Parent);
-    Details.Identity = hashOf(Stock->Parent);
-    Details.Ordinal = Ordinals[Stock->Parent]++;
-    Details.Code = Region.Hash;
-    SourcePoint Site{
-        Files.portable(Sources.fileOf(*Stock), /*IsSystemHeader=*/false),
-        Stock->Line};
+    Details.Function = demangleProcedure(Stock.Parent);
+    Details.Identity = hashOf(Stock.Parent);
+    Details.Ordinal = Ordinals[Stock.Parent]++;
+    Details.Code = Facts.Code;
+    SourcePoint Site{Files.portable(File, /*IsSystemHeader=*/false),
+                     Stock.Line};
     Unit.Records.push_back(
-        {EntryKind::Kernel, Final, Stock->Parent, {Site, {}, {}}, Details});
+        {EntryKind::Kernel, Final, Stock.Parent, {Site, {}, {}}, Details});
   }
-  hideUnlessShared(Ids, Flags);
+  // The IR doesn't say which procedures are `declare target`.
+  if (!Job.Targets.empty())
+    bindLaunches(Code, Launches, to_vector(make_pointer_range(Code)));
   if (!enableAssembly(Code))
     return Names;
-  if (!Job.HasTargets)
+  if (Job.Targets.empty())
     addManifestWithoutTarget(Code, Unit.Unit);
   else if (!Unit.Records.empty())
     appendManifest(Code, Unit);

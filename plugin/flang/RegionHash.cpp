@@ -2,62 +2,163 @@
 
 #include "flang/RegionHash.h"
 #include "flang/SourcePaths.h"
-#include "ompnames/FlangNames.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 namespace ompnames {
 
 using namespace llvm;
 
-HashNode RegionHasher::hashRegion(const Function &Body, const GlobalValue *Id) {
-  return hashReach([&] {
+RegionFacts RegionHasher::hashRegion(const Function &Body,
+                                     const GlobalValue *Id) {
+  HashNode Region = hashReach([&] {
+    Locals.clear();
     addValue(Body);
-    if (Id)
-      for (const User *By : Id->users())
+    for (const GlobalValue *Used : {Id, cast<GlobalValue>(&Body)})
+      for (const User *By : Used ? Used->users() : Body.users())
         if (const auto *Launch = dyn_cast<CallBase>(By))
           addLaunch(*Launch);
+    addSteps();
+    addPlaces();
   });
+  Facts.Code = Region.Hash;
+  Facts.CallsPointer = Region.Flags;
+  return std::exchange(Facts, {});
 }
 
-/// Clauses such as `map` and `num_teams` show only in the launch's arguments.
-void RegionHasher::addLaunch(const CallBase &Launch) {
-  const Value *Arguments = Launch.getArgOperand(Launch.arg_size() - 1);
-  for (const User *Field : Arguments->users())
-    for (const User *By : Field->users())
-      if (const auto *Store = dyn_cast<StoreInst>(By);
-          Store && isa<Constant>(Store->getValueOperand()))
-        addValue(*Store->getValueOperand());
+/// The call that makes the task in which \p Outlined runs, as with `nowait`.
+static const Instruction *findTask(const Function &Outlined) {
+  for (const User *By : Outlined.users())
+    if (const auto *Call = dyn_cast<CallBase>(By);
+        Call &&
+        Call->getFunction()->getName().starts_with(".omp_target_task_proxy"))
+      for (const User *Maker : Call->getFunction()->users())
+        if (Maker->getType()->isPointerTy())
+          return dyn_cast<CallBase>(Maker);
+  return nullptr;
 }
 
-bool RegionHasher::isOfRuntime(const GlobalValue &Global) const {
-  LibFunc Standard{};
-  return Library.getLibFunc(Global.getName(), Standard) ||
-         any_of(std::array<StringRef, 5>{".", "__kmpc_", "llvm.", "omp_",
-                                         FortranRuntimePrefix},
-                [&](StringRef Start) {
-                  return Global.getName().starts_with(Start);
-                });
+void RegionHasher::addLaunch(const Instruction &Launch) {
+  follow(Launch);
+  const Instruction *Task = Launch.getFunction()->hasLocalLinkage()
+                                ? findTask(*Launch.getFunction())
+                                : nullptr;
+  for (const Instruction *Step = Task; Step; Step = Step->getNextNode()) {
+    follow(*Step);
+    if (const auto *Call = dyn_cast<CallBase>(Step);
+        Call && !isa<IntrinsicInst>(Call) && is_contained(Call->args(), Task))
+      break;
+  }
+  // An `if` clause branches just before.
+  const BasicBlock *Block = (Task ? Task : &Launch)->getParent();
+  if (const BasicBlock *Before = Block->getUniquePredecessor();
+      Before && Block->getName().starts_with("omp_if."))
+    follow(*Before->getTerminator()->getOperand(0));
+}
+
+void RegionHasher::follow(const Value &Operand) {
+  if (isa<Instruction, Argument>(Operand) &&
+      Locals.try_emplace(&Operand, Locals.size() + 1).second)
+    Steps.push_back(&Operand);
+}
+
+void RegionHasher::addWritesTo(const Value &Memory) {
+  for (const Use &Address : Memory.uses())
+    if (const User *By = Address.getUser(); isa<GetElementPtrInst>(By))
+      addWritesTo(*By);
+    else if (isa<StoreInst>(By)
+                 ? Address.getOperandNo() == 1
+                 : isa<MemIntrinsic>(By) && Address.getOperandNo() == 0)
+      follow(*By);
+}
+
+/// The value of the user's variable doesn't count. But Flang also passes a
+/// value in memory: through OpenMP's temporaries, which alone have names, or
+/// through one for a single argument.
+static bool isTemporary(const AllocaInst &Memory) {
+  return Memory.hasName() ||
+         (Memory.hasNUses(2) &&
+          count_if(Memory.users(), IsaPred<StoreInst>) == 1 &&
+          count_if(Memory.users(), IsaPred<CallBase>) == 1);
+}
+
+void RegionHasher::addSteps() {
+  for (size_t Index = 0; Index != Steps.size(); ++Index) {
+    if (const auto *Dummy = dyn_cast<Argument>(Steps[Index])) {
+      Fields.add(Dummy->getArgNo());
+      continue;
+    }
+    const auto &Step = *cast<Instruction>(Steps[Index]);
+    for (const Value *Operand : Step.operand_values()) {
+      follow(*Operand);
+      if (const auto *Table = dyn_cast<GlobalVariable>(Operand);
+          Table && Table->getName().starts_with(".offload_"))
+        if (auto *Data = dyn_cast<ConstantDataArray>(Table->getInitializer()))
+          Facts.Maps += hashOf(Data->getRawDataValues());
+    }
+    addInstruction(Step);
+    const auto *Memory = dyn_cast<AllocaInst>(&Step);
+    if (Memory && isTemporary(*Memory))
+      addWritesTo(*Memory);
+    else if (Memory)
+      Variables.push_back(Memory);
+  }
+  Steps.clear();
+}
+
+/// Only their order is in the hash, so that a new variable renames nothing.
+void RegionHasher::addPlaces() {
+  for (const AllocaInst *Variable : Variables) {
+    if (Places.count(Variable))
+      continue;
+    // Flang puts each new one first, so this counts from the declared ones.
+    unsigned Place = 0;
+    for (const BasicBlock &Block : *Variable->getFunction())
+      for (const Instruction &Step : reverse(Block))
+        if (isa<AllocaInst>(Step) && !Step.hasName())
+          Places[&Step] = Place++;
+  }
+  stable_sort(Variables, [&](const Value *Left, const Value *Right) {
+    return Places[Left] < Places[Right];
+  });
+  for (const AllocaInst *Variable : std::exchange(Variables, {})) {
+    Fields.add(Locals[Variable]);
+    Facts.Places = hashOf(Facts.Places, Places[Variable]);
+  }
+}
+
+/// From ";file;name;line;column;;".
+static StringRef nameOfMap(const Value &Position) {
+  const auto *Variable = dyn_cast<GlobalVariable>(&Position);
+  const auto *Text = dyn_cast_or_null<ConstantDataArray>(
+      Variable ? Variable->getInitializer() : nullptr);
+  StringRef Rest = Text ? Text->getAsCString() : "";
+  for (unsigned Field = 0; Field != 4; ++Field)
+    Rest = Rest.rsplit(';').first;
+  Rest = Rest.rsplit(';').second;
+  return Rest == "unknown" ? "" : Rest;
 }
 
 void RegionHasher::addGlobal(const GlobalValue &Global) {
   const auto *Variable = dyn_cast<GlobalVariable>(&Global);
+  StringRef Name = Global.getName();
   bool IsMutable = Variable && !Variable->isConstant();
   // OpenMP's positions are the only constants without a name.
-  if (Variable && !IsMutable && !Global.hasName())
+  if (Variable && !IsMutable &&
+      (Name.empty() || (!FollowsBindings && Name.contains("EXvX"))))
     return;
+  if (Name.starts_with(".offload_mapnames")) {
+    for (const Value *Map : Variable->getInitializer()->operand_values())
+      Fields.add(nameOfMap(*Map));
+    return;
+  }
   if (IsMutable || Global.isDeclaration())
-    Fields.add(Global.getName());
-  if ((IsMutable || Global.isDeclaration()) && !isOfRuntime(Global))
-    Current->Flags |= IsMutable && !Global.hasLocalLinkage()
-                          ? UsesExportedVariable
-                          : MayDifferByLibrary;
+    Fields.add(Name);
   addDefinition(Global);
 }
 
 void RegionHasher::addOperands(const Instruction &Step) {
   const auto *Call = dyn_cast<CallBase>(&Step);
-  if (Call && Call->isIndirectCall())
-    Current->Flags |= MayDifferByLibrary;
+  Current->Flags |= Call && Call->isIndirectCall();
   for (unsigned Position = 0; Position < Step.getNumOperands(); ++Position)
     if (Call && isSourcePath(*Call, Position))
       ++Position;

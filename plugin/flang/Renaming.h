@@ -16,6 +16,7 @@ namespace ompnames {
 class Renaming {
 public:
   void add(llvm::StringRef Stock, std::string Final);
+  bool isEmpty() const { return Names.empty(); }
 
   /// Renames each kernel, and all that is named after one.
   void apply(llvm::Module &Code, const Paths &Files) const;

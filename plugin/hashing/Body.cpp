@@ -3,6 +3,7 @@
 #include "hashing/Body.h"
 #include "ast/Directives.h"
 #include "ast/Implied.h"
+#include "core/Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -39,6 +40,8 @@ void Body::visit(const Stmt &Node) {
     return;
   if (const auto *Expression = dyn_cast<Expr>(&Node)) {
     addTypeOf(*Expression);
+    if (StringRef Bytes = compat::embeddedBytes(Node); !Bytes.empty())
+      return Code.add(Bytes);
     if (addValue(*Expression))
       return;
   }
@@ -285,6 +288,15 @@ void Body::addUnprinted(const Stmt &Node) {
       })
       .Case([&](const InitListExpr *List) {
         Code.referTo(List->getInitializedFieldInUnion());
+      })
+      // A template's argument that points into an object has no expression.
+      .Case([&](const clang::ConstantExpr *Argument) {
+        if (!isa<OpaqueValueExpr>(Argument->getSubExpr()))
+          return;
+        if (APValue Value = Argument->getAPValueResult(); Value.isLValue()) {
+          Code.add(Value.getLValueOffset().getQuantity());
+          Code.referTo(targetOf(Value));
+        }
       })
       // The `a` of `a ?: b`.
       .Case([&](const OpaqueValueExpr *Repeated) {

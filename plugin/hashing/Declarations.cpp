@@ -43,10 +43,6 @@ void describeStorage(Piece &Code, const VarDecl &Variable) {
     Code.add(Array->getSize().getLimitedValue());
 }
 
-static bool isExported(const NamedDecl &Named) {
-  return Named.getVisibility() == DefaultVisibility;
-}
-
 static void describeVariable(Piece &Code, const VarDecl &First) {
   const VarDecl *Initialised = nullptr;
   const Expr *Value = First.getAnyInitializer(Initialised);
@@ -71,9 +67,7 @@ static void describeVariable(Piece &Code, const VarDecl &First) {
                                 Code.Unit.HasSharedMemory);
     Code.add(IsLinked);
     if (IsLinked || (!IsConstant && (Mapping || Variable.isStaticLocal())))
-      Code.Reaches |= !IsExternal            ? CodeFacts::UnitState
-                      : isExported(Variable) ? CodeFacts::SharedState
-                                             : CodeFacts::LibraryState;
+      Code.Reaches |= IsExternal ? CodeFacts::OtherState : CodeFacts::UnitState;
   }
   describeStorage(Code, Variable);
   // Other units see no more of an ordinary variable than its declaration.
@@ -176,8 +170,7 @@ static void describeFunction(Piece &Code, const FunctionDecl &First) {
     Code.add(Code.Unit.symbolOf(Latest));
     if (isOfTheImplementation(Code.View, Latest))
       return;
-    Code.Reaches |=
-        isExported(Latest) ? CodeFacts::SharedUser : CodeFacts::LibraryUser;
+    Code.Reaches |= CodeFacts::OtherState;
     return describeInterface(Code, Latest);
   }
 

@@ -10,6 +10,14 @@ namespace ompnames::compat {
 
 using namespace llvm;
 
+Type *bytePointer(LLVMContext &Context) {
+#if LLVM_VERSION_MAJOR >= 17
+  return PointerType::getUnqual(Context);
+#else
+  return Type::getInt8PtrTy(Context);
+#endif
+}
+
 #if LLVM_VERSION_MAJOR >= 19
 
 void forEachDebugRecordNode(const Instruction &Instruction,
@@ -46,7 +54,7 @@ GlobalVariable *addDeviceEntry(Module &Module, Constant &Kernel, StringRef Name,
   auto *String = new GlobalVariable(
       Module, Text->getType(), /*isConstant=*/true,
       GlobalValue::InternalLinkage, Text, OldEntryNameSymbol);
-  Type *Pointer = Type::getInt8PtrTy(Context);
+  Type *Pointer = bytePointer(Context);
   Constant *NoSize =
       ConstantInt::get(Module.getDataLayout().getIntPtrType(Context), 0);
   Constant *NoFlags = ConstantInt::get(Type::getInt32Ty(Context), 0);

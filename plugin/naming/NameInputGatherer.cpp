@@ -2,7 +2,6 @@
 
 #include "naming/NameInputGatherer.h"
 #include "ast/Parents.h"
-#include "naming/Scheme.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -58,16 +57,10 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
 
   Inputs.Owner = Ids.ofDecl(Parent);
   Inputs.Code = Code.ofRegion(*Region.Directive, Region.Origin);
-  // Where the unit has the callees' bodies, it needn't guess what they use.
-  constexpr unsigned AnyState = CodeFacts::UnitState | CodeFacts::SharedState |
-                                CodeFacts::LibraryState |
-                                CodeFacts::SharedUser | CodeFacts::LibraryUser;
-  if (sharesLaunch(Inputs) && Inputs.Code.Reaches & CodeFacts::Definition &&
-      !(WithDefinitions.ofRegion(*Region.Directive, Region.Origin).Reaches &
-        AnyState))
-    Inputs.Code.Reaches &= ~CodeFacts::SharedUser;
-  if (!sharesLaunch(Inputs))
+  if (!(Inputs.Code.Reaches & CodeFacts::OtherState) ||
+      Inputs.Code.Reaches & CodeFacts::UnitState)
     return Inputs;
+  Inputs.IsHidden = Parent.getVisibility() != DefaultVisibility;
   Inputs.Arguments = Code.ofCapturedTypes(*Region.Directive);
   // Preprocessed input is one file, and full of paths.
   Inputs.Header =

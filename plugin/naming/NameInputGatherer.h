@@ -16,8 +16,7 @@ class NameInputGatherer {
 public:
   NameInputGatherer(const SourceView &View, bool HasSharedMemory)
       : View(View), Ids(View, Identities::Style::ByNumber),
-        Code(View, Purpose::Naming, HasSharedMemory),
-        WithDefinitions(View, Purpose::Comparing, HasSharedMemory) {}
+        Code(View, Purpose::Naming, HasSharedMemory) {}
 
   /// Regions must come in source order.
   NameInputs ofRegion(clang::FunctionDecl &Function, const FoundRegion &Region,
@@ -31,7 +30,7 @@ public:
 private:
   const SourceView &View;
   Identities Ids;
-  CodeHasher Code, WithDefinitions;
+  CodeHasher Code;
   std::map<std::pair<const clang::Decl *, uint64_t>, unsigned> Ordinals;
 };
 

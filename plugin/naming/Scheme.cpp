@@ -34,37 +34,8 @@ static uint64_t hashOfUnit(const UnitId &Unit,
   return Hash.finish();
 }
 
-/// Whether each unit or library has its own of a variable that the site names.
-static bool usesOwnState(const NameInputs &Site) {
-  return Site.Code.Reaches & (CodeFacts::UnitState | CodeFacts::LibraryState);
-}
-
-bool sharesLaunch(const NameInputs &Site) {
-  return Site.IsInline && !usesOwnState(Site) &&
-         Site.Code.Reaches & (CodeFacts::SharedState | CodeFacts::SharedUser);
-}
-
 Scheme::Scheme(UnitId Unit, llvm::ArrayRef<const NameInputs *> Sites)
     : Unit(std::move(Unit)), UnitHash(hashOfUnit(this->Unit, Sites)) {}
-
-bool Scheme::exportsId(const NameInputs &Site) const {
-  if (Site.Share != Sharing::Shared)
-    return false;
-  return sharesLaunch(Site) ||
-         !(usesOwnState(Site) || Site.Code.Reaches & CodeFacts::LibraryUser);
-}
-
-std::vector<uint64_t>
-Scheme::identitiesInProcess(StringRef Parent, const NameInputs &Site,
-                            llvm::ArrayRef<std::string> Targets) const {
-  if (!sharesLaunch(Site))
-    return {};
-  std::vector<uint64_t> Identities;
-  for (StringRef Target : Targets)
-    Identities.push_back(hashOf(Parent, Site.SiteKey, Site.Ordinal, Site.Header,
-                                Site.Arguments, Target));
-  return Identities;
-}
 
 bool Scheme::isSalted(const NameInputs &Site) const {
   // Two units' local functions may differ in text that only the device sees.

@@ -10,19 +10,6 @@
 //     ++calls;
 //   }
 //
-// The first row that fits decides:
-//
-//   The region                            isSalted  exportsId  sharesLaunch
-//   uses a static device variable         yes       no         no
-//   is in a static or weak function       yes       no         no
-//   is in a C inline function             yes       no         as below
-//   is in an ordinary function            no        no         no
-//   is in an inline function or a template, and
-//     uses a hidden device variable       no        no         no
-//     may use an exported one             no        yes        yes
-//     calls a hidden function elsewhere   no        no         no
-//     does none of these                  no        yes        no
-//
 // Any change here changes users' names: see docs/internals/naming.md.
 //
 //===----------------------------------------------------------------------===//
@@ -35,13 +22,8 @@
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <unordered_map>
-#include <vector>
 
 namespace ompnames {
-
-/// Whether a program and its libraries must launch one kernel for the region,
-/// because each image has a copy of a variable that it may use.
-bool sharesLaunch(const NameInputs &Site);
 
 /// What tells this unit from the others in a link.
 struct UnitId {
@@ -67,14 +49,6 @@ public:
   bool isSaltedByUser(const NameInputs &Site) const;
   bool isSaltedByPath(const NameInputs &Site) const;
 
-  /// Whether a file's region ID may stand for another file's kernel of the same
-  /// name, as all do with stock Clang.
-  bool exportsId(const NameInputs &Site) const;
-  /// If the region shares its launch, what it is known by whatever its code, on
-  /// each of the \p Targets.
-  std::vector<uint64_t>
-  identitiesInProcess(llvm::StringRef Parent, const NameInputs &Site,
-                      llvm::ArrayRef<std::string> Targets) const;
   /// Whether a second definition of the name must fail the link, because
   /// nothing else would stop two units from having one salt.
   bool isOnePerLink(const NameInputs &Site) const;

@@ -50,7 +50,7 @@ struct Pinned {
 };
 
 constexpr unsigned State = CodeFacts::UnitState;
-constexpr unsigned Common = CodeFacts::SharedState;
+constexpr unsigned Common = CodeFacts::OtherState;
 constexpr unsigned Path = CodeFacts::FileName;
 
 constexpr Pinned Names[] = {

@@ -16,6 +16,7 @@
 #include "object/format/ClangAbi.h"
 #include "object/format/DeviceImage.h"
 #include "ompnames/Manifest.h"
+#include "ompnames/SharedLaunch.h"
 #include <list>
 
 namespace ompnames::object {
@@ -60,6 +61,18 @@ struct Doubt {
 };
 
 /// An object, a member of an archive, a shared library or an executable.
+/// How a launch may go to another file: see ompnames/SharedLaunch.h.
+struct SharedLaunch {
+  struct Pointer {
+    /// Empty if the file keeps it to itself.
+    llvm::StringRef Symbol;
+    bool IsLookedUp = false;
+  } Namesakes, Parent;
+  /// Nothing in a file from release 0.3.
+  std::optional<launch::Build> Built;
+  llvm::SmallVector<llvm::StringRef, 1> Released;
+};
+
 struct HostFile : Part {
   explicit HostFile(Part From) : Part(std::move(From)) {}
   HostFile(HostFile &&) = default;
@@ -85,10 +98,8 @@ struct HostFile : Part {
   /// The flags of `requires` that its units give the runtime.
   std::set<uint32_t> Requirements;
   DynamicInfo Dynamic;
-  /// By a region ID's address, the symbols through which its launch may go to
-  /// another file.
-  llvm::DenseMap<uint64_t, llvm::SmallVector<llvm::StringRef, 1>>
-      SharedLaunches;
+  /// By a region ID's address.
+  llvm::DenseMap<uint64_t, SharedLaunch> SharedLaunches;
   bool IsLinkerScript = false;
   std::vector<Doubt> Doubts;
   /// Decoded data that the fields above refer to.

@@ -98,8 +98,8 @@ static Kernel kernelIn(const json::Object &Entry) {
   Read.Identity = textIn(Entry, "identity");
   Read.Code = codeIn(Entry, "code_hash");
   Read.MovableCode = codeIn(Entry, "movable_code_hash");
-  auto Scheme = Entry.getInteger("scheme");
-  Read.IsOfLatestScheme = Scheme && *Scheme >= NamingSchemeVersion;
+  if (auto Scheme = Entry.getInteger("scheme"))
+    Read.Scheme = *Scheme;
   Read.Title = textIn(Entry, Entry.getString("label") ? "label" : "title");
   Read.Function = textIn(Entry, "function");
   Read.Parent = textIn(Entry, "parent");

@@ -17,8 +17,8 @@ struct Kernel {
   std::string Code;
   /// The same, in whichever function it is written.
   std::string MovableCode;
-  /// An earlier one hashes some code otherwise.
-  bool IsOfLatestScheme = false;
+  /// Each hashes some code otherwise.
+  int64_t Scheme = 0;
   /// The label, or else the title.
   std::string Title;
   std::string Function;

@@ -131,9 +131,9 @@ static Difference compare(const Kernel &Old, const Kernel &New) {
   bool HasSameCode =
       Old.Code == New.Code ||
       (!Old.MovableCode.empty() && Old.MovableCode == New.MovableCode);
-  bool IsCompared =
-      !Old.Code.empty() && Compiler(Old.Code) == Compiler(New.Code) &&
-      (HasSameCode || Old.IsOfLatestScheme == New.IsOfLatestScheme);
+  bool IsCompared = !Old.Code.empty() &&
+                    Compiler(Old.Code) == Compiler(New.Code) &&
+                    (HasSameCode || Old.Scheme == New.Scheme);
   // A build without details knows only the site.
   bool Stayed =
       Old.Name == New.Name &&

@@ -129,6 +129,33 @@ static bool launchesWithStaticLibgomp(const HostFile &File) {
   return IsCalled;
 }
 
+static void readSharedLaunches(HostFile &File, const AddressSpace &Memory) {
+  DenseMap<uint64_t, StringRef> Exported;
+  for (const auto &[Name, Address] : File.Dynamic.Exports)
+    if (hasPrefix(Name, SharedLaunchPrefix))
+      File.SharedLaunches[Memory.pointer(Address)].Released.push_back(Name);
+    else if (hasPrefix(Name, "__ompnames_"))
+      Exported[Address] = Name;
+  auto PointerAt = [&](uint64_t Address) -> SharedLaunch::Pointer {
+    if (StringRef Name = Memory.boundSymbolAt(Address); !Name.empty())
+      return {Name, /*IsLookedUp=*/true};
+    return {Exported.lookup(Memory.pointer(Address))};
+  };
+  using launch::Record;
+  const auto *Records = File.Elf.findSection(OMPNAMES_LAUNCH_SECTION);
+  for (uint64_t Offset = 0;
+       Records && Offset + sizeof(Record) <= Records->Contents.size();
+       Offset += sizeof(Record)) {
+    uint64_t At = Records->Address + Offset;
+    SharedLaunch &Launch = File.SharedLaunches[Memory.pointer(At)];
+    Launch.Namesakes = PointerAt(At + offsetof(Record, Namesakes));
+    Launch.Parent = PointerAt(At + offsetof(Record, Parent));
+    std::memcpy(&Launch.Built.emplace(),
+                Records->Contents.data() + Offset + offsetof(Record, Built),
+                sizeof(launch::Build));
+  }
+}
+
 void readLinkedFile(HostFile &File, ReadGuard &Guard) {
   const ElfFile &Elf = File.Elf;
   AddressSpace Memory(Elf, {}, Guard);
@@ -138,9 +165,7 @@ void readLinkedFile(HostFile &File, ReadGuard &Guard) {
        Elf.readSymbols(Elf.findSection(ELF::SHT_DYNSYM), Guard))
     if (Each.isExternal())
       File.Dynamic.Exports[Each.Name] = Each.Address;
-  for (const auto &[Name, Address] : File.Dynamic.Exports)
-    if (hasPrefix(Name, SharedLaunchPrefix))
-      File.SharedLaunches[Memory.pointer(Address)].push_back(Name);
+  readSharedLaunches(File, Memory);
 
   auto Imports = [&](StringRef Name) { return Memory.imports(Name); };
   if (any_of(ClangLaunches, Imports))

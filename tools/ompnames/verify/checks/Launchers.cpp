@@ -13,6 +13,7 @@
 #include "object/References.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
+#include "ompnames/Devices.h"
 #include "verify/Copies.h"
 #include "verify/checks/Checks.h"
 
@@ -196,6 +197,30 @@ void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
   }
 }
 
+/// \p First has the copy of the kernel's parent that the loader takes.
+static void checkInterposed(Context &Audit, Parents &Launching,
+                            const Item &Kernel, const HostFile *First) {
+  if (!First || Audit.linkageOf(*First, Kernel.Parent) != Linkage::Weak)
+    return;
+  std::string Cause = (Twine("the loader takes ") + First->Name +
+                       "'s copy of " + Kernel.Parent + ", which ")
+                          .str();
+  auto HasDeviceOf = [&](const DeviceImage &Theirs) {
+    return any_of(Kernel.File->Images, [&](const DeviceImage &Own) {
+      return deviceKindOf(Own.Device.Triple) ==
+             deviceKindOf(Theirs.Device.Triple);
+    });
+  };
+  if (!Launching.has(*First, Kernel.Parent))
+    reportDisplaced(Audit, Kernel, /*IsSure=*/true, Cause + "launches nothing");
+  // An exported ID may lead back to this file's image.
+  else if (!First->Dynamic.Exports.count(
+               ("." + Kernel.Host->Name + RegionIdSuffix).str()) &&
+           !Kernel.File->Images.empty() && none_of(First->Images, HasDeviceOf))
+    reportDisplaced(Audit, Kernel, /*IsSure=*/true,
+                    Cause + "has a kernel for none of this file's devices");
+}
+
 void checkLaunchers(Context &Audit, const Process &Loaded) {
   Parents Launching(Audit);
   for (const HostFile *File : Loaded.Files)
@@ -204,12 +229,8 @@ void checkLaunchers(Context &Audit, const Process &Loaded) {
       if (File->Dynamic.Bound.count(Kernel.Parent) &&
           Audit.linkageOf(*File, Kernel.Parent) == Linkage::Weak &&
           hasOneDefinition(Audit, Kernel))
-        if (const HostFile *First = Loaded.exporter(Kernel.Parent);
-            First && Audit.linkageOf(*First, Kernel.Parent) == Linkage::Weak &&
-            !Launching.has(*First, Kernel.Parent))
-          reportDisplaced(Audit, Kernel, /*IsSure=*/true,
-                          "the loader takes " + First->Name + "'s copy of " +
-                              Kernel.Parent + ", which launches nothing");
+        checkInterposed(Audit, Launching, Kernel,
+                        Loaded.exporter(Kernel.Parent));
 }
 
 } // namespace ompnames::verify

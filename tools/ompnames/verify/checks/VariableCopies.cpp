@@ -43,15 +43,54 @@ static constexpr StringLiteral CopiesRemedy =
     "use it only in the kernels of one library, or link all that use it into "
     "one image";
 
-/// The plugin sends a shared launch to the first file that has the region, if
-/// that is one file for all its devices.
-static bool launchesElsewhere(const Process &Loaded, const Item &Kernel) {
-  auto Symbols = Kernel.File->SharedLaunches.lookup(Kernel.Host->Address);
-  const HostFile *First =
-      Symbols.empty() ? Kernel.File : Loaded.exporter(Symbols.front());
-  return First != Kernel.File && all_of(Symbols, [&](StringRef Name) {
-           return Loaded.exporter(Name) == First;
-         });
+/// The region IDs whose launches go to another file that shares a variable, as
+/// plugin/runtime/ChooseLaunch.cpp decides.
+static auto findMovedLaunches(const Process &Loaded) {
+  using Binding = std::pair<const HostFile *, StringRef>;
+  auto BindingOf = [&](const HostFile *File, SharedLaunch::Pointer To) {
+    return Binding(To.IsLookedUp ? Loaded.exporter(To.Symbol) : File,
+                   To.Symbol);
+  };
+  struct Namesake {
+    const HostFile *File;
+    uint64_t Id;
+    launch::Build Built;
+    Binding Parent;
+    std::tuple<int, bool, size_t> Rank;
+  };
+  std::map<Binding, std::vector<Namesake>> Lists;
+  std::set<std::pair<const HostFile *, uint64_t>> Moved;
+  for (size_t Order = 0; Order != Loaded.Files.size(); ++Order)
+    for (const auto &[Id, Launch] : Loaded.Files[Order]->SharedLaunches) {
+      const HostFile *File = Loaded.Files[Order];
+      // Release 0.3 takes the first file, if that is one for all its devices.
+      const HostFile *First =
+          Launch.Released.empty() ? File : Loaded.exporter(Launch.Released[0]);
+      if (First != File &&
+          !(Launch.Built && First->Elf.findSection(OMPNAMES_LAUNCH_SECTION)) &&
+          all_of(Launch.Released, [&](StringRef Name) {
+            return Loaded.exporter(Name) == First;
+          }))
+        Moved.insert({File, Id});
+      if (Launch.Built && !Launch.Namesakes.Symbol.empty())
+        Lists[BindingOf(File, Launch.Namesakes)].push_back(
+            {File,
+             Id,
+             *Launch.Built,
+             BindingOf(File, Launch.Parent),
+             {Launch.Built->deviceWeight(), File->isProgram(), Order}});
+    }
+  for (const std::vector<Namesake> &List : make_second_range(Lists))
+    for (const Namesake &Mine : List)
+      if (any_of(List, [&](const Namesake &Other) {
+            return Other.File != Mine.File && Other.Rank > Mine.Rank &&
+                   Other.Built.hasDevicesOf(Mine.Built) &&
+                   Mine.Built.accepts(Other.Built,
+                                      !Mine.Parent.second.empty() &&
+                                          Mine.Parent == Other.Parent);
+          }))
+        Moved.insert({Mine.File, Mine.Id});
+  return Moved;
 }
 
 /// The kernels that run from their own image. Of several that share an ID, the
@@ -60,11 +99,12 @@ static bool launchesElsewhere(const Process &Loaded, const Item &Kernel) {
 static auto findLaunchedKernels(Context &Audit, const Process &Loaded,
                                 const DenseSet<const Table *> &Wanted) {
   MapVector<std::pair<const HostFile *, uint64_t>, const Item *> Serving;
+  auto Moved = findMovedLaunches(Loaded);
   for (const HostFile *File : Loaded.Files) {
     // A file's other variants of a region go where its first does.
     std::set<std::pair<StringRef, unsigned>> Redirected;
     for (const Item &Each : Audit.itemsOf(*File))
-      if (launchesElsewhere(Loaded, Each))
+      if (Moved.count({File, Each.Host->Address}))
         Redirected.insert({Each.Parent, Each.Line});
     for (const Item &Kernel : Audit.itemsOf(*File)) {
       if (!Kernel.Index || !Wanted.count(Kernel.Owner) ||

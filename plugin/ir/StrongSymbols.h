@@ -1,17 +1,17 @@
-//===- Unit.h - Tell this unit from the others in a link ------------------===//
+//===- StrongSymbols.h - Tell this unit from the others in a link ---------===//
 //
 // A static function may have the same name and different code in every unit,
 // so its regions need a salt. A path changes with the checkout, so a strong
-// symbol comes first. Scheme.h says how the salt is used.
+// symbol comes first.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPNAMES_PLUGIN_NAMING_UNIT_H
-#define OMPNAMES_PLUGIN_NAMING_UNIT_H
+#ifndef OMPNAMES_PLUGIN_IR_STRONGSYMBOLS_H
+#define OMPNAMES_PLUGIN_IR_STRONGSYMBOLS_H
 
-#include "core/Job.h"
-#include "naming/Scheme.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class GlobalValue;
@@ -20,9 +20,8 @@ class Module;
 
 namespace ompnames {
 
-/// The unit-id option; else the first strong symbol by name; else a hash of the
-/// preprocessed source.
-UnitId identifyUnit(const llvm::Module &Code, const HostJob &Host);
+/// By name; empty if there is none.
+llvm::StringRef firstStrongSymbol(const llvm::Module &Code);
 
 /// For each of \p Used that some strong symbol reaches, the first such symbol
 /// by name. As a salt it is steadier than the unit's: only a new user of the

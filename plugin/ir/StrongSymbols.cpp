@@ -1,8 +1,6 @@
-//===- Unit.cpp - Tell this unit from the others in a link ----------------===//
+//===- StrongSymbols.cpp - Tell this unit from the others in a link -------===//
 
-#include "naming/Unit.h"
-#include "core/Compat.h"
-#include "ompnames/Hasher.h"
+#include "ir/StrongSymbols.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
 
@@ -15,20 +13,12 @@ static bool isStrong(const GlobalValue &Symbol) {
          !Symbol.hasComdat();
 }
 
-UnitId identifyUnit(const Module &Code, const HostJob &Host) {
-  auto From = [&](UnitId::Origin Origin, StringRef Text) {
-    return UnitId{Origin, Text.str(), Host.Files.mainFile(),
-                  Host.Files.fullMainFile()};
-  };
-  if (!Host.Settings.UnitId.empty())
-    return From(UnitId::Origin::Option, Host.Settings.UnitId);
+StringRef firstStrongSymbol(const Module &Code) {
   StringRef First;
   for (const GlobalValue &Symbol : Code.global_values())
     if (isStrong(Symbol) && (First.empty() || Symbol.getName() < First))
       First = Symbol.getName();
-  if (!First.empty())
-    return From(UnitId::Origin::Symbol, First);
-  return From(UnitId::Origin::Source, hexDigits(Host.SourceHash));
+  return First;
 }
 
 DenseMap<const GlobalValue *, StringRef>
