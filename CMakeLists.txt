@@ -6,7 +6,7 @@ _ompnames_find_project_clang(project_clang project_clang_major project_plugin
   project_clang_problem)
 _ompnames_find_project_flang(project_flang_plugin project_flang_prefix)
 
-project(ompnames VERSION 0.3.0 LANGUAGES C CXX
+project(ompnames VERSION 0.4.0 LANGUAGES C CXX
   DESCRIPTION "Unique, stable kernel names for Clang's OpenMP offloading")
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

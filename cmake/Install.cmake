@@ -42,10 +42,14 @@ install(FILES
   cmake/ompnamesFunctions.cmake
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/ompnames")
 
+file(RELATIVE_PATH module_to_prefix "${CMAKE_INSTALL_FULL_DATADIR}/modulefiles/ompnames" "${CMAKE_INSTALL_PREFIX}")
+configure_file(packaging/modulefile.in package/modulefile @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/package/modulefile" RENAME ${PROJECT_VERSION}
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/modulefiles/ompnames")
 install(FILES packaging/ompnames.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES packaging/completion.bash RENAME ompnames
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES LICENSE RENAME copyright DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 # Beside each other as in the sources, so that the links between them hold.
-install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES CHANGELOG.md README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")

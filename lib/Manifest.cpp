@@ -22,7 +22,8 @@ namespace ompnames {
 static constexpr StringLiteral Magic = "OMPN";
 static constexpr unsigned FormatVersion = 1;
 /// Each of these begins a tail, at which an older reader stops.
-static constexpr char DetailsFollow = 1, FactsFollow = 2, SourcesFollow = 3;
+static constexpr char DetailsFollow = 1, FactsFollow = 2, SourcesFollow = 3,
+                      EndsFollow = 4;
 /// Only dlink of release 0.3 reads it, and then keeps all units in one image.
 static constexpr StringLiteral UnusedFact = "?";
 
@@ -162,6 +163,10 @@ private:
         text(Call.Title);
       }
     }
+    Fields += EndsFollow;
+    for (const ManifestRecord &Record : Unit.Records)
+      if (Record.Details)
+        number(Record.Details->LastLine);
   }
 
   StringMap<unsigned> Indices;
@@ -312,6 +317,10 @@ private:
       for (KernelCall &Call : Record.Details->Calls)
         Call = {point(), text()};
     }
+    if (Data.getU8(&Offset) == EndsFollow)
+      for (ManifestRecord &Record : Unit.Records)
+        if (Record.Details)
+          Record.Details->LastLine = number();
   }
 
   DataExtractor Data;

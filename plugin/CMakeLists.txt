@@ -36,6 +36,7 @@ set(front_end_sources
   Dependencies.cpp
   DeviceConsumer.cpp
   HostConsumer.cpp
+  IgnoredRegions.cpp
   MainAction.cpp
   ModuleInterfaces.cpp
   Plugin.cpp
@@ -69,11 +70,12 @@ set(front_end_sources
   hashing/Piece.cpp
   hashing/Surroundings.cpp
   hashing/Types.cpp
-  layouts/Arguments.cpp
   layouts/Captures.cpp
   layouts/LayoutReporter.cpp
   layouts/LayoutUses.cpp
+  layouts/Misreads.cpp
   layouts/MissingVariables.cpp
+  layouts/RegionGuard.cpp
   layouts/ShapeBuilder.cpp
   layouts/Uses.cpp
   naming/NameInputGatherer.cpp
@@ -96,8 +98,10 @@ set(ir_sources
   ir/Rename.cpp
   ir/SharedLaunch.cpp
   ir/StrongSymbols.cpp
+  ir/Traps.cpp
   ir/VariableReach.cpp
   layouts/DeviceVariables.cpp
+  layouts/Kernels.cpp
   naming/Leftovers.cpp
   naming/VirtualTables.cpp
   pairing/Stubs.cpp

@@ -19,6 +19,7 @@
 
 #include "ModuleInterfaces.h"
 #include "Steps.h"
+#include "ast/Parents.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
 #include "layouts/LayoutReporter.h"
@@ -41,8 +42,10 @@ namespace {
 
 std::vector<MatchKeys> keysOf(ArrayRef<Site> Sites) {
   std::vector<MatchKeys> Keys;
-  for (const Site &Each : Sites)
-    Keys.emplace_back(Each.Keys).IsLaunched = !Each.Name.empty();
+  for (const Site &Host : Sites) {
+    Keys.emplace_back(Host.Keys).IsLaunched = !Host.Name.empty();
+    Keys.back().Parent = Host.Parent;
+  }
   return Keys;
 }
 
@@ -95,6 +98,7 @@ public:
         Mover(View.Sources, Compiler.getCodeGenOpts()),
         Pairing(keysOf(Device->Host.Sites)), Keys(View, Calls) {
     setHostBitcode(Compiler, KeyFile.TmpName);
+    Sides.emplace(*Device, View);
   }
 
   ~DeviceConsumer() override { consumeError(KeyFile.discard()); }
@@ -169,6 +173,8 @@ private:
         continue;
       const FoundRegion &Region = regionOf(Paired);
       Device->WasRequested[Paired.HostIndex] = true;
+      Sides->guard(Paired.HostIndex, *Region.Directive,
+                   *Regions[Paired.DeviceIndex].second);
       Region.Directive->setLocStart(
           Mover.forRegion(Region.Origin, CommonStandInLine));
       emitUnderHolder(Compiler, *Region.Directive,
@@ -177,12 +183,25 @@ private:
     PairsEmitted = Pairing.pairs().size();
   }
 
+  /// Clang numbers a function's lambdas as it first mangles each.
+  std::string symbolInStockClang(const FunctionDecl &Function) {
+    if (!StockMangler) {
+      StockMangler.emplace(View.Context);
+      for (const FunctionDecl *Earlier : Instantiations)
+        StockMangler->getName(Earlier);
+    }
+    return StockMangler->getName(&Function);
+  }
+
   void pairTheRest() {
     for (const FoundFunction *Found : Postponed)
       addRegions(*Found, /*AtOnce=*/false);
     for (; Tried < Functions.size(); ++Tried)
       addRegions(Functions[Tried], /*AtOnce=*/false);
-    Pairing.matchRest();
+    Pairing.matchRest([&](size_t Region) {
+      return symbolInStockClang(
+          parentOf(*const_cast<FunctionDecl *>(Regions[Region].second)));
+    });
     emitNewPairs();
   }
 
@@ -239,19 +258,22 @@ private:
         Watched.push_back(Roots.emplace_back(&Finder.of(*DeviceCode[I])));
     std::vector<const Uses *> Code = Finder.reachedFrom(Roots);
 
-    LayoutReporter Layouts(*Device, View, Finder, Globals, Code);
+    LayoutReporter Layouts(*Device, *Sides, Finder, Globals, Code);
     for (const auto &[Paired, Own] : llvm::zip(Launched, Roots))
       Layouts.checkRegion(hostOf(Paired), *regionOf(Paired).Directive, *Own);
     Layouts.checkGlobals();
     VariableSupplier Supplier(Compiler, View, Finder, hasSharedMemory(),
                               *Device);
-    Supplier.supply(Code);
+    // Supplying adds to the list.
+    Supplier.supply(Code, llvm::to_vector<0>(DeviceCode));
     Supplier.listMissing(Watched);
   }
 
   void finishUnit() override {
     Emitting = true;
     findImportedSites(nullptr);
+    // Some types were incomplete before.
+    Sides.emplace(*Device, View);
     pairTheRest();
     reportPairing();
     checkCode();
@@ -263,6 +285,8 @@ private:
   StandIns Mover;
   Matcher Pairing;
   RegionKeys Keys;
+  std::optional<RegionGuard> Sides;
+  std::optional<ASTNameGenerator> StockMangler;
   /// Emitting a kernel can add to this, so its elements must stay in place.
   std::deque<FoundFunction> Functions;
   size_t Tried = 0;

@@ -5,7 +5,7 @@
 #include "ir/Entries.h"
 #include "ir/OffloadInfo.h"
 #include "ir/Rename.h"
-#include "layouts/DeviceVariables.h"
+#include "layouts/Kernels.h"
 #include "naming/Leftovers.h"
 #include "naming/VirtualTables.h"
 #include "ompnames/Hasher.h"
@@ -82,6 +82,7 @@ void nameDeviceModule(Module &Code, DeviceJob &Device) {
   });
   followStaticVariables(Code, Device);
   separateConstructors(Code, Device.Host.UnitHash);
+  settleKernels(Code, Device);
   settleVariables(Code, Device);
   addStubs(Code, Device);
   writeOffloadKeys(Code, Device.Host.Keys);

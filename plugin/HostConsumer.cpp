@@ -96,6 +96,7 @@ private:
     }
     Host->HasSharedMemory = hasSharedMemory();
     Host->HasNoDebug = Macros.isMacroDefined("NDEBUG");
+    Host->OtherState = Gatherer.otherState();
     Host->IsPreprocessed = View.IsPreprocessed;
     Facts.finish(View.Context, *Host);
     addShapesBehindCasts();

@@ -21,6 +21,7 @@
 #include "ir/Rename.h"
 #include "ir/SharedLaunch.h"
 #include "ir/StrongSymbols.h"
+#include "layouts/Kernels.h"
 #include "naming/Leftovers.h"
 #include "naming/Scheme.h"
 #include "naming/VirtualTables.h"
@@ -195,12 +196,15 @@ public:
     bindLaunches(Code, describeLaunches(), exportedFunctions());
     if (Host.Settings.Anchor)
       addAnchor(Code, hashOf(Names.unitHash(), Host.SourceHash));
+    bool HasCode = !Host.Sites.empty() || !Host.ExportedFunctions.empty();
     attachHandoff(Code, {Names.unitHash(),
                          {std::make_move_iterator(Host.Sites.begin()),
                           std::make_move_iterator(Host.Sites.end())},
                          std::move(Keys),
                          std::move(Host.Types),
-                         std::move(Host.Seen)});
+                         std::move(Host.Seen),
+                         HasCode ? findChangedStatics(Code)
+                                 : decltype(Handoff::Statics)()});
   }
 
 private:
@@ -346,9 +350,13 @@ private:
       LaunchSite &Launch = Launches.emplace_back();
       Launch.Id = Region.RegionIds.front();
       const NameInputs &Inputs = Named.Inputs;
-      if (!Inputs.Header || Region.Bodies.empty())
+      if (!Inputs.Header)
         continue;
-      Launch.Body = Region.Bodies.front();
+      // -fopenmp-offload-mandatory leaves no host version, and a variant for
+      // the device is not in it.
+      Launch.Body = Region.Bodies.empty() ? nullptr : Region.Bodies.front();
+      if (!Launch.Body || Inputs.Code.Reaches & CodeFacts::OtherVariable)
+        Launch.Unseen = Host.OtherState;
       Launch.Key = hashOf(Named.Parent, Inputs.SiteKey, Inputs.Ordinal,
                           Inputs.Arguments);
       Launch.Built = {Inputs.Code.Hash, Inputs.Header,

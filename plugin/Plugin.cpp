@@ -13,7 +13,7 @@
 #include "core/Compat.h"
 #include "ir/ManifestSection.h"
 #include "ir/PassHook.h"
-#include "layouts/DeviceVariables.h"
+#include "layouts/Kernels.h"
 #include "ompnames/Error.h"
 #include "skipping/Skip.h"
 #include "clang/AST/ASTContext.h"
@@ -137,13 +137,16 @@ class NamingAction : public PluginASTAction {
     bool OnDevice = compat::isDeviceCompile(Language);
     bool Offloads = OnDevice ? !Language.OMPHostIRFile.empty()
                              : !Language.OMPTargetTriples.empty();
-    if (Language.OpenMP && !Offloads && !OnDevice && !Language.CUDAIsDevice &&
-        Settings.Manifest && generatesCode(Compiler) &&
-        !whyPassesAreOutOfReach(Compiler))
+    if (!Offloads && !OnDevice && !Language.CUDAIsDevice && Settings.Manifest &&
+        generatesCode(Compiler) && !whyPassesAreOutOfReach(Compiler))
       hookIntoPasses(
           Compiler.getCodeGenOpts(),
-          [File = llvm::sys::path::filename(MainFile).str()](
-              llvm::Module &Code) { addManifestWithoutTarget(Code, File); });
+          [File = llvm::sys::path::filename(MainFile).str(),
+           Ignored = Language.OpenMP && !Language.OpenMPSimd
+                         ? nullptr
+                         : countIgnoredRegions(Compiler)](llvm::Module &Code) {
+            addManifestWithoutTarget(Code, File, Ignored ? *Ignored : 0);
+          });
     if (!Language.OpenMP || !Offloads)
       return std::make_unique<ASTConsumer>();
     if (!generatesCode(Compiler))
@@ -196,6 +199,7 @@ class NamingAction : public PluginASTAction {
         },
         [Device](llvm::Module &Code) {
           CrashNote Running;
+          markMisreads(Code, *Device);
           warnOfMissingVariables(Code, *Device);
         });
     auto Matcher = createDeviceConsumer(Compiler, Device, std::move(*KeyFile));

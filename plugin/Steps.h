@@ -25,6 +25,9 @@ class Labels;
 std::unique_ptr<clang::ASTConsumer>
 createHostConsumer(clang::CompilerInstance &Compiler,
                    std::shared_ptr<HostJob> Host, Labels &Labelled);
+/// For a compile without -fopenmp. The count is final at the end of the unit.
+std::shared_ptr<unsigned>
+countIgnoredRegions(clang::CompilerInstance &Compiler);
 void nameHostModule(llvm::Module &Code, HostJob &Host);
 void attachHandoff(llvm::Module &HostCode, const Handoff &Host);
 

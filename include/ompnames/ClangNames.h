@@ -79,6 +79,17 @@ inline bool isSuffixOfRegionCode(llvm::StringRef Suffix) {
          Suffix.consume_front(".omp_") || Suffix.consume_front("_omp_");
 }
 
+/// Whether a directive whose text begins with \p Words, as in "omp target
+/// teams", makes a kernel.
+inline bool beginsRegion(llvm::StringRef Words) {
+  auto Takes = [&](llvm::StringRef Word) {
+    Words = Words.ltrim(" \t");
+    return Words.consume_front_insensitive(Word);
+  };
+  return Takes("omp") && Takes("target") && !Takes("data") && !Takes("_") &&
+         !Takes("enter") && !Takes("exit") && !Takes("update");
+}
+
 /// \p Name without the suffix of a constructor or a destructor.
 inline llvm::StringRef withoutLifetimeSuffix(llvm::StringRef Name) {
   if (!Name.consume_back(ConstructorSuffix))

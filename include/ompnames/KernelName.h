@@ -27,6 +27,9 @@ inline constexpr llvm::StringLiteral AnchorPrefix = "__ompnames_register_";
 /// that kernel is a stub.
 inline constexpr llvm::StringLiteral StubPrefix = "__ompnames_stub_";
 
+/// Likewise, if the kernel stops where it would misread the host's data.
+inline constexpr llvm::StringLiteral MisreadPrefix = "__ompnames_misread_";
+
 /// The pointer through which a file from release 0.3 finds one kernel for a
 /// region that a process has several times.
 inline constexpr llvm::StringLiteral SharedLaunchPrefix = "__ompnames_process_";

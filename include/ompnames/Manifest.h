@@ -79,6 +79,8 @@ struct KernelDetails {
   std::vector<std::string> Captures = {};
   /// All that launch it, if there are several.
   std::vector<KernelCall> Calls = {};
+  /// Where the lambda ends, or else the region; 0 if that is not known.
+  unsigned LastLine = 0;
 };
 
 struct ManifestRecord {

@@ -214,6 +214,10 @@ bool SiteFinder::HandleTopLevelDecl(DeclGroupRef Group) {
   for (Decl *Each : Group) {
     // An instantiation inherits `declare target` without a word to listeners.
     noteGlobal(*Each);
+    if (const auto *Function = dyn_cast<FunctionDecl>(Each);
+        Function && Function->isTemplateInstantiation() &&
+        !Function->isDependentContext())
+      Instantiations.push_back(Function);
     if (Each->isFromASTFile())
       noteImported(*Each);
   }

@@ -66,6 +66,8 @@ protected:
   clang::CompilerInstance &Compiler;
   SourceView View;
   Callers Calls;
+  /// In the order in which code generation got them.
+  std::vector<const clang::FunctionDecl *> Instantiations;
 
   void InitializeSema(clang::Sema &Started) override { Actions = &Started; }
 

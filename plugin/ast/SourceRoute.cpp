@@ -184,6 +184,13 @@ uint64_t SourceRoute::macroUses() const {
   return Hash.finish();
 }
 
+uint64_t SourceRoute::macroUsesAround(const SourceRoute &Other) const {
+  SourceRoute Common = *this;
+  Common.Macros.erase(Common.Macros.begin(),
+                      Common.Macros.begin() + Common.within(Other).InnerMacros);
+  return Common.macroUses();
+}
+
 uint64_t SourceRoute::gist() const {
   // The macros that an argument passes through don't change what it says.
   return Written != Outermost || Macros.empty() ? hashPlaces(Written)

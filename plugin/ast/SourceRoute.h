@@ -86,6 +86,9 @@ public:
   /// The names of the macros and the text of their arguments; not where they
   /// are defined.
   uint64_t macroUses() const;
+  /// The same, of those that lead to \p Other too.
+  uint64_t macroUsesAround(const SourceRoute &Other) const;
+  bool isIncluded() const { return InnerIncludes; }
   /// Where the token is written, if that is outside any macro's definition;
   /// otherwise macroUses().
   uint64_t gist() const;

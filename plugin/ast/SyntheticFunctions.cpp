@@ -33,6 +33,22 @@ void emitUnderHolder(CompilerInstance &Compiler,
   Function->setBody(nullptr);
 }
 
+Expr *afterCallOf(ASTContext &Context, StringRef Symbol, Expr &Value) {
+  SourceLocation At = Value.getBeginLoc();
+  FunctionDecl *Function = createFunction(Context, Symbol, At);
+  Function->addAttr(NoThrowAttr::CreateImplicit(Context));
+  Expr *Name = DeclRefExpr::Create(Context, {}, {}, Function, false, At,
+                                   Function->getType(), VK_LValue);
+  Expr *Callee = ImplicitCastExpr::Create(
+      Context, Context.getPointerType(Function->getType()),
+      CK_FunctionToPointerDecay, Name, nullptr, VK_PRValue, {});
+  Expr *Call =
+      CallExpr::Create(Context, Callee, {}, Context.VoidTy, VK_PRValue, At, {});
+  return BinaryOperator::Create(Context, Call, &Value, BO_Comma,
+                                Value.getType(), Value.getValueKind(),
+                                Value.getObjectKind(), At, {});
+}
+
 void declareForDevice(Decl &Declaration) {
   using Mark = OMPDeclareTargetDeclAttr;
   Declaration.addAttr(Mark::CreateImplicit(

@@ -7,8 +7,10 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
+class ASTContext;
 class CompilerInstance;
 class Decl;
+class Expr;
 class FunctionDecl;
 class OMPExecutableDirective;
 class VarDecl;
@@ -30,6 +32,10 @@ void emitUnderHolder(clang::CompilerInstance &Compiler,
 void emitStaticLocals(clang::CompilerInstance &Compiler,
                       llvm::ArrayRef<clang::VarDecl *> Variables,
                       llvm::StringRef Holder);
+
+/// `(Symbol(), Value)`, with the type and the kind of \p Value even in C.
+clang::Expr *afterCallOf(clang::ASTContext &Context, llvm::StringRef Symbol,
+                         clang::Expr &Value);
 
 void declareForDevice(clang::Decl &Declaration);
 

@@ -191,6 +191,12 @@ KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
     Kernel.Source =
         View.pointAt(View.Sources.getFileLoc(Callable->getLocation()));
   }
+  Kernel.LastLine =
+      View.pointAt(View.Sources
+                       .getExpansionRange(Body ? Body->getEndLoc()
+                                               : Callable->getEndLoc())
+                       .getEnd())
+          .Line;
   if (Call) {
     Kernel.Call = View.pointAt(View.Sources.getFileLoc(Call->getExprLoc()));
     Kernel.Title = Calls.titleOf(*Call, *Callable).str();

@@ -138,6 +138,11 @@ template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
   codeView(Io, Host.Seen);
   codeLayouts(Io, Host.Types);
   Io.number(Host.UnitHash);
+  Io.length(Host.Statics);
+  for (auto &[Symbol, Most] : Host.Statics) {
+    Io.text(Symbol);
+    Io.number(Most);
+  }
   Io.length(Host.Sites);
   for (auto &Place : Host.Sites) {
     Io.number(Place.Kind);
@@ -146,6 +151,7 @@ template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
     for (auto &Key : Place.Keys.Place)
       Io.hash(Key);
     Io.number(Place.Keys.Code);
+    Io.number(Place.Keys.Fragment);
     Io.hash(Place.Keys.MacroNames);
     Io.hash(Place.Keys.MacroUses);
     codePoint(Io, Place.Call);

@@ -23,6 +23,8 @@ struct Handoff {
   std::vector<OffloadKey> Keys;
   Layouts Types;
   HostView Seen = {};
+  /// The most that the host's own code does to each function's static.
+  std::vector<std::pair<std::string, Access>> Statics = {};
 };
 
 std::string encodeHandoff(const Handoff &Host);

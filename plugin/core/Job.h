@@ -45,6 +45,8 @@ struct HostJob : Job {
   /// The symbols of the device functions that other units can call, and of the
   /// variables that a `target update` names.
   std::vector<std::string> ExportedFunctions, UpdatedVariables;
+  /// The variables and functions of other units that regions name, on any side.
+  std::vector<std::string> OtherState;
 };
 
 struct HostVariableUse {
@@ -55,6 +57,20 @@ struct HostVariableUse {
   /// Clang gives the device a copy of such a variable, and never initialises
   /// it.
   bool IsStaticLocal;
+  /// Whether the host's own code is certain to change it.
+  bool IsWritten;
+};
+
+/// For each of a kernel's arguments, the index of the host's, if it has one.
+using ArgumentOrder = std::vector<std::optional<size_t>>;
+
+/// A function that device code calls where it would go wrong.
+struct Trap {
+  std::string Symbol;
+  SourcePoint At;
+  std::string Reason;
+  /// Set for a misread, which `verify` reports.
+  std::string Kernel;
 };
 
 struct DeviceJob : Job {
@@ -69,6 +85,17 @@ struct DeviceJob : Job {
   std::vector<HostVariableUse> HostVariables;
   /// The symbols of the constants that the plugin had emitted.
   std::vector<std::string> SuppliedConstants;
+  /// If there are any, also those that the device would have without them.
+  std::vector<std::string> DeclaredSymbols;
+  /// By the host's site, where the kernel's arguments are not the host's.
+  std::vector<std::pair<size_t, ArgumentOrder>> Reordered;
+  std::vector<Trap> Traps;
+
+  /// Whether the user asks for what stock Clang does.
+  bool allows(const Site &Region, Warning Kind) const {
+    return (Region.Allowed | Settings.Allowed) & Kind ||
+           Settings.Mismatch == MismatchLevel::Ignore;
+  }
 };
 
 /// On the device, a site that has no name from the host stands in on this line.

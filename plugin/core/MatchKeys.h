@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 namespace ompnames {
 
@@ -33,7 +34,8 @@ struct MatchKeys {
   enum PlaceKey {
     /// The position, and the same characters of the same macros lead there.
     Text,
-    /// The position, and macros of the same names and arguments do.
+    /// The position, and macros of the same names and arguments hold the
+    /// region.
     Macros,
     /// The directive's line and column, and the includes within the function.
     Position,
@@ -48,11 +50,16 @@ struct MatchKeys {
   std::array<uint64_t, PlaceKeys> Place = {};
   /// A hash of a region's code; 0 if no other region can share its position.
   uint64_t Code = 0;
+  /// For a region in a file that its function includes: of that file's text,
+  /// and the line. Otherwise 0.
+  uint64_t Fragment = 0;
   /// Of the macros that lead to the directive and to that call: their names,
   /// and those with their arguments.
   uint64_t MacroNames = 0, MacroUses = 0;
   /// False for a region that the host turned out not to emit.
   bool IsLaunched = true;
+  /// On the host, the parent's symbol with the numbers of its lambdas.
+  std::string Parent = {};
 };
 
 } // namespace ompnames

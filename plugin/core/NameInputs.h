@@ -31,6 +31,8 @@ struct CodeFacts {
     Definition = 8,
     /// A conversion behind which another type may hide.
     Cast = 16,
+    /// Of the other state, a variable.
+    OtherVariable = 32,
   };
   uint64_t Hash = 0;
   unsigned Reaches = 0;

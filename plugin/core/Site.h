@@ -23,6 +23,8 @@ enum class SiteKind {
   IndirectFunction,
 };
 
+inline constexpr llvm::StringLiteral LengthCapture = "an array's length";
+
 /// One argument of a kernel.
 struct Capture {
   std::string Name;

@@ -5,6 +5,7 @@ add_library(ompnames-flang-plugin MODULE
   HostRegions.cpp
   RegionHash.cpp
   Renaming.cpp
+  Sides.cpp
   SourceFiles.cpp
   SourcePaths.cpp
   ../ir/Compat.cpp
@@ -15,6 +16,7 @@ add_library(ompnames-flang-plugin MODULE
   ../ir/Rename.cpp
   ../ir/SharedLaunch.cpp
   ../ir/StrongSymbols.cpp
+  ../ir/Traps.cpp
   ../ir/VariableReach.cpp)
 _ompnames_plugin_name(flang-${LLVM_VERSION_MAJOR} "${clang_vendor}" plugin_name)
 set_target_properties(ompnames-flang-plugin PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME "${plugin_name}")

@@ -33,6 +33,7 @@ FlangJob FlangJob::read(ArrayRef<const char *> Arguments) {
     else if (StringRef List = Word; List.consume_front("--offload-targets="))
       for (StringRef Triple : split(List, ','))
         Job.Targets.emplace_back(Triple.split('-').first);
+    Job.HasOpenMP |= Word == "-fopenmp";
     Previous = Word;
   }
   return Job;

@@ -15,6 +15,7 @@ struct FlangJob {
   std::string Input;
   /// Then an earlier job has read the source.
   bool InputIsIr = false;
+  bool HasOpenMP = false;
   /// The architecture of each, as in "nvptx64".
   std::vector<std::string> Targets;
   /// The last character of -O, or 0.

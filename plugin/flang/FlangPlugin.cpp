@@ -14,6 +14,7 @@
 #include "core/Paths.h"
 #include "core/Version.h"
 #include "flang/HostRegions.h"
+#include "flang/Sides.h"
 #include "flang/SourcePaths.h"
 #include "ir/Metadata.h"
 #include "ompnames/KernelName.h"
@@ -137,8 +138,10 @@ static void nameModule(Module &Code) {
   if (Job.HostBitcode.empty()) {
     Renaming Names = nameRegions(Code, Job, Files);
     Names.apply(Code, Files);
-    if (!Job.Targets.empty())
+    if (!Job.Targets.empty() && !Names.isEmpty()) {
+      describeHost(Code, Names);
       Names.attachTo(Code);
+    }
   } else {
     Expected<Renaming> Names = Renaming::read(Job.HostBitcode);
     if (!Names)
@@ -147,6 +150,8 @@ static void nameModule(Module &Code) {
       warnOfStockNames(Code, "the host was compiled without it");
     Names->apply(Code, Files);
     Names->applyToKeys(Code);
+    compareWithHost(Code, *Names,
+                    Files.portable(Job.Input, /*IsSystemHeader=*/false));
   }
   remapSourcePaths(Code, Files);
   settleDebugInfo(Code, Files);

@@ -12,6 +12,7 @@
 #include "ir/SharedLaunch.h"
 #include "ir/StrongSymbols.h"
 #include "ompnames/FlangNames.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -92,6 +93,19 @@ static uint64_t hashText(const std::string &Path) {
   return hashOf(Text);
 }
 
+/// Without -fopenmp they are comments, of which the IR has no trace.
+static unsigned countIgnoredRegions(const FlangJob &Job) {
+  if (Job.HasOpenMP)
+    return 0;
+  auto File = MemoryBuffer::getFile(Job.Input);
+  return count_if(
+      split(File ? (*File)->getBuffer() : "", '\n'), [](StringRef Line) {
+        Line = Line.ltrim();
+        return Line.size() > 2 && StringRef("!cC*").contains(Line[0]) &&
+               Line[1] == '$' && beginsRegion(Line.drop_front(2));
+      });
+}
+
 Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
   Manifest Unit{FortranSchemeVersion,
                 Files.portable(Job.Input, /*IsSystemHeader=*/false),
@@ -138,7 +152,7 @@ Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
   if (!enableAssembly(Code))
     return Names;
   if (Job.Targets.empty())
-    addManifestWithoutTarget(Code, Unit.Unit);
+    addManifestWithoutTarget(Code, Unit.Unit, countIgnoredRegions(Job));
   else if (!Unit.Records.empty())
     appendManifest(Code, Unit);
   return Names;

@@ -72,10 +72,11 @@ void RegionHasher::addWritesTo(const Value &Memory) {
 }
 
 /// The value of the user's variable doesn't count. But Flang also passes a
-/// value in memory: through OpenMP's temporaries, which alone have names, or
-/// through one for a single argument.
+/// value in memory: through OpenMP's temporaries, which alone have names, a
+/// descriptor, or a temporary for a single argument.
 static bool isTemporary(const AllocaInst &Memory) {
-  return Memory.hasName() ||
+  const auto *Record = dyn_cast<StructType>(Memory.getAllocatedType());
+  return Memory.hasName() || (Record && Record->isLiteral()) ||
          (Memory.hasNUses(2) &&
           count_if(Memory.users(), IsaPred<StoreInst>) == 1 &&
           count_if(Memory.users(), IsaPred<CallBase>) == 1);
@@ -97,10 +98,16 @@ void RegionHasher::addSteps() {
     }
     addInstruction(Step);
     const auto *Memory = dyn_cast<AllocaInst>(&Step);
-    if (Memory && isTemporary(*Memory))
-      addWritesTo(*Memory);
-    else if (Memory)
+    if (!Memory)
+      continue;
+    if (!Memory->hasName())
       Variables.push_back(Memory);
+    if (isTemporary(*Memory))
+      addWritesTo(*Memory);
+    // A dummy argument with `value`.
+    for (const User *By : Memory->users())
+      if (isa<StoreInst>(By) && isa<Argument>(By->getOperand(0)))
+        follow(*By);
   }
   Steps.clear();
 }
@@ -154,6 +161,16 @@ void RegionHasher::addGlobal(const GlobalValue &Global) {
   if (IsMutable || Global.isDeclaration())
     Fields.add(Name);
   addDefinition(Global);
+}
+
+/// -g takes a string's descriptor apart, for the debugger alone.
+bool RegionHasher::counts(const Instruction &Step) const {
+  return isa<LoadInst, ExtractValueInst>(Step) && !Step.isVolatile()
+             ? any_of(Step.users(),
+                      [&](const User *By) {
+                        return counts(*cast<Instruction>(By));
+                      })
+             : IrHasher::counts(Step);
 }
 
 void RegionHasher::addOperands(const Instruction &Step) {

@@ -49,6 +49,7 @@ private:
   void addPlaces();
   void follow(const llvm::Value &Operand);
   void addGlobal(const llvm::GlobalValue &Global) override;
+  bool counts(const llvm::Instruction &Step) const override;
   void addOperands(const llvm::Instruction &Step) override;
 
   bool FollowsBindings;

@@ -15,7 +15,12 @@ namespace ompnames {
 
 class Renaming {
 public:
+  /// The table also carries what Sides.h compares, under other keys.
   void add(llvm::StringRef Stock, std::string Final);
+  const std::string *find(llvm::StringRef Key) const {
+    auto Row = Names.find(Key);
+    return Row == Names.end() ? nullptr : &Row->second;
+  }
   bool isEmpty() const { return Names.empty(); }
 
   /// Renames each kernel, and all that is named after one.

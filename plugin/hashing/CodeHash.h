@@ -47,6 +47,7 @@ public:
   /// Of the text of the file that holds \p Place.
   uint64_t ofFileAround(clang::SourceLocation Place);
 
+  const std::vector<std::string> &otherState() const { return Unit.OtherState; }
   std::string symbolOf(const clang::Decl &Declaration) {
     return Unit.symbolOf(Declaration);
   }

@@ -66,8 +66,13 @@ static void describeVariable(Piece &Code, const VarDecl &First) {
     bool IsLinked = Mapping && (*Mapping == OMPDeclareTargetDeclAttr::MT_Link ||
                                 Code.Unit.HasSharedMemory);
     Code.add(IsLinked);
-    if (IsLinked || (!IsConstant && (Mapping || Variable.isStaticLocal())))
-      Code.Reaches |= IsExternal ? CodeFacts::OtherState : CodeFacts::UnitState;
+    if (IsLinked || (!IsConstant && (Mapping || Variable.isStaticLocal()))) {
+      Code.Reaches |= IsExternal
+                          ? CodeFacts::OtherState | CodeFacts::OtherVariable
+                          : +CodeFacts::UnitState;
+      if (IsExternal)
+        Code.Unit.OtherState.push_back(Code.Unit.symbolOf(Variable));
+    }
   }
   describeStorage(Code, Variable);
   // Other units see no more of an ordinary variable than its declaration.
@@ -171,6 +176,7 @@ static void describeFunction(Piece &Code, const FunctionDecl &First) {
     if (isOfTheImplementation(Code.View, Latest))
       return;
     Code.Reaches |= CodeFacts::OtherState;
+    Code.Unit.OtherState.push_back(Code.Unit.symbolOf(Latest));
     return describeInterface(Code, Latest);
   }
 

@@ -49,6 +49,8 @@ struct CodeContext {
   const Purpose For;
   bool isForPairing() const { return For == Purpose::Pairing; }
   bool isForEdits() const { return For >= Purpose::Comparing; }
+  /// The symbols behind each CodeFacts::OtherState.
+  std::vector<std::string> OtherState;
   /// Prints no path.
   clang::PrintingPolicy Policy;
   /// Under `requires unified_shared_memory`, code reaches each device variable

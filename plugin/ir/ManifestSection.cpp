@@ -37,11 +37,13 @@ void appendManifest(Module &Code, const Manifest &Unit) {
         sectionAsAssembly(ManifestSectionName, encodeManifest(Unit)));
 }
 
-void addManifestWithoutTarget(Module &Code, StringRef MainFile) {
+void addManifestWithoutTarget(Module &Code, StringRef MainFile,
+                              unsigned Ignored) {
   // The compiler names the host's version of a region as it would the kernel.
-  unsigned Regions = count_if(Code.functions(), [](const Function &Defined) {
-    return !Defined.isDeclaration() && KernelName::parse(Defined.getName());
-  });
+  unsigned Regions =
+      Ignored + count_if(Code.functions(), [](const Function &Defined) {
+        return !Defined.isDeclaration() && KernelName::parse(Defined.getName());
+      });
   if (Regions)
     appendManifest(Code, {NamingSchemeVersion,
                           MainFile.str(),

@@ -14,7 +14,8 @@ namespace ompnames {
 void appendManifest(llvm::Module &Code, const Manifest &Unit);
 
 /// Records that the unit's regions, if it has any, have no kernels.
-void addManifestWithoutTarget(llvm::Module &Code, llvm::StringRef MainFile);
+void addManifestWithoutTarget(llvm::Module &Code, llvm::StringRef MainFile,
+                              unsigned Ignored);
 
 } // namespace ompnames
 

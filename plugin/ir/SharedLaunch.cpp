@@ -36,11 +36,18 @@ static Function *linkChooser(Module &Code) {
   Chooser->setDataLayout(Code.getDataLayout());
   for (NamedMDNode &List : make_early_inc_range(Chooser->named_metadata()))
     List.eraseFromParent();
-  for (Function &Part : *Chooser)
+  for (Function &Part : *Chooser) {
     for (StringRef Name : {"target-cpu", "target-features", "tune-cpu"})
       Part.removeFnAttr(Name);
+    if (Part.hasComdat()) {
+      Part.setComdat(nullptr);
+      Part.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
   Linker::linkModules(Code, std::move(Chooser));
-  return Code.getFunction(OMPNAMES_CHOOSE_LAUNCH);
+  Function *Choose = Code.getFunction(OMPNAMES_CHOOSE_LAUNCH);
+  Choose->setLinkage(GlobalValue::InternalLinkage);
+  return Choose;
 }
 
 static GlobalValue *addWeak(Module &Code, const Twine &Name, Constant *Value) {
@@ -103,7 +110,7 @@ void bindLaunches(Module &Code, ArrayRef<LaunchSite> Sites,
   SmallVector<GlobalValue *> Records, Ids;
   for (const LaunchSite &Site : Sites)
     if (Constant *Reached =
-            Site.Body ? Reach.recordOfRegion(*Site.Body) : nullptr) {
+            Site.Key ? Reach.recordOfRegion(Site.Body, Site.Unseen) : nullptr) {
       Records.push_back(addRecord(Code, Site, Reached));
       Ids.push_back(Site.Id);
     }

@@ -28,15 +28,17 @@ namespace ompnames {
 
 struct LaunchSite {
   llvm::GlobalVariable *Id = nullptr;
-  /// The host's version of the region. Null if it is known to share nothing.
+  /// The host's version of the region. Null if there is none.
   llvm::Function *Body = nullptr;
-  /// Of its place and the types of its arguments.
+  /// Of its place and the types of its arguments; 0 if it shares nothing.
   uint64_t Key = 0;
   launch::Build Built = {};
   /// Of the function around it, unless each unit has its own.
   std::optional<llvm::GlobalValue::VisibilityTypes> Parent = {};
   /// What release 0.3 knows it by, on each kind of device.
   std::vector<uint64_t> ReleasedKeys = {};
+  /// Symbols that it may use, if its host version shows none.
+  llvm::ArrayRef<std::string> Unseen = {};
 };
 
 /// For launch::Build. Each target is an architecture, as in "nvptx64".

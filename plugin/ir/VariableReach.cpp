@@ -3,6 +3,7 @@
 #include "ir/VariableReach.h"
 #include "core/Compat.h"
 #include "ir/Entries.h"
+#include "ompnames/ClangNames.h"
 #include "ompnames/FlangNames.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -18,7 +19,7 @@ VariableReach::VariableReach(Module &Code)
     : Code(Code), Library(Triple(Code.getTargetTriple())) {
   for (const OffloadEntry &Entry : findEntries(Code))
     if (isa<GlobalVariable>(Entry.Address) &&
-        !isOfImplementation(*Entry.Address))
+        !hasPrefix(Entry.name(), KernelPrefix))
       Listed.insert(Entry.Address);
 }
 
@@ -54,6 +55,16 @@ ArrayRef<GlobalValue *> VariableReach::operandsOf(GlobalValue &User) {
   return Slot->second.getArrayRef();
 }
 
+/// A function's static has no entry. Clang and Flang put the function in its
+/// name.
+bool VariableReach::isOwnState(GlobalValue &Variable) {
+  StringRef Name = Variable.getName();
+  return !Variable.hasLocalLinkage() ||
+         ((Listed.contains(&Variable) || hasPrefix(Name, "_ZZ") ||
+           hasPrefix(Name, "_Q") || Name.contains('.')) &&
+          Accesses.of(Variable).Most != Access::Read);
+}
+
 const VariableReach::Uses &VariableReach::usesOf(GlobalValue &Root) {
   if (auto Earlier = Known.find(&Root); Earlier != Known.end())
     return Earlier->second;
@@ -66,7 +77,8 @@ const VariableReach::Uses &VariableReach::usesOf(GlobalValue &Root) {
     bool IsMutable = Variable && !Variable->isConstant();
     bool IsOrdinary = Next.isDeclaration() ||
                       (!Variable && Index && !Next.isDiscardableIfUnused());
-    if ((IsMutable || IsOrdinary) && isOfImplementation(Next))
+    if ((IsMutable || IsOrdinary) && !Listed.contains(&Next) &&
+        isOfImplementation(Next))
       continue;
     if (IsOrdinary) {
       if (!Variable || IsMutable)
@@ -74,10 +86,10 @@ const VariableReach::Uses &VariableReach::usesOf(GlobalValue &Root) {
     } else if (!IsMutable) {
       ArrayRef<GlobalValue *> Named = operandsOf(Next);
       Reached.insert(Named.begin(), Named.end());
-    } else if (Listed.contains(&Next) || !Next.hasExternalLinkage()) {
-      // A function's static has no entry.
+    } else if (Listed.contains(&Next) || !Next.hasExternalLinkage() ||
+               !Next.hasDefaultVisibility()) {
       if (Next.hasLocalLinkage() || !Next.hasDefaultVisibility())
-        Used.HasOwnState |= !Next.hasPrivateLinkage();
+        Used.HasOwnState |= isOwnState(Next);
       else
         Used.Variables.push_back(&Next);
     }
@@ -89,15 +101,33 @@ const VariableReach::Uses &VariableReach::usesOf(GlobalValue &Root) {
   return Used;
 }
 
-GlobalVariable *VariableReach::define(const Uses &Used) {
+/// A thread's variable has no constant address, so a twin binds in its place.
+static Constant *addressOf(GlobalValue &Variable) {
+  if (!Variable.isThreadLocal())
+    return &Variable;
+  Module &Code = *Variable.getParent();
+  Type *Byte = Type::getInt8Ty(Code.getContext());
+  std::string Name = ("__ompnames_twin_" + Variable.getName()).str();
+  return Code.getOrInsertGlobal(Name, Byte, [&] {
+    return new GlobalVariable(Code, Byte, false, GlobalValue::WeakAnyLinkage,
+                              Constant::getNullValue(Byte), Name);
+  });
+}
+
+GlobalVariable *VariableReach::define(const Uses &Used,
+                                      ArrayRef<std::string> More) {
   IRBuilder<> Builder(Code.getContext());
   Type *Pointer = compat::bytePointer(Code.getContext());
+  SmallVector<StringRef> Others(More.begin(), More.end());
+  for (GlobalValue *Other : Used.Others)
+    Others.push_back(Other->getName());
   SmallVector<Constant *> Fields = {Builder.getInt64(Used.Variables.size()),
-                                    Builder.getInt64(Used.Others.size())};
+                                    Builder.getInt64(Others.size())};
   for (GlobalValue *Variable : Used.Variables)
-    Fields.push_back(ConstantExpr::getPointerCast(Variable, Pointer));
-  for (GlobalValue *Other : Used.Others) {
-    std::string Name = (ReachPrefix + Other->getName()).str();
+    Fields.push_back(
+        ConstantExpr::getPointerCast(addressOf(*Variable), Pointer));
+  for (StringRef Other : Others) {
+    std::string Name = (ReachPrefix + Other).str();
     GlobalValue *Record = Code.getNamedValue(Name);
     if (!Record) {
       Record = new GlobalVariable(Code, Builder.getInt8Ty(), true,
@@ -105,15 +135,19 @@ GlobalVariable *VariableReach::define(const Uses &Used) {
       Record->setVisibility(GlobalValue::HiddenVisibility);
     }
     Fields.push_back(ConstantExpr::getPointerCast(Record, Pointer));
-    Wanted.insert(Other);
+    if (GlobalValue *Known = Code.getNamedValue(Other))
+      Wanted.insert(Known);
   }
   Constant *All = ConstantStruct::getAnon(Fields);
   return new GlobalVariable(Code, All->getType(), /*isConstant=*/true,
                             GlobalValue::PrivateLinkage, All, "ompnames.reach");
 }
 
-Constant *VariableReach::recordOfRegion(Function &Body) {
-  const Uses &Used = usesOf(Body);
+Constant *VariableReach::recordOfRegion(Function *Body,
+                                        ArrayRef<std::string> Unseen) {
+  Uses Used = Body ? usesOf(*Body) : Uses();
+  if (!Used.HasOwnState && Used.isEmpty() && !Unseen.empty())
+    return define(Used, Unseen);
   auto MayLeadToOne = [&](GlobalValue *Other) {
     return Other->isDeclaration() || Other->isInterposable() ||
            !usesOf(*Other).isEmpty();

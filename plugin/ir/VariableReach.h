@@ -10,6 +10,7 @@
 #ifndef OMPNAMES_PLUGIN_IR_VARIABLEREACH_H
 #define OMPNAMES_PLUGIN_IR_VARIABLEREACH_H
 
+#include "ompnames/code/Accesses.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include <map>
@@ -21,7 +22,8 @@ public:
   explicit VariableReach(llvm::Module &Code);
 
   /// Null if it reaches no exported variable, or one of its own file.
-  llvm::Constant *recordOfRegion(llvm::Function &Body);
+  llvm::Constant *recordOfRegion(llvm::Function *Body,
+                                 llvm::ArrayRef<std::string> Unseen);
   /// Defines the records of these and of the variables, and all that they need.
   void finish(llvm::ArrayRef<llvm::Function *> Exported);
 
@@ -38,9 +40,12 @@ private:
   llvm::ArrayRef<llvm::GlobalValue *> operandsOf(llvm::GlobalValue &User);
   bool isOfImplementation(const llvm::GlobalValue &Global) const;
   const Uses &usesOf(llvm::GlobalValue &Root);
-  llvm::GlobalVariable *define(const Uses &Used);
+  llvm::GlobalVariable *define(const Uses &Used,
+                               llvm::ArrayRef<std::string> More = {});
+  bool isOwnState(llvm::GlobalValue &Variable);
 
   llvm::Module &Code;
+  AccessFinder Accesses;
   llvm::TargetLibraryInfoImpl Library;
   llvm::SetVector<llvm::GlobalValue *> Listed, Wanted;
   std::map<llvm::GlobalValue *, llvm::SetVector<llvm::GlobalValue *>> Operands;

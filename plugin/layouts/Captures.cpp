@@ -18,7 +18,7 @@ std::vector<Capture> capturesOf(ShapeBuilder &Shapes,
     Captured.ByCopy = Each.capturesVariableByCopy();
     Captured.Use = Shapes.View.pointAt(Each.getLocation());
     if (!Each.capturesVariable() && !Each.capturesVariableByCopy()) {
-      Captured.Name = Each.capturesThis() ? "this" : "an array's length";
+      Captured.Name = Each.capturesThis() ? "this" : LengthCapture.data();
       Captured.Shape = Shapes.of(Field->getType());
       continue;
     }

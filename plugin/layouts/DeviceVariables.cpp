@@ -1,7 +1,24 @@
-//===- DeviceVariables.cpp - Finish what layouts/MissingVariables.h began
-//-----===//
+//===- DeviceVariables.cpp - Finish what MissingVariables.h began ---------===//
+//
+// A constant that the plugin supplies may point to what only the host has:
+//
+//   void (*const hooks[])() = {setup};
+//   ... if (trace) hooks[k](); ...              // trace is 0 in a kernel
+//
+// So it, and all that only it brings, lives only as long as a use of it does.
+// Where one is left, stock Clang's link fails too.
+//
+//===----------------------------------------------------------------------===//
 
-#include "layouts/DeviceVariables.h"
+#include "core/Compat.h"
+#include "ir/Traps.h"
+#include "layouts/Kernels.h"
+#include "ompnames/ClangNames.h"
+#include "ompnames/code/Accesses.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 
@@ -9,57 +26,190 @@ namespace ompnames {
 
 using namespace llvm;
 
+/// Also those that use it through a constant expression.
+static std::vector<Use *> findUsesInCode(const Value &Variable) {
+  std::vector<Use *> Found;
+  for (const Use &Operand : Variable.uses())
+    if (isa<Instruction>(Operand.getUser()))
+      Found.push_back(const_cast<Use *>(&Operand));
+    else if (isa<ConstantExpr>(Operand.getUser()))
+      append_range(Found, findUsesInCode(*Operand.getUser()));
+  return Found;
+}
+
+/// Whether only regions lead to \p Code.
+static bool isOnlyInRegions(const Function &Code) {
+  SmallSetVector<const Function *, 8> Callers;
+  Callers.insert(&Code);
+  for (size_t Index = 0; Index != Callers.size(); ++Index) {
+    const Function &Next = *Callers[Index];
+    if (hasPrefix(Next.getName(), KernelPrefix))
+      continue;
+    if (!Next.isDiscardableIfUnused())
+      return false;
+    for (const User *By : Next.users())
+      if (!isa<ConstantExpr, Instruction>(By))
+        return false;
+    for (const Use *Operand : findUsesInCode(Next))
+      Callers.insert(cast<Instruction>(Operand->getUser())->getFunction());
+  }
+  return true;
+}
+
+std::vector<std::pair<std::string, Access>>
+findChangedStatics(const Module &Code) {
+  std::vector<std::pair<std::string, Access>> Changed;
+  AccessFinder Accesses;
+  for (const GlobalVariable &Variable : Code.globals()) {
+    if (Variable.isConstant() || !hasPrefix(Variable.getName(), "_ZZ"))
+      continue;
+    Access Most = Access::Read;
+    for (const Use *Operand : findUsesInCode(Variable)) {
+      Effect Done = Accesses.of(*Operand);
+      if (Done.IsReturned)
+        Done.add({Access::Escapes});
+      if (Done.Most > Most &&
+          !isOnlyInRegions(
+              *cast<Instruction>(Operand->getUser())->getFunction()))
+        Most = Done.Most;
+    }
+    Changed.emplace_back(Variable.getName(), Most);
+  }
+  return Changed;
+}
+
+/// Adds all that the members of \p Reached refer to, but not past \p Bounds.
+static void reachFrom(SetVector<Constant *> &Reached,
+                      const SetVector<Constant *> &Bounds = {}) {
+  auto AddOperands = [&](User &Whole) {
+    for (Value *Part : Whole.operand_values())
+      if (isa<GlobalValue, ConstantExpr, ConstantAggregate>(Part) &&
+          !Bounds.contains(cast<Constant>(Part)))
+        Reached.insert(cast<Constant>(Part));
+  };
+  for (size_t Index = 0; Index != Reached.size(); ++Index) {
+    AddOperands(*Reached[Index]);
+    if (auto *Body = dyn_cast<Function>(Reached[Index]))
+      for_each(instructions(*Body), AddOperands);
+  }
+}
+
+/// Takes \p Brought out of a list such as llvm.used or llvm.global_ctors.
+static void removeFromList(GlobalVariable &List,
+                           const SetVector<Constant *> &Brought) {
+  SmallVector<Constant *> Rows;
+  for (Value *Row : List.getInitializer()->operand_values()) {
+    Value *Named =
+        isa<ConstantStruct>(Row) ? cast<User>(Row)->getOperand(1) : Row;
+    if (!Brought.contains(cast<Constant>(Named->stripPointerCasts())))
+      Rows.push_back(cast<Constant>(Row));
+  }
+  if (Rows.size() == List.getInitializer()->getNumOperands())
+    return;
+  if (!Rows.empty()) {
+    auto *Kind = ArrayType::get(Rows.front()->getType(), Rows.size());
+    auto *Shorter =
+        new GlobalVariable(*List.getParent(), Kind, false, List.getLinkage(),
+                           ConstantArray::get(Kind, Rows), "", &List,
+                           GlobalValue::NotThreadLocal, List.getAddressSpace());
+    Shorter->setSection(List.getSection());
+    Shorter->takeName(&List);
+  }
+  List.eraseFromParent();
+}
+
 static void loosenConstants(Module &Code, const DeviceJob &Device) {
-  bool HasTables = false;
+  SetVector<Constant *> Tables;
   for (StringRef Symbol : Device.SuppliedConstants) {
     GlobalVariable *Supplied = Code.getNamedGlobal(Symbol);
     if (!Supplied || !Supplied->hasInitializer())
       continue;
-    bool IsTable = Supplied->getInitializer()->needsRelocation();
-    HasTables |= IsTable;
+    if (Supplied->getInitializer()->needsRelocation())
+      Tables.insert(Supplied);
     // Another unit may define it for the device, or rely on this one.
-    if (!Supplied->isDiscardableIfUnused())
-      Supplied->setLinkage(IsTable ? GlobalValue::LinkOnceODRLinkage
-                                   : GlobalValue::WeakODRLinkage);
+    else if (!Supplied->isDiscardableIfUnused())
+      Supplied->setLinkage(GlobalValue::WeakODRLinkage);
   }
+  if (Tables.empty())
+    return;
+
+  SetVector<Constant *> Brought = Tables, Own;
+  reachFrom(Brought);
+  StringSet<> Declared;
+  Declared.insert(Device.DeclaredSymbols.begin(), Device.DeclaredSymbols.end());
+  for (GlobalValue &Global : Code.global_values())
+    if (!Tables.contains(&Global) && !Global.hasAppendingLinkage() &&
+        (Brought.contains(&Global) ? Declared.contains(Global.getName())
+                                   : !Global.isDiscardableIfUnused()))
+      Own.insert(&Global);
+  reachFrom(Own, Tables);
+  Brought.remove_if([&](Constant *Part) { return Own.contains(Part); });
+  for (Constant *Part : Brought)
+    if (auto *Global = dyn_cast<GlobalValue>(Part);
+        Global && !Global->isDeclaration() && !Global->isDiscardableIfUnused())
+      Global->setLinkage(GlobalValue::LinkOnceODRLinkage);
+  for (GlobalVariable &List : make_early_inc_range(Code.globals()))
+    if (List.hasAppendingLinkage())
+      removeFromList(List, Brought);
   // Without optimisation nothing else would remove a table that has no use.
-  if (ModuleAnalysisManager Unused; HasTables)
-    GlobalDCEPass().run(Code, Unused);
+  ModuleAnalysisManager Unused;
+  GlobalDCEPass().run(Code, Unused);
 }
 
-static void warnOfUses(Module &Code, DeviceJob &Device, bool OfStaticLocals) {
-  for (const HostVariableUse &Host : Device.HostVariables) {
-    const GlobalValue *Variable = Code.getNamedValue(Host.Symbol);
-    if (!Variable || Host.IsStaticLocal != OfStaticLocals ||
-        !(OfStaticLocals || Variable->isDeclaration()))
-      continue;
-    // On an AMD GPU, a cast is left of a variable that a clause makes private.
-    Variable->removeDeadConstantUsers();
-    if (!Variable->use_empty() &&
-        Device.Report.warn(
-            MissingVariableWarning, Host.Use,
-            "device code uses '" + Host.Name +
-                "', which only the host has, so " +
-                (OfStaticLocals ? "the device would use an empty copy; move "
-                                  "it out of its function, and "
-                                : "the device link will miss it; ") +
-                "put its declaration between '#pragma omp declare target' and "
-                "'#pragma omp end declare target', or pass it as an argument"))
-      Device.Report.note(Host.Definition,
-                         "'" + Host.Name + "' is defined here");
-  }
+static std::string trapOf(const HostVariableUse &Host) {
+  return "ompnames_trap_" + Host.Symbol;
+}
+
+static void warnOfUse(DeviceJob &Device, const HostVariableUse &Host,
+                      const Twine &Consequence) {
+  if (Device.Report.warn(
+          MissingVariableWarning, Host.Use,
+          "device code uses '" + Host.Name + "', which only the host has, so " +
+              Consequence +
+              "put its declaration between '#pragma omp declare target' and "
+              "'#pragma omp end declare target', or pass it as an argument"))
+    Device.Report.note(Host.Definition, "'" + Host.Name + "' is defined here");
 }
 
 void settleVariables(Module &Code, DeviceJob &Device) {
   if (Function *Holder = Code.getFunction(ConstantsHolder))
     Holder->eraseFromParent();
   loosenConstants(Code, Device);
-  // The optimiser would put a zero in the place of each use.
-  warnOfUses(Code, Device, /*OfStaticLocals=*/true);
+  for (const HostVariableUse &Host : Device.HostVariables) {
+    GlobalValue *Variable = Code.getNamedValue(Host.Symbol);
+    if (!Variable || !Host.IsStaticLocal || findUsesInCode(*Variable).empty())
+      continue;
+    if (!Host.IsWritten || Device.allows({}, MissingVariableWarning)) {
+      warnOfUse(Device, Host,
+                "the device would miss a value that the host gives it; move it "
+                "out of its function, and ");
+      continue;
+    }
+    Function &Stop = defineTrap(Code, trapOf(Host), Host.Use.Site,
+                                "only the host has '" + Host.Name + "'");
+    for (Use *Operand : findUsesInCode(*Variable)) {
+      auto *At = cast<Instruction>(Operand->getUser());
+      if (auto *Phi = dyn_cast<PHINode>(At))
+        At = Phi->getIncomingBlock(*Operand)->getTerminator();
+      IRBuilder<>(At).CreateCall(&Stop);
+    }
+  }
 }
 
 void warnOfMissingVariables(Module &Code, DeviceJob &Device) {
-  warnOfUses(Code, Device, /*OfStaticLocals=*/false);
+  for (const HostVariableUse &Host : Device.HostVariables) {
+    const GlobalValue *Variable =
+        Code.getNamedValue(Host.IsStaticLocal ? trapOf(Host) : Host.Symbol);
+    if (!Variable || !(Host.IsStaticLocal || Variable->isDeclaration()))
+      continue;
+    // On an AMD GPU, a cast is left of a variable that a clause makes private.
+    Variable->removeDeadConstantUsers();
+    if (!Variable->use_empty())
+      warnOfUse(Device, Host,
+                Host.IsStaticLocal ? "the kernel will stop there; move it out "
+                                     "of its function, and "
+                                   : "the device link will miss it; ");
+  }
 }
 
 } // namespace ompnames

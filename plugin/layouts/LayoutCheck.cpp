@@ -94,6 +94,9 @@ private:
         followCasts(Device);
       if (Host.Is == Shape::Opaque || Device.Is == Shape::Opaque)
         return true;
+      // A device's address may be only a number on the host.
+      if (Host.Is == Shape::Integer && Device.Is == Shape::Pointer)
+        return Host.Size == Device.Size;
       if (Host.Is != Device.Is)
         return haveSameLeaves(Pair);
       if (Host.Is == Shape::Record || Host.Is == Shape::Function) {
@@ -262,6 +265,20 @@ Difference LayoutCheck::find(ShapePair Root, const Reliance &Used,
   if (Found && (Found->OnDevice || Found->Is == LayoutDifference::RecordSize))
     findAlignedMember(*Found);
   return Found;
+}
+
+std::pair<const Member *, const Member *>
+LayoutCheck::partnersOf(ShapePair Records, const void *Handle) {
+  if (Host.Shapes[Records.first].Is != Shape::Record ||
+      Device.Shapes[Records.second].Is != Shape::Record)
+    return {};
+  const Pairing &Members = membersOf(Records);
+  // Two bases of one type have members with one handle.
+  auto IsWanted = [&](const Member &Part) { return Part.Handle == Handle; };
+  if (llvm::count_if(Members.OnDevice, IsWanted) != 1)
+    return {};
+  auto Part = llvm::find_if(Members.OnDevice, IsWanted);
+  return {Members.Partners[Part - Members.OnDevice.begin()], &*Part};
 }
 
 bool LayoutCheck::isRenamed(const VariableId &OnHost,

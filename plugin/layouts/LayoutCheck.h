@@ -71,6 +71,10 @@ public:
   std::optional<LayoutDifference> find(ShapePair Root, const Reliance &Used,
                                        bool NeedsSize = false);
 
+  /// The host's and the device's member for \p Handle; null if either lacks it.
+  std::pair<const Member *, const Member *> partnersOf(ShapePair Records,
+                                                       const void *Handle);
+
   /// Whether two captures of different names are one variable.
   bool isRenamed(const VariableId &OnHost, const VariableId &OnDevice);
 

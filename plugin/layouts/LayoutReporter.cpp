@@ -1,7 +1,6 @@
 //===- LayoutReporter.cpp - Report data that a kernel would misread -------===//
 
 #include "layouts/LayoutReporter.h"
-#include "layouts/Arguments.h"
 #include "layouts/Captures.h"
 #include "layouts/LayoutWording.h"
 #include "clang/AST/Attr.h"
@@ -20,11 +19,10 @@ static bool isSharedWithHost(const DeclaratorDecl &Global, const Site &Host) {
              OMPDeclareTargetDeclAttr::MT_Link;
 }
 
-LayoutReporter::LayoutReporter(DeviceJob &Device, const SourceView &View,
+LayoutReporter::LayoutReporter(DeviceJob &Device, RegionGuard &Sides,
                                UseFinder &Finder, const PairedGlobals &Globals,
                                ArrayRef<const Uses *> AllCode)
-    : Device(Device), Finder(Finder), Shapes(View),
-      Check(Device.Host.Types, Shapes.Types),
+    : Device(Device), Finder(Finder), Sides(Sides),
       CastTargetsOnHost(Device.Host.Types.CastTargets.begin(),
                         Device.Host.Types.CastTargets.end()),
       AllCode(AllCode) {
@@ -124,21 +122,24 @@ void LayoutReporter::checkRegion(const Site &Host,
                                  const OMPExecutableDirective &Directive,
                                  const Uses &InRegion) {
   std::vector<Capture> Captures = capturesOf(Shapes, Directive);
-  if (!checkArguments(Device, Host, Captures, Check))
-    return;
+  std::vector<std::pair<const Capture &, const Capture &>> Arguments;
+  ArgumentOrder Order = Sides.match(Host, Captures);
+  for (auto [OnHost, OnDevice] : llvm::zip(Order, Captures))
+    if (OnHost)
+      Arguments.emplace_back(Host.Captures[*OnHost], OnDevice);
   bool MayDiffer = !Suspects.empty();
-  for (auto [OnHost, OnDevice] : llvm::zip(Host.Captures, Captures))
+  for (auto [OnHost, OnDevice] : Arguments)
     MayDiffer |= matters({OnHost.Shape, OnDevice.Shape}, /*NeedsSize=*/false);
   if (!MayDiffer)
     return;
 
   Dependence Used = dependenceOf(Finder.reachedFrom(&InRegion));
   bool IsAllowed = Host.Allowed & LayoutWarning;
-  for (auto [OnHost, OnDevice] : llvm::zip(Host.Captures, Captures))
+  for (auto [OnHost, OnDevice] : Arguments)
     if (auto Found = Check.find({OnHost.Shape, OnDevice.Shape}, Used.On)) {
       if (report(Host, OnDevice.Name, *Found, Used) && !Found->OnDevice &&
           !Found->OnHost)
-        noteCaptures(Device.Report, OnHost, OnDevice);
+        Sides.noteCaptures(OnHost, OnDevice);
       if (!IsAllowed)
         return;
     }

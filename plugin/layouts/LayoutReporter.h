@@ -3,9 +3,7 @@
 #ifndef OMPNAMES_PLUGIN_LAYOUTS_LAYOUTREPORTER_H
 #define OMPNAMES_PLUGIN_LAYOUTS_LAYOUTREPORTER_H
 
-#include "core/Job.h"
-#include "layouts/LayoutCheck.h"
-#include "layouts/ShapeBuilder.h"
+#include "layouts/RegionGuard.h"
 #include "layouts/Uses.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -18,7 +16,7 @@ using PairedGlobals = llvm::MapVector<const clang::DeclaratorDecl *, size_t>;
 
 class LayoutReporter {
 public:
-  LayoutReporter(DeviceJob &Device, const SourceView &View, UseFinder &Finder,
+  LayoutReporter(DeviceJob &Device, RegionGuard &Sides, UseFinder &Finder,
                  const PairedGlobals &Globals,
                  llvm::ArrayRef<const Uses *> AllCode);
 
@@ -56,8 +54,9 @@ private:
 
   DeviceJob &Device;
   UseFinder &Finder;
-  ShapeBuilder Shapes;
-  LayoutCheck Check;
+  RegionGuard &Sides;
+  ShapeBuilder &Shapes = Sides.Shapes;
+  LayoutCheck &Check = Sides.Check;
   /// The globals in which anything differs, until they are reported.
   llvm::MapVector<const clang::DeclaratorDecl *, Suspect> Suspects;
   bool MayBeBehindCast = false;

@@ -5,6 +5,7 @@
 #include "core/Compat.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Frontend/CompilerInstance.h"
 
@@ -60,15 +61,52 @@ static bool isPlain(const FunctionDecl &Function) {
   return !Definition->isMultiVersion();
 }
 
+/// As `(int[]){1, 2}` is, which the host may change.
+static bool pointsToNamelessObject(const VarDecl &Variable) {
+  const VarDecl *Initialised = nullptr;
+  Variable.getAnyInitializer(Initialised);
+  const Expr *Text = Initialised->getInit();
+  SmallVector<const Stmt *> Waiting = {Text};
+  while (!Waiting.empty()) {
+    const Stmt *Next = Waiting.pop_back_val();
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Next);
+    if (!Next || (Cast && Cast->getCastKind() == CK_LValueToRValue))
+      continue;
+    const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Next);
+    if (((isa<CompoundLiteralExpr>(Next) && Next != Text) ||
+         (Temporary && Temporary->getExtendingDecl())) &&
+        cast<Expr>(Next)->isGLValue() &&
+        !cast<Expr>(Next)->getType().isConstant(Variable.getASTContext()))
+      return true;
+    llvm::append_range(Waiting, Next->children());
+  }
+  return false;
+}
+
+std::optional<Access> VariableSupplier::onHost(const VarDecl &Static) {
+  if (Statics.empty())
+    for (const auto &[Symbol, Most] : Device.Host.Statics)
+      Statics[Symbol] = Most;
+  auto Known =
+      Static.isStaticLocal() ? Statics.find(symbolOf(Static)) : Statics.end();
+  return Known == Statics.end() ? std::nullopt : std::optional(Known->second);
+}
+
 bool VariableSupplier::isConstant(const VarDecl &Variable) const {
   // With shared memory, Clang would look for the host's copy of a global.
-  return isCompileTimeConstant(Variable) &&
+  return isCompileTimeConstant(Variable) && !pointsToNamelessObject(Variable) &&
          (!HasSharedMemory || Variable.isStaticLocal());
 }
 
 bool VariableSupplier::bringsHostCode(const VarDecl &Table) {
   llvm::SmallSetVector<const Decl *, 8> Reached;
   Reached.insert(Table.getCanonicalDecl());
+  std::vector<size_t> Users = {0};
+  auto Blame = [&](size_t Index) {
+    for (; Index; Index = Users[Index])
+      Harmful.insert(Reached[Index]);
+    return true;
+  };
   for (size_t I = 0; I < Reached.size(); ++I) {
     const Uses &Code = Finder.of(*Reached[I]);
     // What a table merely points to goes when the table does.
@@ -78,15 +116,16 @@ bool VariableSupplier::bringsHostCode(const VarDecl &Table) {
     };
     if (!IsTable && (Code.MayNeedHost ||
                      any_of(llvm::make_first_range(Code.Variables), IsMissing)))
-      return true;
+      return Blame(I);
     for (const Decl *Next : Code.Code) {
       const auto *Function = dyn_cast<FunctionDecl>(Next);
       if (isDeclaredForDevice(*Next) || Harmless.contains(Next) ||
           (Function && IsTable && !Function->isDefined()))
         continue;
-      if (Function && !isPlain(*Function))
-        return true;
-      Reached.insert(Next);
+      if (Harmful.contains(Next) || (Function && !isPlain(*Function)))
+        return Blame(I);
+      if (Reached.insert(Next))
+        Users.push_back(I);
     }
   }
   for (const Decl *Part : Reached)
@@ -95,7 +134,8 @@ bool VariableSupplier::bringsHostCode(const VarDecl &Table) {
   return false;
 }
 
-void VariableSupplier::supply(ArrayRef<const Uses *> Code) {
+void VariableSupplier::supply(ArrayRef<const Uses *> Code,
+                              ArrayRef<const Decl *> Declared) {
   llvm::DenseSet<const VarDecl *> Visited;
   for (const Uses *User : Code)
     Visited.insert(User->StaticLocals.begin(), User->StaticLocals.end());
@@ -107,21 +147,35 @@ void VariableSupplier::supply(ArrayRef<const Uses *> Code) {
                                 : nullptr;
       if (!Definition)
         continue;
-      if (!isConstant(*Definition) || bringsHostCode(*Definition)) {
+      Access Most = onHost(*Definition).value_or(Access::Written);
+      bool KeepsFirstValue =
+          Most != Access::Written && !Definition->getTLSKind() &&
+          !Definition->needsDestruction(View.Context) &&
+          (!Definition->getInit() || Definition->hasConstantInitialization());
+      if (!(isConstant(*Definition) || KeepsFirstValue) ||
+          bringsHostCode(*Definition)) {
         Missing[Variable] = Definition;
         continue;
       }
+      // The host may write it through a pointer.
+      if (Most == Access::Escapes && !isConstant(*Definition))
+        Missing[Variable] = Definition;
       Device.SuppliedConstants.push_back(symbolOf(*Definition));
       if (Definition->isStaticLocal()) {
         StaticConstants.push_back(Definition);
         continue;
       }
-      for (VarDecl *Declared : Definition->redecls())
-        declareForDevice(*Declared);
+      for (VarDecl *Version : Definition->redecls())
+        declareForDevice(*Version);
       Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Definition));
     }
   if (!StaticConstants.empty())
     emitStaticLocals(Compiler, StaticConstants, ConstantsHolder);
+  if (Device.SuppliedConstants.empty())
+    return;
+  for (const Decl *Given : Declared)
+    if (!Given->isTemplated() && !isa<CXXDeductionGuideDecl>(Given))
+      Device.DeclaredSymbols.push_back(symbolOf(*Given));
 }
 
 void VariableSupplier::listMissing(ArrayRef<const Uses *> Roots) {
@@ -130,11 +184,12 @@ void VariableSupplier::listMissing(ArrayRef<const Uses *> Roots) {
   for (const Uses *User : Finder.reachedFrom(Roots))
     for (const auto &[Variable, Use] : User->Variables)
       if (const VarDecl *Definition = std::exchange(Missing[Variable], nullptr))
-        Device.HostVariables.push_back({symbolOf(*Definition),
-                                        Definition->getQualifiedNameAsString(),
-                                        SourceRoute(View, Use).trace(),
-                                        View.pointAt(Definition->getLocation()),
-                                        Definition->isStaticLocal()});
+        Device.HostVariables.push_back(
+            {symbolOf(*Definition), Definition->getQualifiedNameAsString(),
+             SourceRoute(View, Use).trace(),
+             View.pointAt(Definition->getLocation()),
+             Definition->isStaticLocal(),
+             onHost(*Definition) == Access::Written});
 }
 
 } // namespace ompnames

@@ -7,7 +7,8 @@
 //   inline int weigh(int i) { return weights[i]; }    // undefined symbol
 //
 // A constant has one right value, so it is emitted. A variable has not, and
-// neither has a weak constant. A table would bring the functions that it points
+// neither has a weak constant, but a function's static that the host leaves
+// alone has its first. A table would bring the functions that it points
 // to, and is emitted only if those need nothing of the host's.
 //
 //===----------------------------------------------------------------------===//
@@ -29,8 +30,10 @@ public:
       : Compiler(Compiler), View(View), Finder(Finder),
         HasSharedMemory(HasSharedMemory), Device(Device) {}
 
-  /// Has the constants that \p Code uses emitted.
-  void supply(llvm::ArrayRef<const Uses *> Code);
+  /// Has the constants that \p Code uses emitted. The device gets
+  /// \p Declared in any case.
+  void supply(llvm::ArrayRef<const Uses *> Code,
+              llvm::ArrayRef<const clang::Decl *> Declared);
 
   /// Lists in the job the other variables that \p Roots reach, and that this
   /// unit defines for the host alone.
@@ -38,6 +41,7 @@ public:
 
 private:
   bool isConstant(const clang::VarDecl &Variable) const;
+  std::optional<Access> onHost(const clang::VarDecl &Static);
   bool bringsHostCode(const clang::VarDecl &Table);
   std::string symbolOf(const clang::Decl &Declaration);
 
@@ -46,8 +50,9 @@ private:
   UseFinder &Finder;
   bool HasSharedMemory;
   DeviceJob &Device;
-  /// The functions that a table may bring.
-  llvm::DenseSet<const clang::Decl *> Harmless;
+  /// The functions that a table may bring, and those that it may not.
+  llvm::DenseSet<const clang::Decl *> Harmless, Harmful;
+  llvm::StringMap<Access> Statics;
   /// The variables that the device lacks, with their definitions.
   llvm::DenseMap<const clang::VarDecl *, const clang::VarDecl *> Missing;
   std::optional<clang::ASTNameGenerator> Mangler;

@@ -57,8 +57,7 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
 
   Inputs.Owner = Ids.ofDecl(Parent);
   Inputs.Code = Code.ofRegion(*Region.Directive, Region.Origin);
-  if (!(Inputs.Code.Reaches & CodeFacts::OtherState) ||
-      Inputs.Code.Reaches & CodeFacts::UnitState)
+  if (!(Inputs.Code.Reaches & CodeFacts::OtherState))
     return Inputs;
   Inputs.IsHidden = Parent.getVisibility() != DefaultVisibility;
   Inputs.Arguments = Code.ofCapturedTypes(*Region.Directive);

@@ -23,6 +23,9 @@ public:
                       const Site &Described);
   NameInputs ofGlobal(const clang::DeclaratorDecl &Global);
 
+  const std::vector<std::string> &otherState() const {
+    return Code.otherState();
+  }
   std::string symbolOf(const clang::Decl &Declaration) {
     return Code.symbolOf(Declaration);
   }

@@ -95,8 +95,48 @@ void Matcher::forEachGroup(Evidence By,
   if (allMatched())
     return;
   Index OnHost = indexOf(Host, By);
-  for (const auto &[Shared, Regions] : indexOf(Device, By))
+  for (auto &[Shared, Regions] : indexOf(Device, By)) {
+    if (By.Function == Key::Symbol)
+      sortByLambdas(OnHost[Shared], Regions);
     Visit(OnHost[Shared].Sites, Regions.Sites);
+  }
+}
+
+/// Clang pairs by the lambdas' numbers, and not by the order of instantiation.
+void Matcher::sortByLambdas(Group &OnHost, Group &OnDevice) {
+  auto IsFree = [&](size_t Site) { return !HostMatched[Site]; };
+  if (!ParentOnDevice || llvm::count_if(OnHost.Sites, IsFree) < 2 ||
+      llvm::any_of(OnHost.Sites,
+                   [&](size_t Site) { return Host[Site].Parent.empty(); }))
+    return;
+  for (size_t Region : OnDevice.Sites)
+    Device[Region].Parent = ParentOnDevice(Region);
+  for (auto [Sorted, Side] :
+       {std::pair(&OnHost, &Host), std::pair(&OnDevice, &Device)})
+    llvm::stable_sort(Sorted->Sites,
+                      [&, Side = Side](size_t Left, size_t Right) {
+                        return llvm::StringRef((*Side)[Left].Parent)
+                                   .compare_numeric((*Side)[Right].Parent) < 0;
+                      });
+}
+
+/// Clang knows a fragment by its file, though another may be in its place.
+void Matcher::matchFragments() {
+  Evidence By = {Key::Signature, Key::Text, false};
+  Evidence InPlace = {By.Function, Key::Position, false};
+  Index Places = allMatched() ? Index() : indexOf(Device, InPlace);
+  std::unordered_map<uint64_t, std::array<Group, 2>> Fragments;
+  for (const std::vector<MatchKeys> *Side : {&Host, &Device})
+    for (size_t I = 0; I < Side->size(); ++I)
+      if (const MatchKeys &Keys = (*Side)[I]; Keys.Fragment)
+        Fragments[hashOf(Keys.Function[By.Function], Keys.Fragment, Keys.Code)]
+                 [Side == &Device]
+                     .Sites.push_back(I);
+  for (const auto &[OnHost, OnDevice] : llvm::make_second_range(Fragments))
+    if (OnHost.Sites.size() == 1 && OnDevice.Sites.size() == 1 &&
+        !HostMatched[OnHost.Sites[0]] && !DeviceMatched[OnDevice.Sites[0]] &&
+        Places.count(keyOf(Host[OnHost.Sites[0]], InPlace)))
+      pair(OnHost.Sites[0], OnDevice.Sites[0], By);
 }
 
 void Matcher::matchByCode() {
@@ -142,10 +182,12 @@ void Matcher::matchAsClangWould() {
   });
 }
 
-void Matcher::matchRest() {
+void Matcher::matchRest(std::function<std::string(size_t)> ParentOf) {
+  ParentOnDevice = std::move(ParentOf);
   size_t Earlier = Pairs.size();
   for (size_t I = 0; I < Device.size(); ++I)
     pairWithFirst(Exact, I, Everything);
+  matchFragments();
   matchByText({Key::Signature, Key::Text, false});
   matchByText({Key::Definition, Key::Macros, false});
   matchByCode();

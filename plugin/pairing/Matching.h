@@ -21,6 +21,7 @@
 #include "core/MatchKeys.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -59,8 +60,9 @@ public:
   /// index of the host's site.
   std::optional<size_t> matchGlobal(const MatchKeys &Keys);
 
-  /// For when all regions have been added.
-  void matchRest();
+  /// For when all regions have been added. \p ParentOf gives the symbol that
+  /// stock Clang would give the parent of one.
+  void matchRest(std::function<std::string(size_t)> ParentOf = {});
 
   /// A host's site has one partner at most, but a device's region may have two.
   llvm::ArrayRef<Pair> pairs() const { return Pairs; }
@@ -88,6 +90,8 @@ private:
   void
   forEachGroup(Evidence By,
                llvm::function_ref<void(Sites OnHost, Sites OnDevice)> Visit);
+  void sortByLambdas(Group &OnHost, Group &OnDevice);
+  void matchFragments();
   void matchByCode();
   void matchByText(Evidence By);
   void matchAsClangWould();
@@ -96,6 +100,7 @@ private:
   std::vector<bool> HostMatched, DeviceMatched;
   size_t Unmatched;
   std::vector<Pair> Pairs;
+  std::function<std::string(size_t)> ParentOnDevice;
   Index Exact;
   /// Made when a global first needs them.
   std::array<Index, MatchKeys::FunctionKeys> Loose;

@@ -100,8 +100,15 @@ std::vector<MatchKeys> RegionKeys::of(const FoundFunction &Found) {
   for (auto [Region, Keys] : llvm::zip(Found.Regions, All)) {
     SourceRoute Route(View, Region.Origin);
     uint64_t Position = Route.within(Body).position();
-    Keys.Place[MatchKeys::Text] = hashOf(Position, Route.origin());
-    uint64_t Uses = Route.macroUses();
+    if (Route.isIncluded() && !View.IsPreprocessed)
+      Keys.Fragment =
+          hashOf(Code.ofFileAround(Region.Origin),
+                 View.Sources.getExpansionLineNumber(Region.Origin));
+    Keys.Place[MatchKeys::Text] =
+        hashOf(Position, Route.origin(), Keys.Fragment);
+    // A macro that makes only the directive may be tuned for each side.
+    uint64_t Uses = Route.macroUsesAround(
+        {View, Region.Directive->getRawStmt()->getBeginLoc()});
     Keys.Place[MatchKeys::Macros] = hashOf(Position, Uses);
     Keys.Place[MatchKeys::Position] = Position;
     Keys.Place[MatchKeys::Use] = hashOf(Route.use(), CallPosition);

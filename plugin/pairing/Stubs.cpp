@@ -3,6 +3,7 @@
 #include "pairing/Stubs.h"
 #include "core/Compat.h"
 #include "ir/Entries.h"
+#include "ir/Traps.h"
 #include "ompnames/Devices.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -30,18 +31,17 @@ public:
                          GlobalValue::WeakAnyLinkage, Orphan.Name, Code);
     Kernel->setVisibility(GlobalValue::ProtectedVisibility);
     Kernel->setCallingConv(callingConvention());
-    Builder.SetInsertPoint(BasicBlock::Create(Code.getContext(), "", Kernel));
-    printAndStop(Orphan);
-    Builder.CreateIntrinsic(Intrinsic::trap, ArrayRef<Type *>(), {});
-    Builder.CreateUnreachable();
-    // For `ompnames verify`.
-    addConstant(StubPrefix + Orphan.Name.substr(KernelPrefix.size()),
-                Builder.getInt8(0));
+    defineStop(*Kernel, Orphan.Trace.Site,
+               "launched a target region that only the host compile saw, so it "
+               "has no kernel");
+    markKernel(Code, StubPrefix, Orphan.Name);
     if (isGpu() && compat::KernelsHaveEnvironment)
-      addConstant(Orphan.Name + KernelEnvironmentSuffix, environment());
+      exportConstant(Code, Orphan.Name + KernelEnvironmentSuffix,
+                     environment());
     // Without it, ROCm's runtime may launch no thread.
     if (Kind == DeviceKind::Amd)
-      addConstant(Orphan.Name + ExecutionModeSuffix, Builder.getInt8(SpmdMode));
+      exportConstant(Code, Orphan.Name + ExecutionModeSuffix,
+                     Builder.getInt8(SpmdMode));
     return *Kernel;
   }
 
@@ -62,15 +62,6 @@ private:
     llvm_unreachable("unknown kind of device");
   }
 
-  void addConstant(const Twine &Name, Constant *Contents) {
-    auto *Added = new GlobalVariable(
-        Code, Contents->getType(), /*isConstant=*/true,
-        GlobalValue::WeakAnyLinkage, Contents, Name, nullptr,
-        GlobalValue::NotThreadLocal,
-        Code.getDataLayout().getDefaultGlobalsAddressSpace());
-    Added->setVisibility(GlobalValue::ProtectedVisibility);
-  }
-
   /// A KernelEnvironmentTy that asks for one thread to a team. Without one, the
   /// runtimes of 21 and 22 launch no thread at all.
   Constant *environment() {
@@ -86,42 +77,6 @@ private:
 
   Type *wordType() {
     return Code.getDataLayout().getIntPtrType(Code.getContext());
-  }
-
-  Value *text(const Twine &Text) {
-    GlobalVariable *String =
-        Builder.CreateGlobalString(Text.str(), "ompnames_stub");
-    return Builder.CreateConstInBoundsGEP2_32(String->getValueType(), String, 0,
-                                              0);
-  }
-
-  void call(StringRef Callee, Type *Result, ArrayRef<Value *> Arguments) {
-    SmallVector<Type *, 5> Types;
-    for (Value *Argument : Arguments)
-      Types.push_back(Argument->getType());
-    Builder.CreateCall(Code.getOrInsertFunction(
-                           Callee, FunctionType::get(Result, Types, false)),
-                       Arguments);
-  }
-
-  /// Other GPUs can't print without a library, so there the trap is all.
-  void printAndStop(const Site &Orphan) {
-    const SourcePoint &At = Orphan.Trace.Site;
-    StringRef Reason = "launched a target region that only the host compile "
-                       "saw, so it has no kernel [ompnames]";
-    if (Kind == DeviceKind::Nvidia) {
-      call("__assertfail", Builder.getVoidTy(),
-           {text(Reason), text(At.File), Builder.getInt32(At.Line),
-            text(Orphan.Parent), ConstantInt::get(wordType(), 1)});
-    } else if (!isGpu()) {
-      std::string Message = (At.File + ":" + Twine(At.Line) + ":" +
-                             Twine(At.Column) + ": error: " + Reason + "\n")
-                                .str();
-      call("write", wordType(),
-           {Builder.getInt32(2), text(Message),
-            ConstantInt::get(wordType(), Message.size())});
-      call("abort", Builder.getVoidTy(), {});
-    }
   }
 
   Module &Code;

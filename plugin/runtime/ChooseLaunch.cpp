@@ -1,8 +1,9 @@
 //===- ChooseLaunch.cpp - In users' programs: whose kernel a launch runs --===//
 //
 // This becomes bitcode, which the plugins put into each unit that has a record.
-// When a file is loaded, its records join the lists of their namesakes. At a
-// region's first launch it takes the namesakes that
+// Each has its own copy, as `objcopy --localize-hidden` would break a shared
+// one. When a file is loaded, its records join the lists of their namesakes. At
+// a region's first launch it takes the namesakes that
 //
 // - reach one of its variables, at the same address;
 // - are the same region, on the same devices or more;
@@ -40,7 +41,10 @@ struct File {
   Record *end() const { return Last; }
 };
 
-inline File Own;
+namespace {
+
+/// The first unit to run makes it the home of all the file's records.
+File Own;
 
 /// The variables that a region may reach.
 class Variables {
@@ -89,22 +93,22 @@ private:
   } Records, Addresses;
 };
 
-inline const char *chosenBy(const Record &Region) {
+const char *chosenBy(const Record &Region) {
   return __atomic_load_n(&Region.Chosen, __ATOMIC_RELAXED);
 }
 
-inline Record *namesakesOf(const Record &Region) {
+Record *namesakesOf(const Record &Region) {
   return __atomic_load_n(Region.Namesakes, __ATOMIC_ACQUIRE);
 }
 
-inline bool accepts(const Record &Mine, const Record &Other) {
+bool accepts(const Record &Mine, const Record &Other) {
   return Mine.Built.accepts(Other.Built,
                             Mine.Parent && Mine.Parent == Other.Parent);
 }
 
 /// Such a region stays in its own image, and would miss what the others wrote.
-inline bool hasOtherCode(const File &Other, const Variables &Used) {
-  for (const Record &Mine : Own) {
+bool hasOtherCode(const File &Home, const File &Other, const Variables &Used) {
+  for (const Record &Mine : Home) {
     bool IsThere = false, IsSame = false;
     for (Record *Twin = namesakesOf(Mine); Twin; Twin = Twin->Next) {
       IsThere |= Twin->Home == &Other;
@@ -117,7 +121,7 @@ inline bool hasOtherCode(const File &Other, const Variables &Used) {
 }
 
 /// Whether a region that others have too has used them in this file's image.
-inline bool holdsState(const File &Holder, const Variables &Used) {
+bool holdsState(const File &Holder, const Variables &Used) {
   for (const Record &Region : Holder)
     if (chosenBy(Region) == Region.Id)
       for (Record *Twin = namesakesOf(Region); Twin; Twin = Twin->Next)
@@ -129,26 +133,26 @@ inline bool holdsState(const File &Holder, const Variables &Used) {
   return false;
 }
 
-[[gnu::noinline]] inline const char *decide(const Record &Mine) {
+[[gnu::noinline]] const char *decide(Record &Mine) {
   bool IsAlone = true;
   for (Record *Other = namesakesOf(Mine); Other; Other = Other->Next)
-    IsAlone &= Other->Home == &Own;
+    IsAlone &= Other->Home == Mine.Home;
   // Release 0.3 has no records, and its IDs hold a zero.
   bool HasReleased = Mine.Released && !**Mine.Released;
-  if (IsAlone && !HasReleased)
+  if (!Mine.Home || (IsAlone && !HasReleased))
     return Mine.Id;
   Variables Used(Mine);
   if (HasReleased && !Used.isEmpty())
     return *Mine.Released;
 
-  const Record *Best = &Mine;
+  Record *Best = &Mine;
   int BestRank = 0;
   // The list begins with the last to be loaded.
-  for (const Record *Other = namesakesOf(Mine); Other; Other = Other->Next) {
+  for (Record *Other = namesakesOf(Mine); Other; Other = Other->Next) {
     if (Other != &Mine &&
-        (Other->Home == &Own || !Other->Built.hasDevicesOf(Mine.Built) ||
+        (Other->Home == Mine.Home || !Other->Built.hasDevicesOf(Mine.Built) ||
          !accepts(Mine, *Other) || !Used.areUsedBy(*Other) ||
-         hasOtherCode(*Other->Home, Used)))
+         hasOtherCode(*Mine.Home, *Other->Home, Used)))
       continue;
     int Rank = holdsState(*Other->Home, Used) << 8 |
                Other->Built.deviceWeight() << 1 | Other->Home->IsProgram;
@@ -157,23 +161,18 @@ inline bool holdsState(const File &Holder, const Variables &Used) {
       BestRank = Rank;
     }
   }
+  // Its image holds the state from now on.
+  const char *None = nullptr;
+  __atomic_compare_exchange_n(&Best->Chosen, &None, Best->Id, false,
+                              __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   return Best->Id;
-}
-
-/// Gives another file's region ID, or null for the launch's own.
-inline const char *choose(Record &Mine) __asm__(OMPNAMES_CHOOSE_LAUNCH);
-[[gnu::used]] inline const char *choose(Record &Mine) {
-  const char *Chosen = chosenBy(Mine);
-  if (!Chosen)
-    __atomic_store_n(&Mine.Chosen, Chosen = decide(Mine), __ATOMIC_RELAXED);
-  return Chosen == Mine.Id ? nullptr : Chosen;
 }
 
 // Each unit calls these two, under the loader's lock.
 
-[[gnu::constructor(1), gnu::used]] inline void join() {
+[[gnu::constructor(1)]] void join() {
   constexpr unsigned long ProgramHeaders = 3, PageSize = 4096;
-  if (Own.First)
+  if (+First == +Last || First->Home)
     return;
   Own = {First, Last,
          getauxval(ProgramHeaders) - reinterpret_cast<Word>(ElfHeader) <
@@ -185,7 +184,7 @@ inline const char *choose(Record &Mine) __asm__(OMPNAMES_CHOOSE_LAUNCH);
   }
 }
 
-[[gnu::destructor(1), gnu::used]] inline void leave() {
+[[gnu::destructor(1)]] void leave() {
   for (Record &Mine : Own)
     for (Record **Link = Mine.Namesakes; *Link;) {
       if (chosenBy(**Link) == Mine.Id)
@@ -196,6 +195,17 @@ inline const char *choose(Record &Mine) __asm__(OMPNAMES_CHOOSE_LAUNCH);
         Link = &(*Link)->Next;
     }
   Own = {};
+}
+
+} // namespace
+
+/// Gives another file's region ID, or null for the launch's own.
+const char *choose(Record &Mine) __asm__(OMPNAMES_CHOOSE_LAUNCH);
+const char *choose(Record &Mine) {
+  const char *Chosen = chosenBy(Mine);
+  if (!Chosen)
+    __atomic_store_n(&Mine.Chosen, Chosen = decide(Mine), __ATOMIC_RELAXED);
+  return Chosen == Mine.Id ? nullptr : Chosen;
 }
 
 } // namespace ompnames::launch

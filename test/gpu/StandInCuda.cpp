@@ -93,15 +93,16 @@ Symbol *lookUp(Module &Loaded, const char *Name, bool IsKernel) {
 }
 
 /// The runtime passes its arguments as one buffer, after the marker 1, and the
-/// buffer's size after the marker 2.
+/// buffer's size after the marker 2. The real driver refuses any other size.
 bool holdsParameters(const Symbol &Kernel, void **Extra) {
-  if (Kernel.Parameters.empty())
-    return true;
-  auto [Offset, Size] = Kernel.Parameters.rbegin()->second;
+  size_t Wanted = 0, Given = 0;
+  if (!Kernel.Parameters.empty())
+    Wanted = Kernel.Parameters.rbegin()->second.first +
+             Kernel.Parameters.rbegin()->second.second;
   for (; Extra && *Extra; Extra += 2)
     if (reinterpret_cast<uintptr_t>(Extra[0]) == 2)
-      return *static_cast<size_t *>(Extra[1]) >= Offset + Size;
-  return false;
+      Given = *static_cast<size_t *>(Extra[1]);
+  return Given == Wanted;
 }
 
 template <typename Type> Result give(Type *Where, Type Value) {

@@ -14,9 +14,10 @@ function(add_part name)
   ompnames_unity(ompnames-${name})
 endfunction()
 
-add_part(object USES ompnames-core LLVM BinaryFormat BitstreamReader Demangle Object Support SOURCES
+add_part(object USES ompnames-core LLVM BinaryFormat BitstreamReader DebugInfoDWARF Demangle Object Support SOURCES
   ArchiveWriter.cpp
   Catalog.cpp
+  DebugLines.cpp
   Folder.cpp
   HostFile.cpp
   KernelResources.cpp
@@ -47,7 +48,7 @@ add_part(object USES ompnames-core LLVM BinaryFormat BitstreamReader Demangle Ob
   tables/GccTables.cpp
   tables/Tables.cpp)
 # The macros of <elf.h> would spoil LLVM's names for the same things.
-set_source_files_properties(object/linking/LoaderMachine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(object/linking/LoaderMachine.cpp object/DebugLines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_part(verify USES ompnames-object ompnames-code LLVM BitReader Core SOURCES
   Copies.cpp

@@ -1,5 +1,6 @@
 //===- Doctor.cpp - ompnames doctor: can this machine offload? ------------===//
 
+#include "cli/RelinkOptions.h"
 #include "cli/Subcommands.h"
 #include "cli/Trial.h"
 #include "toolchain/CompileCommand.h"
@@ -113,6 +114,10 @@ bool examine(Driver Examined, bool IsFlang, ArrayRef<object::Target> Gpus) {
     return Trial(Examined, IsFlang, PluginFlag, RuntimePath, Device, *Folder);
   };
   Complete = report("test program", tryOnCpu(TrialFor({Compiler->Triple, ""})));
+  if (IsFlang)
+    reportNote("for a CPU, Flang's kernels also need __kmpc_target_init and "
+               "__kmpc_target_deinit; the test program brought its own, as "
+               "fortran.md in the manual shows");
   for (const object::Target &Gpu : Gpus)
     Complete &= tryOnGpu(TrialFor(Gpu));
   return Complete;

@@ -2,11 +2,15 @@
 
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
-#include "object/Catalog.h"
+#include "object/KernelResources.h"
+#include "object/format/Isolation.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 #include "report/Replacer.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 #include <array>
@@ -61,6 +65,24 @@ static void printSubject(const Item &Listed) {
   printNote(Listed.File->Name, "named " + Listed.Host->Name);
 }
 
+static std::string asWords(std::string Key) {
+  std::replace(Key.begin(), Key.end(), '_', ' ');
+  return Key;
+}
+
+static void printResources(const Item &Kernel, KernelResources &Measured) {
+  for (const ImageResources &In : Measured.of(Kernel)) {
+    std::vector<std::string> Figures;
+    for (auto [Key, Figure] : zip(Resources::Keys, In.Used.Figures))
+      if (Figure)
+        Figures.push_back(utostr(*Figure) + " " + asWords(Key.str()));
+    if (!Figures.empty())
+      printNote(Kernel.File->Name, "on " +
+                                       In.Holder->Images[In.Image].Device.Arch +
+                                       " it takes " + join(Figures, ", "));
+  }
+}
+
 static void explain(const Item &Listed) {
   const HostFile &File = *Listed.File;
   printSubject(Listed);
@@ -110,6 +132,9 @@ static bool isAt(const Item &Listed, StringRef Place) {
 }
 
 static bool isInFunction(const Item &Listed, StringRef Function) {
+  std::string Lower = Function.lower();
+  if (Listed.isFortran() && Function != Listed.Parent)
+    Function = Lower;
   StringRef Parent = Listed.ReadableParent;
   // Past a template's return type.
   StringRef Plain = Parent.take_front(Parent.find_first_of("<("));
@@ -141,6 +166,49 @@ static SetVector<StringRef> namesWhere(ArrayRef<Item> Items, Test Matches) {
   return Names;
 }
 
+/// The innermost kernels around FILE:LINE. Where a manifest doesn't say where a
+/// region ends, that is the last one before it.
+static SetVector<StringRef> findAround(ArrayRef<Item> Items, StringRef Place) {
+  auto [File, Rest] = sys::path::remove_leading_dotslash(Place).split(':');
+  unsigned Line = 0, Nearest = 0;
+  SetVector<StringRef> Names;
+  if (Rest.consumeInteger(10, Line))
+    return Names;
+  for (const Item &Listed : Items) {
+    const SourcePoint *Start = Listed.Index ? Listed.authorsLine() : nullptr;
+    unsigned End = Listed.details() ? Listed.details()->LastLine : 0;
+    if (!Start || Start->Line > Line || Start->Line < Nearest ||
+        (End && End < Line) ||
+        !(isTailOf(File, Start->File, "/") || isTailOf(Start->File, File, "/")))
+      continue;
+    if (std::exchange(Nearest, Start->Line) != Start->Line)
+      Names.clear();
+    Names.insert(Listed.Host->Name);
+  }
+  return Names;
+}
+
+/// A manifest has no folder of a file that was named by its absolute path. But
+/// it has a symbol of the unit, which the file that \p Place names may show.
+static void keepThoseOfFile(SetVector<StringRef> &Names, ArrayRef<Item> Items,
+                            StringRef Place) {
+  StringRef Path = Place.split(':').first;
+  if (Names.size() < 2 || !Path.contains('/') ||
+      !sys::fs::is_regular_file(Path))
+    return;
+  auto Text = MemoryBuffer::getFile(Path);
+  SetVector<StringRef> Kept = namesWhere(Items, [&](const Item &Listed) {
+    if (!Text || !Names.count(Listed.Host->Name) || Listed.Origins.empty())
+      return false;
+    std::string Symbol =
+        demangleAll({Listed.Origins.front().Unit->Unit}).front();
+    StringRef Name = StringRef(Symbol).split('(').first;
+    return (*Text)->getBuffer().contains(Name.substr(Name.rfind(':') + 1));
+  });
+  if (!Kept.empty())
+    Names = std::move(Kept);
+}
+
 /// Those that \p Text names exactly, in the first way that it names any.
 static SetVector<StringRef> findExactly(ArrayRef<Item> Items, StringRef Text) {
   using Test = bool (*)(const Item &, StringRef);
@@ -161,6 +229,9 @@ static SetVector<StringRef> findExactly(ArrayRef<Item> Items, StringRef Text) {
     if (Names.empty() && !Text.empty())
       Names = namesWhere(
           Items, [&](const Item &Listed) { return Matches(Listed, Text); });
+  if (Names.empty())
+    Names = findAround(Items, Text);
+  keepThoseOfFile(Names, Items, Text);
   return Names;
 }
 
@@ -202,6 +273,7 @@ int runExplain(Arguments Args) {
   if (Names.empty()) {
     // As a narrow table or a profiler has cut it.
     StringRef Part = StringRef(Wanted).rtrim('.');
+    Part.consume_back(report::Ellipsis);
     Names = namesWhere(Items.items(), [&](const Item &Listed) {
       return Listed.Host->Name.contains(Part);
     });
@@ -214,9 +286,13 @@ int runExplain(Arguments Args) {
                           "`ompnames list` shows them all"));
     return NoMatch;
   }
+  KernelResources Measured(filesOf(*Inputs));
   for (const Item &Listed : Items.items())
-    if (Names.count(Listed.Host->Name))
+    if (Names.count(Listed.Host->Name)) {
       explain(Listed);
+      if (Listed.Index)
+        printResources(Listed, Measured);
+    }
   return Success;
 }
 

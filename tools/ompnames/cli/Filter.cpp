@@ -4,12 +4,17 @@
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
 #include "object/Catalog.h"
+#include "object/format/Isolation.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
+#include "ompnames/FlangNames.h"
+#include "ompnames/Hasher.h"
+#include "ompnames/KernelName.h"
 #include "report/Replacer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace ompnames::object;
@@ -20,6 +25,16 @@ static constexpr size_t ShortWidth = 80;
 
 static std::string kindUnlessKernel(const Item &Listed) {
   return Listed.Index ? "" : spell(Listed.Host->Kind).str() + " ";
+}
+
+/// As in " [2b_41c07e #1]". Two names always differ in it, or in their
+/// functions.
+static std::string hashIn(StringRef Name) {
+  auto [High, Rest] = Name.substr(KernelPrefix.size()).split('_');
+  StringRef Last = Rest.rsplit('_').second;
+  return (" [" + High + "_" + Rest.split('_').first +
+          (all_of(Last, isDigit) ? " #" + Last : Twine()) + "]")
+      .str();
 }
 
 static std::string readableSite(const Item &Listed) {
@@ -34,12 +49,7 @@ static std::string readableSite(const Item &Listed) {
       Text += " [from " + spell(Include) + "]";
   } else {
     // Without a trace, only the name tells two regions on one line apart.
-    auto [High, Rest] =
-        Listed.Host->Name.substr(KernelPrefix.size()).split('_');
-    StringRef Last = Rest.rsplit('_').second;
-    Text += (" [" + High + "_" + Rest.split('_').first +
-             (all_of(Last, isDigit) ? " #" + Last : Twine()) + "]")
-                .str();
+    Text += hashIn(Listed.Host->Name);
   }
   return printable(Text);
 }
@@ -58,6 +68,47 @@ static std::string shortSite(const Item &Listed) {
     Where = sys::path::filename(Where).str();
   Where = keepEnd(Where, Room - std::min(widthOf(What), Room / 2));
   return keepStart(What, Room - widthOf(Where)) + " at " + Where;
+}
+
+/// A profile would add up the times of two kernels with one text.
+static void tellApart(std::map<StringRef, std::string> &Texts, bool Short) {
+  StringMap<unsigned> Counts;
+  for (const std::string &Text : make_second_range(Texts))
+    ++Counts[Text];
+  for (auto &[Name, Text] : Texts)
+    if (Counts[Text] > 1) {
+      std::string Mark = " [" + hexDigits(hashBytes(Name)).substr(0, 8) + "]";
+      Text = (Short ? keepStart(Text, ShortWidth - Mark.size()) : Text) + Mark;
+    }
+}
+
+/// What a name says by itself.
+static std::string describeName(StringRef Name) {
+  std::optional<KernelName> Parsed = KernelName::parse(Name);
+  if (!Parsed)
+    return "";
+  std::string Parent = demangleAll({demangleProcedure(Parsed->Parent)}).front();
+  return printable(Parent + " at line " + utostr(Parsed->Line) + hashIn(Name));
+}
+
+static void addGccKernels(const Catalog &Items, const HostFiles &Files,
+                          std::map<StringRef, std::string> &Texts,
+                          StringSaver &Names) {
+  for (const HostFile *File : Files) {
+    std::vector<const Item *> Kernels;
+    for (const Item &Listed : Items.itemsOf(*File))
+      if (Listed.Index && Listed.Host->Name.contains(report::GccMarker))
+        Kernels.push_back(&Listed);
+    std::vector<std::string> Lines = findDebugLines(*File, Kernels);
+    for (auto [Kernel, Line] : zip(Kernels, Lines)) {
+      std::string Name = Kernel->Host->Name.str();
+      std::replace(Name.begin(), Name.end(), '$', '.');
+      Texts[Names.save(Name)] = printable(
+          Kernel->ReadableParent +
+          (Line.empty() ? " region " + Name.substr(Name.rfind('.') + 1)
+                        : " at " + Line));
+    }
+  }
 }
 
 static std::map<StringRef, std::string> textsOf(ArrayRef<Item> Items,
@@ -88,7 +139,7 @@ static std::map<StringRef, std::string> textsOf(ArrayRef<Item> Items,
   return Texts;
 }
 
-static Error copyLog(report::Replacer Names) {
+static Error copyLog(report::Replacer Names, bool HasFiles) {
   std::vector<char> Chunk(1 << 16);
   for (size_t Received = 1; Received && !outs().has_error();) {
     if (Error Failure =
@@ -98,14 +149,21 @@ static Error copyLog(report::Replacer Names) {
     outs() << Names.feed({Chunk.data(), Received});
     outs().flush();
   }
+  if (Names.Unknown)
+    reportWarning(Twine(Names.Unknown) + " of the input's kernel names " +
+                  (HasFiles ? "are not in these files, or are" : "are") +
+                  " cut too short to tell, and are left as they are");
+  else if (!Names.Replaced)
+    reportWarning("the input has no kernel name; if it is in UTF-16, convert "
+                  "it with iconv");
   return Error::success();
 }
 
 int runFilter(Arguments Args) {
   using report::Format;
   cl::OptionCategory Category("filter options");
-  cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
-                              cl::desc("FILE-OR-FOLDER..."), cl::cat(Category));
+  cl::list<std::string> Paths(cl::Positional, cl::desc("[FILE-OR-FOLDER...]"),
+                              cl::cat(Category));
   cl::opt<bool> Short(
       "short", cl::cat(Category),
       cl::desc("Print the title or function, and FILE:LINE, in 80 characters"));
@@ -116,7 +174,8 @@ int runFilter(Arguments Args) {
       "format", cl::desc("What the input is, and must stay"), cl::cat(Category),
       cl::init(Format::Text),
       cl::values(clEnumValN(Format::Text, "text", "Any text (default)"),
-                 clEnumValN(Format::Csv, "csv", "Fields between commas"),
+                 clEnumValN(Format::Csv, "csv",
+                            "Fields between commas, semicolons or tabs"),
                  clEnumValN(Format::Json, "json", "JSON, or lines of it")));
   cl::opt<bool> NoNeeded("no-needed", cl::cat(Category),
                          cl::desc("Leave out the libraries that a file needs"));
@@ -124,7 +183,8 @@ int runFilter(Arguments Args) {
           Args, Category,
           "Copies standard input to standard output, and replaces the names "
           "of\n"
-          "the kernels in each FILE with their functions and sites.\n",
+          "the kernels in each FILE with their functions and sites. Without a\n"
+          "FILE it shows the function and the line that a name holds.\n",
           "  LIBOMPTARGET_INFO=16 ./app 2>&1 | ompnames filter --short app\n"
           "  ompnames filter --format csv app libsolver.so < profile.csv\n"))
     return BadInput;
@@ -134,8 +194,16 @@ int runFilter(Arguments Args) {
     return reportError(Inputs.takeError());
   Catalog Items(filesOf(*Inputs));
   Items.demangleParents();
-  if (Error Failure =
-          copyLog({textsOf(Items.items(), Short, Identity), Syntax}))
+  BumpPtrAllocator Memory;
+  StringSaver Names(Memory);
+  auto Texts = textsOf(Items.items(), Short, Identity);
+  if (!Identity) {
+    addGccKernels(Items, filesOf(*Inputs), Texts, Names);
+    tellApart(Texts, Short);
+  }
+  if (Error Failure = copyLog(
+          {std::move(Texts), Syntax, Paths.empty() ? describeName : nullptr},
+          !Paths.empty()))
     return reportError(std::move(Failure));
   return Success;
 }

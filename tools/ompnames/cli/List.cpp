@@ -119,8 +119,10 @@ static void printResources(ArrayRef<Item> Items, KernelResources &Uses) {
           {utostr(Kernel.Index.value_or(0)),
            printable(In.Holder->Images[In.Image].Device.Arch),
            Cell(Resources::Registers), Cell(Resources::ScalarRegisters), Spills,
-           Cell(Resources::Stack) +
-               (In.Used.HasDynamicStack == true ? "+" : ""),
+           Cell(Resources::Stack) + (In.Used.HasDynamicStack == true &&
+                                             In.Used.Figures[Resources::Stack]
+                                         ? "+"
+                                         : ""),
            Cell(Resources::Shared), In.Used.Mode.empty() ? "-" : In.Used.Mode,
            printable(At ? spell({At->File, At->Line}) : Kernel.site()),
            printable(Kernel.headline())});

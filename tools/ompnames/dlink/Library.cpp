@@ -2,10 +2,13 @@
 
 #include "dlink/Library.h"
 #include "object/format/Isolation.h"
+#include "ompnames/Compat.h"
 #include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -35,6 +38,12 @@ static bool complainsOf(ArrayRef<StringRef> Lines, StringRef Name) {
     return At != StringRef::npos && At && !IsPartOfName(Line[At - 1]) &&
            Line.substr(At + Name.size(), 1).take_while(IsPartOfName).empty();
   });
+}
+
+static bool isOfCompilersLibrary(StringRef Name) {
+  return any_of(std::array{"__kmpc_", "llvm_gc", "__llvm_", "__asan_",
+                           "__ubsan_", "_FortranA"},
+                [&](StringRef Start) { return hasPrefix(Name, Start); });
 }
 
 /// Only the linker knows what the device's own libraries define.
@@ -71,7 +80,11 @@ static Error explainUndefined(StringRef Messages, const Contents &Inputs) {
         std::move(Failures),
         makeError(
             Needer->File.Name + ": its device code needs '" + Shown + "', " +
-            (Closed.empty()
+            (isOfCompilersLibrary(Name)
+                 ? "which is in a library of the compiler's; pass on the "
+                   "link's flags for that, such as --coverage or -L, with "
+                   "--clang-arg"
+             : Closed.empty()
                  ? "which no input defines for this device; give this dlink "
                    "the object or the library that does, with it declared "
                    "`declare target`"
@@ -101,6 +114,12 @@ Error makeLibrary(const Request &Wanted, const ClangAbi *Abi,
   if (sys::fs::exists(Wanted.Output) &&
       !sys::fs::is_regular_file(Wanted.Output))
     return makeError(Wanted.Output + ": is not a regular file");
+  // As in `-o *.o`, where the archive's name is forgotten.
+  if (auto Old = MemoryBuffer::getFile(Wanted.Output);
+      Old && (*Old)->getBufferSize() &&
+      identify_magic((*Old)->getBuffer()) != file_magic::archive)
+    return makeError(Wanted.Output +
+                     ": is not an archive, so it is not replaced");
   MemberReader Reader(Abi, Wanted.IsForced);
   std::vector<Member> Members, Dependencies;
   for (const std::string &Path : Wanted.Inputs)

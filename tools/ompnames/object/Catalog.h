@@ -100,6 +100,10 @@ private:
   std::list<llvm::DenseMap<llvm::StringRef, std::vector<Origin>>> Origins;
 };
 
+/// FILE:LINE for each of GCC's \p Kernels; empty without debug information.
+std::vector<std::string> findDebugLines(const HostFile &File,
+                                        llvm::ArrayRef<const Item *> Kernels);
+
 llvm::StringRef spell(EntryKind Kind);
 llvm::StringRef spell(Compiler Producer);
 std::string spell(const SourcePoint &Point);

@@ -11,6 +11,26 @@ using namespace llvm;
 
 namespace ompnames::object {
 
+static bool mayMatter(StringRef Bytes) {
+  file_magic Kind = identify_magic(Bytes);
+  return Kind == file_magic::elf_executable ||
+         Kind == file_magic::elf_shared_object ||
+         Kind == file_magic::elf_relocatable || Kind == file_magic::archive ||
+         Kind == file_magic::bitcode || hasPrefix(Bytes, BundleMagic);
+}
+
+static bool leadsOut(StringRef Link, StringRef Root) {
+  SmallString<128> Inside, Target;
+  if (sys::fs::real_path(Root, Inside) || sys::fs::real_path(Link, Target) ||
+      hasPrefix((Target + "/").str(), (Inside + "/").str()))
+    return false;
+  if (!sys::fs::is_regular_file(Target))
+    return sys::fs::is_directory(Target);
+  auto Bytes = MemoryBuffer::getFile(Target, /*IsText=*/false,
+                                     /*RequiresNullTerminator=*/false);
+  return Bytes && mayMatter((*Bytes)->getBuffer());
+}
+
 static void listFiles(StringRef Root, std::vector<std::string> &Files,
                       Folder &Into) {
   std::vector<std::string> Folders = {Root.str()};
@@ -29,18 +49,13 @@ static void listFiles(StringRef Root, std::vector<std::string> &Files,
         Folders.push_back(Entry->path());
       else if (Type == sys::fs::file_type::regular_file)
         Files.push_back(Entry->path());
+      else if (Type == sys::fs::file_type::symlink_file &&
+               leadsOut(Entry->path(), Root))
+        Into.LinksOut.push_back(Entry->path());
     }
     if (Failure)
       Into.Unreadable.emplace_back(Path, Path + ": " + Failure.message());
   }
-}
-
-static bool mayMatter(StringRef Bytes) {
-  file_magic Kind = identify_magic(Bytes);
-  return Kind == file_magic::elf_executable ||
-         Kind == file_magic::elf_shared_object ||
-         Kind == file_magic::elf_relocatable || Kind == file_magic::archive ||
-         Kind == file_magic::bitcode || hasPrefix(Bytes, BundleMagic);
 }
 
 /// -save-temps leaves a CPU's image, which looks like a library. On the host,
@@ -58,6 +73,7 @@ Folder readFolder(StringRef Path) {
   std::vector<std::string> Files;
   listFiles(Path, Files, Tree);
   sort(Files);
+  sort(Tree.LinksOut);
   for (const std::string &File : Files) {
     auto Bytes = MemoryBuffer::getFile(File, /*IsText=*/false,
                                        /*RequiresNullTerminator=*/false);

@@ -14,6 +14,8 @@ struct Folder {
   /// The path and the cause, for each folder that can't be listed, and each
   /// file that may offload and can't be read.
   std::vector<std::pair<std::string, std::string>> Unreadable;
+  /// The symbolic links to binaries and folders outside it.
+  std::vector<std::string> LinksOut;
 };
 
 /// Follows no symbolic link, so it reads each file once and stays in the tree.

@@ -97,17 +97,30 @@ public:
           }))
         Into.push_back(std::move(Judged));
     }
-    if (any_of(drop_begin(Into, First),
-               [](const Report &Judged) { return !Judged.IsEmpty; }))
-      return;
     Part Whole{Path, Path, "", {}};
+    for (const std::string &Link : Tree.LinksOut)
+      Audit.report(Whole, unchecked("links that lead out of it"), Id::LinkOut,
+                   "the symbolic link " + Link + " leads out of it",
+                   "name that link too");
+    if (any_of(drop_begin(Into, First),
+               [](const Report &Judged) { return !Judged.IsEmpty; })) {
+      if (!Tree.LinksOut.empty())
+        Into.push_back({Path, true, takeFindings()});
+      return;
+    }
     HostFiles Files =
         Wanted.RequirePlugin == Required::None ? HostFiles() : Loose;
     for (const Input &Each : Tree.Inputs)
       if (Each.Files.front().hasAnyForeignCode())
         Files.push_back(&Each.Files.front());
     judgeWhole(Whole, Files);
-    if (!Loose.empty())
+    if (Wanted.RequirePlugin != Required::None &&
+        Tree.Inputs.size() == Loose.size())
+      Audit.report(Whole, Severity::Unknown, Id::NoProgram,
+                   "it has no program or library, so nothing shows that one "
+                   "was built with the plugin",
+                   "build a program, or name the objects of one link");
+    else if (!Loose.empty())
       Audit.report(Whole, unchecked("its objects"), Id::NoProgram,
                    "it has objects that offload, but no program or "
                    "library that does",
@@ -147,9 +160,11 @@ private:
     checkEntries(Audit, File);
   }
 
-  void judgeWhole(const Part &Whole, const HostFiles &Files) {
-    for (const Target &Each : Wanted.Expected)
-      checkTarget(Audit, Whole, Files, Each);
+  void judgeWhole(const Part &Whole, const HostFiles &Files,
+                  bool NeedsTargets = true) {
+    for (const Target &Device : Wanted.Expected)
+      if (NeedsTargets)
+        checkTarget(Audit, Whole, Files, Device);
     checkNames(Audit, Whole, Files, Wanted.RequirePlugin);
   }
 
@@ -173,6 +188,8 @@ private:
                        "verify the files that it names");
       }
     Link Whole(Files, Shared);
+    if (!Whole.offloading().empty())
+      noteRegionsOnHost(Audit, Whole.taken());
     checkDeviceSymbols(Audit, Whole);
     checkFortranRuntime(Audit, Whole);
     checkCollisions(Audit, Whole.offloading(), &Whole);
@@ -188,7 +205,10 @@ private:
       HostFiles Members;
       append_range(Members, make_pointer_range(Read->Files));
       Reports.push_back(startReport(Read->Path, Members));
-      judgeWhole({Read->Path, Read->Path, "", {}}, Members);
+      // Beside others, an object without regions needs no target.
+      judgeWhole({Read->Path, Read->Path, "", {}}, Members,
+                 !Reports.back().IsEmpty || Whole.offloading().empty() ||
+                     Inputs.size() == 1);
     }
     for (Finding &Each : takeFindings())
       Reports[Positions[Each.Path]].Found.push_back(std::move(Each));
@@ -227,6 +247,7 @@ private:
           "it needs " + Each.Name + ", which can't be found or read",
           "name that library too, or put its folder in LD_LIBRARY_PATH");
     if (!Offloading.empty()) {
+      noteRegionsOnHost(Audit, Loaded.Files);
       checkSharedRegionIds(Audit, Loaded);
       checkLaunchers(Audit, Loaded);
       checkVariableCopies(Audit, Loaded);

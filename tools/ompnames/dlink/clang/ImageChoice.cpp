@@ -35,6 +35,9 @@ Expected<TargetSet> chooseImages(ArrayRef<TargetSet> Members,
       if (std::optional<Target> Both = Offer.meet(Request))
         Matches.insert(*Both);
     if (Matches.empty())
+      copy_if(Offered, std::inserter(Matches, Matches.end()),
+              [&](const Target &Offer) { return Offer.runsOn(Request); });
+    if (Matches.empty())
       return makeError("no input has device code for " + Request.str());
     Candidates.insert(Matches.begin(), Matches.end());
   }

@@ -92,6 +92,41 @@ bool Target::fitsInto(const Target &Image) const {
   return *this == Image || meet(Image) == Image;
 }
 
+/// From LLVM's AMDGPUUsage. The runtime asks HSA, which names the generic one
+/// too.
+static bool isInFamily(StringRef Generic, StringRef Processor) {
+  constexpr std::pair<StringLiteral, StringLiteral> Families[] = {
+      {"gfx9-generic", "900 902 904 906 909 90c"},
+      {"gfx9-4-generic", "940 941 942 950"},
+      {"gfx10-1-generic", "1010 1011 1012 1013"},
+      {"gfx10-3-generic", "1030 1031 1032 1033 1034 1035 1036"},
+      {"gfx11-generic", "1100 1101 1102 1103 1150 1151 1152 1153"},
+      {"gfx12-generic", "1200 1201"}};
+  return Processor.consume_front("gfx") &&
+         any_of(Families, [&](const auto &Family) {
+           return Family.first == Generic &&
+                  is_contained(split(Family.second, ' '), Processor);
+         });
+}
+
+/// A cubin runs on later GPUs of its major version, unless it has the suffix a.
+static bool isLaterCuda(StringRef Image, StringRef Device) {
+  unsigned Built = 0, Present = 0;
+  return Image.consume_front("sm_") && !Image.consumeInteger(10, Built) &&
+         Device.consume_front("sm_") && !Device.consumeInteger(10, Present) &&
+         Built / 10 == Present / 10 &&
+         (Image == "a" ? Built == Present : Built <= Present);
+}
+
+bool Target::runsOn(const Target &Device) const {
+  StringRef Own = StringRef(Arch).split(':').first;
+  StringRef Theirs = StringRef(Device.Arch).split(':').first;
+  Target Alike = *this;
+  if (isInFamily(Own, Theirs) || isLaterCuda(Own, Theirs))
+    Alike.Arch.replace(0, Own.size(), Theirs.str());
+  return Alike.meet(Device).has_value();
+}
+
 bool Target::operator<(const Target &Other) const {
   return std::pair(machine(), StringRef(Arch)) <
          std::pair(Other.machine(), StringRef(Other.Arch));

@@ -39,6 +39,8 @@ struct Target {
   std::optional<Target> meet(const Target &Other) const;
   /// Whether code for this target can go into an image for \p Image.
   bool fitsInto(const Target &Image) const;
+  /// Whether the runtime loads an image for this target on \p Device.
+  bool runsOn(const Target &Device) const;
 
   bool operator<(const Target &Other) const;
   bool operator==(const Target &Other) const {

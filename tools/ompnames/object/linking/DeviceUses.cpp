@@ -22,7 +22,7 @@ Access reconcile(const Reached &Recorded, StringRef Variable, Access InImage) {
   auto [Least, Most] = std::minmax(OnHost, InImage);
   if (Least != Access::Read)
     return Most;
-  return Most == Access::Written ? Access::Escapes : Access::Read;
+  return std::min(Most, Access::Escapes);
 }
 
 /// Strong before weak, and weak before a mere declaration.

@@ -31,6 +31,8 @@ void checkEntries(Context &Audit, const HostFile &File);
 void reportMissing(Context &Audit, const Item &Each, const Target &Device);
 /// Regions that have no kernel, and kernels that are not OpenMP's.
 void noteOtherCode(Context &Audit, const HostFile &File);
+/// The same for files without the plugin, beside others that offload.
+void noteRegionsOnHost(Context &Audit, const HostFiles &Files);
 
 // Of several files, which make up \p Whole.
 

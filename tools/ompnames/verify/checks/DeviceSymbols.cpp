@@ -126,6 +126,10 @@ static void checkUndefined(Context &Audit, const HostFile &File,
           checkBorrowed(Audit, File, Name, *Library, Used);
         else if (!Definer && Audit.find(*Library, Name))
           Definer = Library;
+      // The link of a CPU's image is given the host's archives.
+      if (Definer && !Image.Device.isGpu() && !Definer->MemberName.empty() &&
+          !Definer->offloads())
+        continue;
       if (!Definer || !Audit.isFirst(File, Name))
         continue;
       // A library may have an instance of the same template.

@@ -150,12 +150,24 @@ void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
   }
   if (Kernels.empty())
     return;
+  // A launch inside `parallel` is in a local function, which outlives a parent
+  // that is dropped. Up to Clang 16 its name doesn't say whose it is.
+  StringMap<std::vector<uint64_t>> Outlined;
+  for (const Symbol &Part : File.Symbols)
+    if (Part.IsFunction && Part.Link == Linkage::Local &&
+        Part.Name.contains(OutlinedSuffix)) {
+      Outlined[Part.Name.split(OutlinedSuffix).first].push_back(Part.Address);
+      Addresses.insert(Part.Address);
+    }
   std::unordered_set<uint64_t> Mentioned =
       findMentioned(File, std::move(Addresses));
   DenseSet<StringRef> Launching;
   for (const Item *Each : Kernels)
     if (Mentioned.count(Each->Host->Address))
       Launching.insert(Each->Parent);
+  bool HasUnusedPart = any_of(Outlined[""], [&](uint64_t Address) {
+    return !Mentioned.count(Address);
+  });
   // GNU ld keeps the symbols that dropped code used.
   bool DroppedEveryLaunch =
       File.Launches.empty() && any_of(File.Symbols, [](const Symbol &Each) {
@@ -173,8 +185,17 @@ void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
   for (const Item *Kernel : Kernels) {
     ArrayRef<const Symbol *> Versions =
         Audit.definitions(File, Kernel->Host->Name);
-    if (Launching.count(Kernel->Parent))
+    if (Launching.count(Kernel->Parent)) {
+      auto IsUsed = [&](uint64_t Address) { return Mentioned.count(Address); };
+      const std::vector<uint64_t> &Own = Outlined[Kernel->Parent];
+      if (Own.empty() ? Kernel->Repeats == 1 && HasUnusedPart
+                      : none_of(Own, IsUsed))
+        reportDisplaced(Audit, *Kernel, /*IsSure=*/false,
+                        "nothing calls a parallel region's function: the link "
+                        "may have kept another copy of " +
+                            Kernel->Parent);
       continue;
+    }
     HostFiles Units = Objects.unitsOf(*Kernel);
     // Without symbols, --gc-sections may as well have dropped the parent.
     if (!IsStripped && (DroppedEveryLaunch ||
@@ -221,14 +242,30 @@ static void checkInterposed(Context &Audit, Parents &Launching,
                     Cause + "has a kernel for none of this file's devices");
 }
 
+/// As with one module that two libraries have in two precisions.
+static void checkReplaced(Context &Audit, const Item &Kernel,
+                          const HostFile *First) {
+  if (First && First != Kernel.File && !Audit.find(*First, Kernel.Host->Name) &&
+      Audit.isFirst(*Kernel.File, Kernel.Parent))
+    Audit.report(
+        *Kernel.File, unchecked("functions that another file replaces"),
+        Id::DisplacedLaunch,
+        describe(Kernel) + " is never launched through " + Kernel.Parent +
+            ", as the loader takes " + First->Name + "'s, which is other code",
+        "link the library with -Bsymbolic-functions, if it should keep its own",
+        Kernel.Host->Name);
+}
+
 void checkLaunchers(Context &Audit, const Process &Loaded) {
   Parents Launching(Audit);
   for (const HostFile *File : Loaded.Files)
     for (const Item &Kernel :
          make_filter_range(Audit.itemsOf(*File), isClangKernel))
       if (File->Dynamic.Bound.count(Kernel.Parent) &&
-          Audit.linkageOf(*File, Kernel.Parent) == Linkage::Weak &&
-          hasOneDefinition(Audit, Kernel))
+          Audit.linkageOf(*File, Kernel.Parent) == Linkage::Strong)
+        checkReplaced(Audit, Kernel, Loaded.exporter(Kernel.Parent));
+      else if (File->Dynamic.Bound.count(Kernel.Parent) &&
+               hasOneDefinition(Audit, Kernel))
         checkInterposed(Audit, Launching, Kernel,
                         Loaded.exporter(Kernel.Parent));
 }

@@ -12,16 +12,22 @@ namespace ompnames::verify {
 static constexpr StringLiteral RuntimeGap =
     "whether the runtime suits all kernels";
 
+static constexpr size_t MaxCompared = 64;
+
+static bool shareDevice(const Target &One, const Target &Other) {
+  return One.runsOn(Other) || Other.runsOn(One) ||
+         (!One.isGpu() && One.machine() == Other.machine());
+}
+
 /// How many of \p Targets have something in common with one of \p Others.
 static size_t countShared(const TargetSet &Targets, const TargetSet &Others) {
   return count_if(Targets, [&](const Target &One) {
     return any_of(Others,
-                  [&](const Target &Other) { return bool(One.meet(Other)); });
+                  [&](const Target &Other) { return shareDevice(One, Other); });
   });
 }
 
 static void checkTargets(Context &Audit, const HostFiles &Files) {
-  constexpr size_t MaxCompared = 64;
   std::map<TargetSet, const HostFile *> ByTargets;
   for (const HostFile *File : Files) {
     TargetSet Targets;
@@ -51,6 +57,44 @@ static void checkTargets(Context &Audit, const HostFiles &Files) {
                               "only one of them serves"),
                    "compile all objects for the same targets");
   }
+}
+
+/// Clang makes an image for each spelling of a triple and each processor, even
+/// for an object without kernels. The runtime takes one that suits the device.
+static void checkImages(Context &Audit, const Link &Objects) {
+  auto IsUnlinked = [](const DeviceImage &Piece) {
+    return !Piece.IsLinked && !Piece.Device.Triple.empty();
+  };
+  std::map<std::string, std::pair<Target, const HostFile *>> Images;
+  for (const HostFile *File : Objects.taken())
+    for (const DeviceImage &Piece : make_filter_range(File->Images, IsUnlinked))
+      if (Images.size() != MaxCompared)
+        Images.try_emplace(Piece.Device.str(), Piece.Device, File);
+  for (const auto &[Name, Made] : Images)
+    for (const HostFile *File : Objects.taken()) {
+      const auto &[Image, Maker] = Made;
+      const Target *Rival = nullptr;
+      bool IsInside = false;
+      for (const DeviceImage &Piece :
+           make_filter_range(File->Images, IsUnlinked)) {
+        const Target &Own = Piece.Device;
+        // Code without a setting for xnack joins an image with one.
+        IsInside |= Own.Triple == Image.Triple && Own.meet(Image) &&
+                    Own.Arch.empty() == Image.Arch.empty();
+        if (shareDevice(Own, Image))
+          Rival = &Own;
+      }
+      if (IsInside || !Rival || !File->hasClangKernels())
+        continue;
+      Audit.report(*File, faultIf(*Rival == Image, "which image a device gets"),
+                   Id::PartialTargets,
+                   "its kernels are for " + Rival->str() + ", and " +
+                       Maker->Name + " makes the link add an image for " +
+                       Name + ", which may lack them and suits the same device",
+                   "compile all objects with the same triple and -march or "
+                   "--offload-arch");
+      break;
+    }
 }
 
 static void checkMajors(Context &Audit, const HostFiles &Files) {
@@ -90,6 +134,7 @@ void checkMixing(Context &Audit, const Link &Objects) {
             return Objects.takes(*Each) && Each->hasClangKernels();
           });
   checkTargets(Audit, Files);
+  checkImages(Audit, Objects);
   checkMajors(Audit, Files);
   checkRequirements(Audit, Files);
 }
@@ -170,7 +215,8 @@ void checkRequirements(Context &Audit, const HostFiles &Files) {
         Id::InconsistentRequires,
         "a unit of it requires nothing, but will run under " + Demanding->Name +
             "'s " + spellRequirements(Most) +
-            ", so its maps and device variables may not behave as compiled",
+            ", so its maps and device variables may not behave as compiled; "
+            "on an AMD APU the runtime stops",
         Remedy);
 }
 

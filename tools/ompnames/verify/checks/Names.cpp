@@ -1,6 +1,7 @@
 //===- Names.cpp - Which kernels the plugin named -------------------------===//
 
 #include "object/format/Isolation.h"
+#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include "verify/checks/Checks.h"
 
@@ -17,24 +18,53 @@ void noteOtherCode(Context &Audit, const HostFile &File) {
     if (Unit.Facts && Unit.Facts->RegionsWithoutTarget)
       Audit.report(
           File, unchecked("regions that run on the host"), Id::NoTarget,
-          Unit.Unit + " was compiled with no offload target, so "
-                      "its target regions run on the host, and miss what "
-                      "kernels have written to mapped data",
-          "compile it with -fopenmp-targets or --offload-arch");
+          Unit.Unit +
+              " was compiled without -fopenmp or with no offload target, so "
+              "its target regions run on the host, and miss what "
+              "kernels have written to mapped data",
+          "compile it with -fopenmp, and -fopenmp-targets or --offload-arch");
   for (const Item &Kernel : Audit.itemsOf(File))
-    for (unsigned Index : Kernel.Images)
-      if (Kernel.Index &&
-          File.Images[Index].find(
-              (StubPrefix + Kernel.Host->Name.substr(KernelPrefix.size()))
-                  .str()))
+    for (unsigned Index : Kernel.Images) {
+      const DeviceImage &Image = File.Images[Index];
+      auto IsMarked = [&](StringRef Prefix) {
+        return Kernel.Index && Image.find((Prefix + Kernel.Host->Name.substr(
+                                                        KernelPrefix.size()))
+                                              .str());
+      };
+      if (IsMarked(StubPrefix))
         Audit.report(File, Severity::Note, Id::StubKernel,
-                     describe(Kernel) + " is a stub for " +
-                         File.Images[Index].target() +
+                     describe(Kernel) + " is a stub for " + Image.target() +
                          ", whose compile did not see the region; "
                          "launching it there stops the program",
                      "none if it is never launched there; otherwise let "
                      "the device compile see the directive",
                      Kernel.Host->Name);
+      if (IsMarked(MisreadPrefix))
+        Audit.report(File, Severity::Fault, Id::Misread,
+                     describe(Kernel) + " uses data that " + Image.target() +
+                         " lays out otherwise than the host, and stops there",
+                     "give the type one layout; the compile's warning names it",
+                     Kernel.Host->Name);
+    }
+}
+
+void noteRegionsOnHost(Context &Audit, const HostFiles &Files) {
+  for (const HostFile *File : Files) {
+    if (File->offloads() || !File->Manifests.empty())
+      continue;
+    // The compiler names the host's version of a region as it would the kernel.
+    auto Region = find_if(File->Symbols, [](const Symbol &Named) {
+      return Named.IsFunction && Named.Link == Linkage::Local &&
+             hasPrefix(Named.Name, KernelPrefix);
+    });
+    if (Region != File->Symbols.end())
+      Audit.report(*File, unchecked("regions that run on the host"),
+                   Id::NoTarget,
+                   "it has the region " + Region->Name +
+                       " and no offload target, so that runs on the host, and "
+                       "misses what kernels have written to mapped data",
+                   "compile it with -fopenmp-targets or --offload-arch");
+  }
 }
 
 /// Whether its name can only be the compiler's own.
@@ -87,9 +117,12 @@ void checkNames(Context &Audit, const Part &Whole, const HostFiles &Files,
                 Required RequirePlugin) {
   size_t Count = 0;
   for (const HostFile *File : Files) {
-    if (RequirePlugin == Required::None)
-      Count += count_if(Audit.itemsOf(*File), holdsInode);
-    else
+    Count += count_if(Audit.itemsOf(*File), [&](const Item &Listed) {
+      return holdsInode(Listed) && (RequirePlugin == Required::None ||
+                                    (RequirePlugin == Required::Clang &&
+                                     Listed.Named == Namer::Flang));
+    });
+    if (RequirePlugin != Required::None)
       requirePlugin(Audit, *File, RequirePlugin);
   }
   if (Count)

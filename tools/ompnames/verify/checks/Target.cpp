@@ -14,7 +14,7 @@ enum class Match { No, Maybe, Yes };
 static Match matches(const Target &Image, const Target &Wanted) {
   if (Image.Triple.empty())
     return Match::Maybe;
-  if (!Image.meet(Wanted))
+  if (!Image.runsOn(Wanted))
     return Match::No;
   // A GPU's code is never generic, so this image just doesn't say.
   return Image.isGpu() && Image.Arch.empty() && !Wanted.Arch.empty()

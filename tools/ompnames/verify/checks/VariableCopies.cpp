@@ -153,6 +153,11 @@ static std::optional<Reached> findUses(Context &Audit,
                                : Audit.find(Kernel.file(), Use.Name) ? Use.Most
                                                                      : Use.Seen;
   }
+  // Machine code doesn't show a use through a pointer or a virtual call.
+  if (Used && Recorded)
+    for (auto [Name, Done] : *Recorded)
+      if (Done != Access::Read)
+        Used->insert({Name, Access::Escapes});
   return Used ? Used : Recorded;
 }
 
@@ -390,7 +395,7 @@ void checkVariableCopies(Context &Audit, const Process &Loaded) {
           "if kernels of both write it, neither will see what the other does");
     else if (IsUnread || UsesLaterCopy)
       Report(unchecked(CopiesGap),
-             IsUnread ? "without the plugin, only x86-64 code shows which "
+             IsUnread ? "neither a manifest nor x86-64 code shows which "
                         "kernels use it"
                       : "if the host copies to it, that misses the copy "
                         "that a kernel uses");

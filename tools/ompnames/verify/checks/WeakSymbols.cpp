@@ -58,6 +58,14 @@ void checkWeakSymbols(Context &Audit, const Link &Objects) {
     const HostFile *Definer = Objects.definer(Name);
     const DeviceShare &Weak = Audit.shareOf(*File),
                       &Strong = Audit.shareOf(*Definer);
+    if (Weak.Roles.lookup(Name) == Role::Yields && !Strong.mayHave(Name) &&
+        Objects.linkageOf(Name) == Linkage::Strong)
+      Audit.report(
+          *File, unchecked("whether a kernel should get an override"),
+          Id::WeakDeviceSymbol,
+          "its weak symbol " + Name + " is overridden by " + Definer->Name +
+              " for the host alone, so kernels keep the weak one",
+          "declare the override `declare target`, if they should get it", Name);
     if (Weak.Library == Strong.Library || !Weak.mayHave(Name) ||
         !Strong.mayHave(Name) ||
         Held.count({Strong.Library, File->MemberName, Name}))

@@ -1,0 +1,291 @@
+//===- Misreads.cpp - The uses that are certain to get the wrong bytes ----===//
+//
+// The check of layouts warns of each type on which a kernel may depend. A trap
+// needs more: an expression that leads from an object of the host's, through no
+// cast and no stored pointer, to a member at another offset or to a step of
+// another size. A call counts if its callee gets to one before it can branch.
+//
+//===----------------------------------------------------------------------===//
+
+#include "layouts/RegionGuard.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/ExprOpenMP.h"
+#include "clang/AST/StmtOpenMP.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+namespace {
+
+/// What an expression designates, or points to.
+struct HostObject {
+  ShapePair Shapes;
+  /// The variable or `this` from which it is reached.
+  Stmt **Origin = nullptr;
+  bool IsMisread = false;
+};
+
+class MisreadFinder {
+public:
+  MisreadFinder(LayoutCheck &Check, const Layouts &Host, const Layouts &Device)
+      : Check(Check), Host(Host), Device(Device) {}
+
+  /// By a variable, or by null for `this`.
+  llvm::DenseMap<const Decl *, ShapePair> Roots;
+
+  ShapePair elementOf(ShapePair Pair) const {
+    return {Host.Shapes[Pair.first].Element,
+            Device.Shapes[Pair.second].Element};
+  }
+
+  /// Gives the origin of each misread. \p OnlyCertain stops at a branch.
+  std::vector<Stmt **> find(Stmt *&Body, bool OnlyCertain) {
+    dropReassigned(Body);
+    std::vector<Stmt **> Origins;
+    bool HasBranched = false;
+    forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
+      const auto *Binary = dyn_cast<BinaryOperator>(Node);
+      HasBranched |=
+          OnlyCertain &&
+          (!isa<Expr, CompoundStmt, DeclStmt, ReturnStmt>(Node) ||
+           isa<AbstractConditionalOperator, LambdaExpr, StmtExpr>(Node) ||
+           (Binary && Binary->isLogicalOp()));
+      if (HasBranched)
+        return false;
+      // An address may only be printed or compared.
+      const auto *Unary = dyn_cast<UnaryOperator>(Node);
+      if (Unary && Unary->getOpcode() == UO_AddrOf)
+        return false;
+      std::optional<HostObject> Used;
+      if (auto *Call = dyn_cast<CallExpr>(Node))
+        Used = throughCall(*Call);
+      else if (Parent && isa<MemberExpr, ArraySubscriptExpr>(Node))
+        Used = objectOf(Node);
+      else if (Unary && Unary->getOpcode() == UO_Deref)
+        Used = objectOf(Node);
+      if (Used && Used->IsMisread)
+        Origins.push_back(Used->Origin);
+      return !Used || !Used->IsMisread;
+    });
+    return Origins;
+  }
+
+private:
+  static constexpr unsigned MaxDepth = 64, CallDepth = 8;
+
+  /// Such a pointer may come to point at the device's own memory.
+  void dropReassigned(Stmt *&Body) {
+    forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
+      const auto *Name = dyn_cast<DeclRefExpr>(Node);
+      if (Name && Name->getType()->isPointerType() &&
+          !isa_and_nonnull<ImplicitCastExpr>(Parent))
+        Roots.erase(Name->getDecl()->getCanonicalDecl());
+      return true;
+    });
+  }
+
+  std::optional<HostObject> memberOf(HostObject Whole, const Decl *Field) {
+    auto [OnHost, OnDevice] = Check.partnersOf(Whole.Shapes, Field);
+    if (!OnHost)
+      return std::nullopt;
+    Whole.IsMisread = OnHost->BitOffset != OnDevice->BitOffset;
+    Whole.Shapes = {OnHost->Shape, OnDevice->Shape};
+    if (Whole.IsMisread || Device.Shapes[OnDevice->Shape].Is != Shape::Pointer)
+      return Whole;
+    return std::nullopt;
+  }
+
+  std::optional<HostObject> rootOf(Stmt *&Node) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Node);
+    const Decl *Variable = Name ? Name->getDecl()->getCanonicalDecl() : nullptr;
+    if (auto Root = Roots.find(Variable); Root != Roots.end())
+      return HostObject{Root->second, &Node};
+    if (Closure)
+      for (auto [Held, Field] :
+           llvm::zip(Closure->first->captures(), Closure->first->fields()))
+        if (Held.capturesVariable() && Held.getCapturedVar() == Variable &&
+            Held.getCaptureKind() == LCK_ByCopy)
+          return memberOf({Closure->second, &Node}, Field);
+    return std::nullopt;
+  }
+
+  std::optional<HostObject> objectOf(Stmt *&Node, unsigned Steps = 0) {
+    if (isa<DeclRefExpr, CXXThisExpr>(Node))
+      return rootOf(Node);
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(Node);
+    const auto *Unary = dyn_cast<UnaryOperator>(Node);
+    const auto *Sum = dyn_cast<BinaryOperator>(Node);
+    const auto *Copy = dyn_cast<CXXConstructExpr>(Node);
+    bool LeadsOn =
+        isa<ParenExpr, MemberExpr, ArraySubscriptExpr>(Node) ||
+        (Sum && Sum->isAdditiveOp() && Sum->getType()->isPointerType()) ||
+        (Copy && Copy->getNumArgs() == 1 &&
+         Copy->getConstructor()->isTrivial()) ||
+        (Unary && llvm::is_contained(std::array{UO_Deref, UO_AddrOf},
+                                     Unary->getOpcode())) ||
+        (Cast &&
+         llvm::is_contained(
+             std::array{CK_NoOp, CK_LValueToRValue, CK_DerivedToBase,
+                        CK_UncheckedDerivedToBase, CK_ArrayToPointerDecay},
+             Cast->getCastKind()));
+    if (!LeadsOn || Steps == MaxDepth)
+      return std::nullopt;
+    std::optional<HostObject> Base = objectOf(*Node->child_begin(), Steps + 1);
+    if (!Base || Base->IsMisread)
+      return Base;
+    if (const auto *Access = dyn_cast<MemberExpr>(Node))
+      return memberOf(*Base, Access->getMemberDecl());
+    if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay)
+      Base->Shapes = elementOf(Base->Shapes);
+    // What a stored pointer leads to may be the device's own.
+    if (Device.Shapes[Base->Shapes.second].Is == Shape::Pointer)
+      return std::nullopt;
+    if (!Sum && !isa<ArraySubscriptExpr>(Node))
+      return Base;
+    const auto *Pointer = cast<Expr>(*Node->child_begin());
+    if (!Pointer->getType()->isPointerType())
+      return std::nullopt;
+    const auto *Index = dyn_cast<IntegerLiteral>(
+        cast<Expr>(*std::next(Node->child_begin()))->IgnoreParenImpCasts());
+    uint64_t OnHost = Host.Shapes[Base->Shapes.first].Size,
+             OnDevice = Device.Shapes[Base->Shapes.second].Size;
+    Base->IsMisread = OnHost && OnDevice && OnHost != OnDevice &&
+                      (!Index || Index->getValue() != 0);
+    return Base;
+  }
+
+  std::optional<HostObject> throughCall(CallExpr &Call) {
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    Stmt *Body = Callee ? Callee->getBody(Callee) : nullptr;
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+    if (!Body || Depth == CallDepth || Callee->isWeak() ||
+        (Method && Method->isVirtual()))
+      return std::nullopt;
+    MisreadFinder Inner(Check, Host, Device);
+    Inner.Depth = Depth + 1;
+    std::optional<HostObject> Passed;
+    auto Pass = [&](Stmt *&Argument, const Decl *Parameter) {
+      std::optional<HostObject> Object = objectOf(Argument);
+      if (!Object || Object->IsMisread || !Check.mayDiffer(Object->Shapes))
+        return;
+      Passed = Object;
+      if (!Parameter && Method->getParent()->isLambda())
+        Inner.Closure = {Method->getParent(), Object->Shapes};
+      else
+        Inner.Roots[Parameter] = Object->Shapes;
+    };
+    MutableArrayRef<Stmt *> Arguments(reinterpret_cast<Stmt **>(Call.getArgs()),
+                                      Call.getNumArgs());
+    if (auto *Access = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
+        Access && Method) {
+      Pass(*Access->child_begin(), nullptr);
+    } else if (Method && isa<CXXOperatorCallExpr>(Call) &&
+               Arguments.size() > Callee->getNumParams()) {
+      Pass(Arguments.front(), nullptr);
+      Arguments = Arguments.drop_front();
+    }
+    for (auto [Argument, Parameter] :
+         llvm::zip(Arguments, Callee->parameters()))
+      Pass(Argument, Parameter);
+    if (Passed)
+      Passed->IsMisread = !Inner.find(Body, /*OnlyCertain=*/true).empty();
+    return Passed;
+  }
+
+  LayoutCheck &Check;
+  const Layouts &Host, &Device;
+  /// In a lambda's body, its object.
+  std::optional<std::pair<const CXXRecordDecl *, ShapePair>> Closure;
+  unsigned Depth = 0;
+};
+
+/// What the clauses of a function say of where variables' data comes from.
+struct Provenance {
+  llvm::DenseSet<const Decl *> Copied, Own;
+
+  template <typename Clause>
+  static void note(const OMPExecutableDirective &Directive,
+                   llvm::function_ref<void(const Clause &, const Decl *)> Add) {
+    for (const Clause *Given : Directive.getClausesOfKind<Clause>())
+      for (const Stmt *Item : Given->children()) {
+        while (Item && !isa<DeclRefExpr, CXXThisExpr>(Item))
+          Item = Item->children().empty() ? nullptr : *Item->child_begin();
+        if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(Item))
+          Add(*Given, Name->getDecl()->getCanonicalDecl());
+        else if (Item)
+          Add(*Given, nullptr);
+      }
+  }
+
+  explicit Provenance(Stmt *Body) {
+    forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
+      const auto *Directive = dyn_cast<OMPExecutableDirective>(Node);
+      if (!Directive)
+        return true;
+      note<OMPMapClause>(*Directive, [&](auto &Map, const Decl *Variable) {
+        if (!Map.isImplicit())
+          (Map.getMapType() == OMPC_MAP_alloc ? Own : Copied).insert(Variable);
+      });
+      note<OMPIsDevicePtrClause>(*Directive, [&](auto &, const Decl *Variable) {
+        Own.insert(Variable);
+      });
+      return true;
+    });
+  }
+};
+
+} // namespace
+
+/// A kernel may use a private copy as scratch space, in its own layout.
+static bool isScratch(const OMPExecutableDirective &Directive, Stmt *&Body,
+                      const Decl *Variable) {
+  bool IsPrivate = false, IsAssigned = false;
+  Provenance::note<OMPFirstprivateClause>(
+      Directive,
+      [&](auto &, const Decl *Named) { IsPrivate |= Named == Variable; });
+  forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
+    const auto *Set = dyn_cast<BinaryOperator>(Node);
+    if (!Set || Set->getOpcode() != BO_Assign)
+      return IsPrivate;
+    const Stmt *Target = Set->getLHS();
+    while (!Target->children().empty() && *Target->child_begin())
+      Target = *Target->child_begin();
+    const auto *Name = dyn_cast<DeclRefExpr>(Target);
+    IsAssigned |= Name && Name->getDecl()->getCanonicalDecl() == Variable;
+    return IsPrivate;
+  });
+  return IsPrivate && IsAssigned;
+}
+
+void RegionGuard::guardLayouts(const Site &Host, const ArgumentOrder &Order,
+                               ArrayRef<Capture> Captures,
+                               OMPExecutableDirective &Directive,
+                               const FunctionDecl &Function) {
+  MisreadFinder Finder(Check, Device.Host.Types, Shapes.Types);
+  std::optional<Provenance> Data;
+  Stmt *Body = Directive.getAssociatedStmt();
+  for (size_t Index = 0; Index != Order.size(); ++Index) {
+    if (!Order[Index] || Captures[Index].Name == LengthCapture)
+      continue;
+    ShapePair Pair = {Host.Captures[*Order[Index]].Shape,
+                      Captures[Index].Shape};
+    if (!Check.mayDiffer(Pair))
+      continue;
+    if (!Data)
+      Data.emplace(Function.getBody());
+    const Decl *Variable = capturedVariable(Directive, Index);
+    bool IsPointer = Shapes.Types.Shapes[Pair.second].Is == Shape::Pointer;
+    // A pointer that no clause maps may be from omp_target_alloc.
+    if (Data->Own.contains(Variable) ||
+        (Variable && (IsPointer ? !Data->Copied.contains(Variable)
+                                : isScratch(Directive, Body, Variable))))
+      continue;
+    Finder.Roots[Variable] = IsPointer ? Finder.elementOf(Pair) : Pair;
+  }
+  if (!Finder.Roots.empty())
+    for (Stmt **Origin : Finder.find(Body, /*OnlyCertain=*/false))
+      trapAt(*Origin, "the host has laid out this data otherwise", Host.Name);
+}
+
+} // namespace ompnames

@@ -1,0 +1,186 @@
+//===- RegionGuard.cpp - Make a region right, or have it stop -------------===//
+
+#include "layouts/RegionGuard.h"
+#include "ast/SyntheticFunctions.h"
+#include "layouts/Captures.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+
+namespace ompnames {
+
+using namespace clang;
+
+const Decl *capturedVariable(const OMPExecutableDirective &Region,
+                             size_t Index) {
+  const CapturedStmt::Capture &Captured =
+      Region.getCapturedStmt(llvm::omp::OMPD_target)->capture_begin()[Index];
+  return Captured.capturesVariable() || Captured.capturesVariableByCopy()
+             ? Captured.getCapturedVar()->getCanonicalDecl()
+             : nullptr;
+}
+
+void forEachEvaluated(Stmt *&Root,
+                      llvm::function_ref<bool(Stmt *&, const Stmt *)> Visit) {
+  SmallVector<std::pair<Stmt **, const Stmt *>> Waiting = {{&Root, nullptr}};
+  while (!Waiting.empty()) {
+    auto [Place, Parent] = Waiting.pop_back_val();
+    Stmt *Node = *Place;
+    if (!Node || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(Node) ||
+        !Visit(*Place, Parent))
+      continue;
+    size_t First = Waiting.size();
+    // Their other children only capture. The body follows those.
+    if (auto *Region = dyn_cast<CapturedStmt>(Node))
+      Waiting.emplace_back(
+          reinterpret_cast<Stmt **>(Region->capture_init_end()), Node);
+    else if (auto *Lambda = dyn_cast<LambdaExpr>(Node))
+      Waiting.emplace_back(
+          &*std::next(Lambda->child_begin(), Lambda->capture_size()), Node);
+    else
+      for (Stmt *&Child : Node->children())
+        Waiting.emplace_back(&Child, isa<ParenExpr>(Node) ? Parent : Node);
+    std::reverse(Waiting.begin() + First, Waiting.end());
+  }
+}
+
+/// An array's lengths come just before it, and are known by it.
+static std::vector<std::string> keysOfCaptures(ArrayRef<Capture> Captures) {
+  std::vector<std::string> Keys(Captures.size() + 1);
+  for (size_t Index = Captures.size(); Index--;)
+    Keys[Index] = Captures[Index].Name == LengthCapture ? "[]" + Keys[Index + 1]
+                                                        : Captures[Index].Name;
+  return Keys;
+}
+
+ArgumentOrder RegionGuard::match(const Site &Host, ArrayRef<Capture> Captures) {
+  ArgumentOrder Order(Captures.size());
+  std::vector<bool> IsTaken(Host.Captures.size());
+  auto Take = [&](size_t Index, size_t OnHost) {
+    IsTaken[OnHost] = true;
+    if (Captures[Index].ByCopy == Host.Captures[OnHost].ByCopy)
+      Order[Index] = OnHost;
+  };
+  std::vector<std::string> HostKeys = keysOfCaptures(Host.Captures),
+                           Keys = keysOfCaptures(Captures);
+  std::multimap<StringRef, size_t> Free;
+  for (size_t OnHost = 0; OnHost != IsTaken.size(); ++OnHost)
+    Free.emplace(HostKeys[OnHost], OnHost);
+  std::vector<size_t> Rest;
+  for (size_t Index = 0; Index != Captures.size(); ++Index) {
+    auto Next = Free.lower_bound(Keys[Index]);
+    if (Next == Free.end() || Next->first != Keys[Index]) {
+      Rest.push_back(Index);
+      continue;
+    }
+    Take(Index, Next->second);
+    Free.erase(Next);
+  }
+  // Each side may have its own name for one variable.
+  auto AreOne = [&](const Capture &OnHost, const Capture &OnDevice) {
+    return OnHost.Name == OnDevice.Name ||
+           (OnHost.Variable.InScope && OnDevice.Variable.InScope &&
+            Check.isRenamed(OnHost.Variable, OnDevice.Variable));
+  };
+  for (size_t Index : Rest)
+    for (size_t OnHost = 0; OnHost != IsTaken.size(); ++OnHost)
+      if (!IsTaken[OnHost] && AreOne(Host.Captures[OnHost], Captures[Index])) {
+        Take(Index, OnHost);
+        break;
+      }
+  return Order;
+}
+
+void RegionGuard::noteCaptures(const Capture &OnHost, const Capture &OnDevice) {
+  Device.Report.note(OnHost.Use,
+                     "the host captures '" + OnHost.Name + "' here");
+  Device.Report.note(OnDevice.Use,
+                     "the device captures '" + OnDevice.Name + "' here");
+}
+
+void RegionGuard::trapAt(Stmt *&Use, std::string Reason, std::string Kernel) {
+  std::string Symbol = "ompnames_trap_" + std::to_string(Device.Traps.size());
+  auto &Value = *cast<Expr>(Use);
+  Device.Traps.push_back({Symbol, Shapes.View.pointAt(Value.getExprLoc()),
+                          std::move(Reason), std::move(Kernel)});
+  Use = afterCallOf(Shapes.View.Context, Symbol, Value);
+}
+
+void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
+                                const Decl *Variable, Stmt *&Body) {
+  std::vector<Stmt **> Places;
+  bool IsSetFirst = false, IsDiscarded = false;
+  forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Node);
+    auto IsTheVariable = [&](const Stmt *Operand) {
+      const auto *Named = dyn_cast<DeclRefExpr>(Operand);
+      return Named ? Named->getDecl()->getCanonicalDecl() == Variable
+                   : isa<CXXThisExpr>(Operand) && Captured.Name == "this";
+    };
+    if (const auto *Cast = dyn_cast<CastExpr>(Node);
+        Cast && Cast->getCastKind() == CK_ToVoid &&
+        IsTheVariable(Cast->IgnoreParenCasts())) {
+      IsDiscarded = true;
+      return false;
+    }
+    if (!IsTheVariable(Node))
+      return true;
+    const auto *Set = dyn_cast_or_null<BinaryOperator>(Parent);
+    IsSetFirst |= Places.empty() && Name && Captured.ByCopy && Set &&
+                  Set->getOpcode() == BO_Assign && Set->getLHS() == Name;
+    Places.push_back(&Node);
+    return false;
+  });
+  if (Places.empty() && IsDiscarded)
+    return;
+
+  auto OnHost = llvm::find_if(Host.Captures, [&](const Capture &Other) {
+    return Other.Name == Captured.Name && Other.ByCopy != Captured.ByCopy;
+  });
+  bool IsPassedOtherwise = OnHost != Host.Captures.end();
+  auto Passing = [](const Capture &Argument) -> std::string {
+    return Argument.ByCopy ? "by value" : "by reference";
+  };
+  std::string Difference =
+      "'" + Captured.Name + "' " +
+      (IsPassedOtherwise ? Passing(*OnHost) + " on the host and " +
+                               Passing(Captured) + " on the device"
+                         : "on the device but not on the host");
+  if (warnAt(Device.Report, Host, CapturesWarning,
+             "this target region captures " + Difference +
+                 ", so its kernel has no value for it; " +
+                 (IsPassedOtherwise
+                      ? "give it the same type and clauses on both sides"
+                      : "use the same variables on both sides"))) {
+    if (IsPassedOtherwise)
+      noteCaptures(*OnHost, Captured);
+    else
+      Device.Report.note(Captured.Use, "only the device sees this use of '" +
+                                           Captured.Name + "'");
+  }
+  // Then the kernel may need none.
+  if (!IsSetFirst && !Device.allows(Host, CapturesWarning))
+    for (Stmt **Place : Places)
+      trapAt(*Place, "the target region captures " + Difference);
+}
+
+void RegionGuard::guard(size_t HostIndex, OMPExecutableDirective &Directive,
+                        const FunctionDecl &Function) {
+  const Site &Host = Device.Host.Sites[HostIndex];
+  std::vector<Capture> Captures = capturesOf(Shapes, Directive);
+  ArgumentOrder Order = match(Host, Captures);
+  if (!Device.allows(Host, LayoutWarning))
+    guardLayouts(Host, Order, Captures, Directive, Function);
+  Stmt *Body = Directive.getAssociatedStmt();
+  bool IsInOrder = Order.size() == Host.Captures.size(), IsWhole = true;
+  for (size_t Index = 0; Index != Order.size(); ++Index) {
+    IsInOrder &= Order[Index] == Index;
+    IsWhole &= Order[Index].has_value();
+    if (!Order[Index])
+      guardUnpassed(Host, Captures[Index], capturedVariable(Directive, Index),
+                    Body);
+  }
+  if (!IsInOrder && (IsWhole || !Device.allows(Host, CapturesWarning)))
+    Device.Reordered.emplace_back(HostIndex, std::move(Order));
+}
+
+} // namespace ompnames
