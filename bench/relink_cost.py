@@ -83,7 +83,9 @@ def measure(args: argparse.Namespace, gpu: str, count: int) -> None:
     flags = subprocess.check_output([build / "bin/ompnames", "flags", "--link", "--cache=kept"])
     ours = [*link, *shlex.split(flags.decode()), "-o", "parted"]
 
-    own, cold, edited, unchanged = [], [], [], []
+    own: list[tuple[float, float]] = []
+    cold: list[tuple[float, float]] = []
+    edited, unchanged = [], []
     for pair in range(args.pairs):
         shutil.rmtree("kept", ignore_errors=True)
         turns = [(cold, ours), *[(own, [*link, "-o", "whole"])] * (not args.alone)]

@@ -12,8 +12,9 @@ source:
 
 build:
   string: clang${{ clang }}_0
+  # Up to LLVM 18 a header lacks <cstdint>, which GCC 15 no longer brings in.
   script: >
-    cmake -S . -B conda-build -G Ninja ${CMAKE_ARGS} -DCMAKE_INSTALL_PREFIX="$PREFIX"
+    CXXFLAGS="$CXXFLAGS -include cstdint" cmake -S . -B conda-build -G Ninja ${CMAKE_ARGS} -DCMAKE_INSTALL_PREFIX="$PREFIX"
     -DCMAKE_INSTALL_LIBDIR=lib -DClang_DIR="$PREFIX/lib/cmake/clang" -DOMPNAMES_TESTS=OFF
     && cmake --build conda-build -j "$CPU_COUNT" && cmake --install conda-build
 

@@ -165,6 +165,7 @@ template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
     for (auto &Captured : Place.Captures) {
       Io.text(Captured.Name);
       Io.number(Captured.ByCopy);
+      Io.number(Captured.Which);
       Io.number(Captured.Shape);
       codeVariable(Io, Captured.Variable);
       codePoint(Io, Captured.Use);

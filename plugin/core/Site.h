@@ -33,6 +33,8 @@ struct Capture {
   unsigned Shape = 0;
   VariableId Variable;
   SourcePoint Use;
+  /// Tells it from others of its name, unless the sides differ in that too.
+  uint64_t Which = 0;
 };
 
 struct Site {

@@ -179,7 +179,10 @@ void settleVariables(Module &Code, DeviceJob &Device) {
     GlobalValue *Variable = Code.getNamedValue(Host.Symbol);
     if (!Variable || !Host.IsStaticLocal || findUsesInCode(*Variable).empty())
       continue;
-    if (!Host.IsWritten || Device.allows({}, MissingVariableWarning)) {
+    // A kernel that writes it may need no value of the host's.
+    if (!Host.IsWritten ||
+        AccessFinder().of(*Variable).Most == Access::Written ||
+        Device.allows({}, MissingVariableWarning)) {
       warnOfUse(Device, Host,
                 "the device would miss a value that the host gives it; move it "
                 "out of its function, and ");

@@ -227,6 +227,9 @@ struct Provenance {
         if (!Map.isImplicit())
           (Map.getMapType() == OMPC_MAP_alloc ? Own : Copied).insert(Variable);
       });
+      note<OMPLastprivateClause>(*Directive, [&](auto &, const Decl *Variable) {
+        Own.insert(Variable);
+      });
       note<OMPIsDevicePtrClause>(*Directive, [&](auto &, const Decl *Variable) {
         Own.insert(Variable);
       });
@@ -237,25 +240,33 @@ struct Provenance {
 
 } // namespace
 
-/// A kernel may use a private copy as scratch space, in its own layout.
-static bool isScratch(const OMPExecutableDirective &Directive, Stmt *&Body,
-                      const Decl *Variable) {
-  bool IsPrivate = false, IsAssigned = false;
-  Provenance::note<OMPFirstprivateClause>(
-      Directive,
-      [&](auto &, const Decl *Named) { IsPrivate |= Named == Variable; });
+/// Without a clause that copies it, a kernel may fill an object for its own
+/// use, in its own layout.
+static bool mayBeFilled(Stmt *&Body, const Decl *Variable) {
+  bool IsFilled = false;
+  auto Fills = [&](const Expr *Target) {
+    if (Target->getType().isConstQualified() ||
+        (Target->getType()->isPointerType()
+             ? Target->getType()->getPointeeType().isConstQualified()
+             : !Target->isLValue()))
+      return;
+    const Stmt *Root = Target;
+    while (!Root->children().empty() && *Root->child_begin())
+      Root = *Root->child_begin();
+    const auto *Name = dyn_cast<DeclRefExpr>(Root);
+    IsFilled |= Name && Name->getDecl()->getCanonicalDecl() == Variable;
+  };
   forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
-    const auto *Set = dyn_cast<BinaryOperator>(Node);
-    if (!Set || Set->getOpcode() != BO_Assign)
-      return IsPrivate;
-    const Stmt *Target = Set->getLHS();
-    while (!Target->children().empty() && *Target->child_begin())
-      Target = *Target->child_begin();
-    const auto *Name = dyn_cast<DeclRefExpr>(Target);
-    IsAssigned |= Name && Name->getDecl()->getCanonicalDecl() == Variable;
-    return IsPrivate;
+    if (const auto *Set = dyn_cast<BinaryOperator>(Node);
+        Set && Set->getOpcode() == BO_Assign)
+      Fills(Set->getLHS());
+    if (const auto *Method = dyn_cast<CXXMemberCallExpr>(Node))
+      Fills(Method->getImplicitObjectArgument());
+    if (const auto *Call = dyn_cast<CallExpr>(Node))
+      llvm::for_each(Call->arguments(), Fills);
+    return true;
   });
-  return IsPrivate && IsAssigned;
+  return IsFilled;
 }
 
 void RegionGuard::guardLayouts(const Site &Host, const ArgumentOrder &Order,
@@ -276,10 +287,13 @@ void RegionGuard::guardLayouts(const Site &Host, const ArgumentOrder &Order,
       Data.emplace(Function.getBody());
     const Decl *Variable = capturedVariable(Directive, Index);
     bool IsPointer = Shapes.Types.Shapes[Pair.second].Is == Shape::Pointer;
-    // A pointer that no clause maps may be from omp_target_alloc.
+    // Another function may have allocated it on the device alone.
+    const auto *Object = dyn_cast_or_null<VarDecl>(Variable);
+    bool IsLocal = Object && Object->hasLocalStorage() && !IsPointer &&
+                   !Object->getType()->isReferenceType();
     if (Data->Own.contains(Variable) ||
-        (Variable && (IsPointer ? !Data->Copied.contains(Variable)
-                                : isScratch(Directive, Body, Variable))))
+        !(Data->Copied.contains(Variable) ||
+          (IsLocal && !mayBeFilled(Body, Variable))))
       continue;
     Finder.Roots[Variable] = IsPointer ? Finder.elementOf(Pair) : Pair;
   }

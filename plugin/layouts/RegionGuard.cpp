@@ -43,15 +43,6 @@ void forEachEvaluated(Stmt *&Root,
   }
 }
 
-/// An array's lengths come just before it, and are known by it.
-static std::vector<std::string> keysOfCaptures(ArrayRef<Capture> Captures) {
-  std::vector<std::string> Keys(Captures.size() + 1);
-  for (size_t Index = Captures.size(); Index--;)
-    Keys[Index] = Captures[Index].Name == LengthCapture ? "[]" + Keys[Index + 1]
-                                                        : Captures[Index].Name;
-  return Keys;
-}
-
 ArgumentOrder RegionGuard::match(const Site &Host, ArrayRef<Capture> Captures) {
   ArgumentOrder Order(Captures.size());
   std::vector<bool> IsTaken(Host.Captures.size());
@@ -60,15 +51,16 @@ ArgumentOrder RegionGuard::match(const Site &Host, ArrayRef<Capture> Captures) {
     if (Captures[Index].ByCopy == Host.Captures[OnHost].ByCopy)
       Order[Index] = OnHost;
   };
-  std::vector<std::string> HostKeys = keysOfCaptures(Host.Captures),
-                           Keys = keysOfCaptures(Captures);
-  std::multimap<StringRef, size_t> Free;
+  auto KeyOf = [](const Capture &Argument) {
+    return std::pair(StringRef(Argument.Name), Argument.Which);
+  };
+  std::multimap<std::pair<StringRef, uint64_t>, size_t> Free;
   for (size_t OnHost = 0; OnHost != IsTaken.size(); ++OnHost)
-    Free.emplace(HostKeys[OnHost], OnHost);
+    Free.emplace(KeyOf(Host.Captures[OnHost]), OnHost);
   std::vector<size_t> Rest;
   for (size_t Index = 0; Index != Captures.size(); ++Index) {
-    auto Next = Free.lower_bound(Keys[Index]);
-    if (Next == Free.end() || Next->first != Keys[Index]) {
+    auto Next = Free.lower_bound(KeyOf(Captures[Index]));
+    if (Next == Free.end() || Next->first != KeyOf(Captures[Index])) {
       Rest.push_back(Index);
       continue;
     }
@@ -108,6 +100,7 @@ void RegionGuard::trapAt(Stmt *&Use, std::string Reason, std::string Kernel) {
 void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
                                 const Decl *Variable, Stmt *&Body) {
   std::vector<Stmt **> Places;
+  const Expr *FirstSet = nullptr;
   bool IsSetFirst = false, IsDiscarded = false;
   forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
     const auto *Name = dyn_cast<DeclRefExpr>(Node);
@@ -122,11 +115,27 @@ void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
       IsDiscarded = true;
       return false;
     }
+    const auto *Declared = dyn_cast<DeclStmt>(Node);
+    if (const auto *Copy = Declared && Declared->isSingleDecl()
+                               ? dyn_cast<VarDecl>(Declared->getSingleDecl())
+                               : nullptr;
+        Copy && !Copy->isReferenced() && Copy->getType()->isScalarType() &&
+        Copy->getInit() &&
+        !Copy->getInit()->HasSideEffects(Shapes.View.Context))
+      return false;
     if (!IsTheVariable(Node))
       return true;
+    // As in `sum = sum + 1`.
+    if (FirstSet && Shapes.View.Sources.isPointWithin(Node->getBeginLoc(),
+                                                      FirstSet->getBeginLoc(),
+                                                      FirstSet->getEndLoc()))
+      IsSetFirst = false;
     const auto *Set = dyn_cast_or_null<BinaryOperator>(Parent);
-    IsSetFirst |= Places.empty() && Name && Captured.ByCopy && Set &&
-                  Set->getOpcode() == BO_Assign && Set->getLHS() == Name;
+    if (Places.empty() && Name && Captured.ByCopy && Set &&
+        Set->getOpcode() == BO_Assign && Set->getLHS() == Name) {
+      IsSetFirst = true;
+      FirstSet = Set;
+    }
     Places.push_back(&Node);
     return false;
   });

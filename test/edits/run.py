@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--major", type=int, required=True, help="Clang's major version")
     add("--clang", type=Path, help="default: /usr/lib/llvm-MAJOR/bin/clang")
     add("--plugin", type=Path, required=True)
-    add("--no-hash", action="store_true", help="take names without their hashes, to see holes found")
+    add("--no-hash", action="store_true", help="drop the hashes, to see holes found")
     add("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "LAST"))
     add("--only", nargs="+", default=[], metavar="ENTRY")
     add("--without", nargs="+", default=[], metavar="ENTRY", help="look past a known hole")

@@ -74,6 +74,7 @@ def write_folder(folder: Path, program: SpelledProgram, compilers: list[Compiler
         shutil.rmtree(folder)
     for name, text in (program.files() | {"build": repeating_script(program, compilers)}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     for piece in program.pieces:
         for name, target in piece.symlinks.items():

@@ -101,6 +101,28 @@ def macro_around_statement(draft: Draft, regions: Regions) -> str:
     return "\n".join(f"{name}({statement.by_macro()})" for statement in regions.statements)
 
 
+def macro_tuned_for_each_side(draft: Draft, regions: Regions) -> str:
+    """An inner macro makes each directive, and the device has its arguments in another order."""
+    inner = draft.new_name("TUNED")
+    draft.declare(f"#define {inner}(width) {regions.macro_heads().by_macro()}")
+    widths = range(len(regions.statements))
+    host = " ".join(f"{inner}({n}) {s.host}" for n, s in zip(widths, regions.statements))
+    device = " ".join(f"{inner}({n}) {s.device}" for n, s in zip(widths[::-1], regions.statements))
+    return define_macro(draft, "", Sides(host, device))
+
+
+def fragments_of_one_name(draft: Draft, regions: Regions) -> str:
+    """Each region is in a folder of its own, and the device includes them in reverse."""
+    stem = draft.new_name("folder")
+    paths = [f'"{stem}{number}/step.inc"' for number in range(len(regions.statements))]
+    lines = []
+    for path, other, statement in zip(paths, paths[::-1], regions.statements):
+        draft.files[path.strip('"')] = plain(draft, Regions(regions.directive, [statement])) + "\n"
+        lines.append(f"\n#include BY_SIDE({path}, {other})\n")
+    draft.silent = False
+    return "".join(lines)
+
+
 def macro_with_every_region(draft: Draft, regions: Regions) -> str:
     heads = regions.macro_heads()
     host = " ".join(f"{heads.host} {statement.host}" for statement in regions.statements)
@@ -119,10 +141,11 @@ def included_from_each_branch(draft: Draft, regions: Regions) -> str:
 def choose_route(draft: Draft, regions: Regions, may_include: bool = True) -> str:
     routes: list[Callable[[Draft, Regions], str]] = [plain, ifdef_directive, ifdef_regions]
     routes += [macro_before_statement, macro_around_statement]
-    routes += [included_from_each_branch] * may_include
+    routes += [included_from_each_branch, fragments_of_one_name] * may_include
     routes += [metadirective] * (draft.major >= 15)
     # Before 16, stock Clang has one name for all the regions of a line.
-    routes += [macro_with_every_region] * (draft.major >= 16 or len(regions.statements) == 1)
+    on_one_line = [macro_with_every_region, macro_tuned_for_each_side]
+    routes += on_one_line * (draft.major >= 16 or len(regions.statements) == 1)
     return draft.choose("route", {route.__name__: route for route in routes})(draft, regions)
 
 

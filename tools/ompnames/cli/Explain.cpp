@@ -269,6 +269,9 @@ int runExplain(Arguments Args) {
     return reportError(Inputs.takeError());
   Catalog Items(filesOf(*Inputs));
   Items.demangleParents();
+  if (StringRef(Wanted).contains(report::GccMarker) &&
+      findExactly(Items.items(), Wanted).empty())
+    std::replace(Wanted.begin(), Wanted.end(), '$', '.');
   SetVector<StringRef> Names = findExactly(Items.items(), Wanted);
   if (Names.empty()) {
     // As a narrow table or a profiler has cut it.

@@ -87,7 +87,10 @@ static std::string describeName(StringRef Name) {
   std::optional<KernelName> Parsed = KernelName::parse(Name);
   if (!Parsed)
     return "";
-  std::string Parent = demangleAll({demangleProcedure(Parsed->Parent)}).front();
+  std::string Parent = demangleAll({hasPrefix(Parsed->Parent, "_Z")
+                                        ? Parsed->Parent
+                                        : demangleProcedure(Parsed->Parent)})
+                           .front();
   return printable(Parent + " at line " + utostr(Parsed->Line) + hashIn(Name));
 }
 
