@@ -177,8 +177,10 @@ private:
       const Value *Address = getLoadStorePointerOperand(&Step);
       const Argument *Given =
           Address ? argumentBehind(Address, false) : nullptr;
-      size_t Index = Given ? Given->getArgNo() : 0;
-      if (!Index-- || Own[Index] == (*Host)[Index] || Own[Index] == "-" ||
+      if (!Given || !Given->getArgNo())
+        continue;
+      size_t Index = Given->getArgNo() - 1;
+      if (Own[Index] == (*Host)[Index] || Own[Index] == "-" ||
           (*Host)[Index] == "-")
         continue;
       warn(Region + " takes a " + (*Host)[Index] + " of the host's for a " +

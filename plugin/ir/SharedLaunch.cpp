@@ -26,7 +26,7 @@ uint64_t bitsOfDevices(ArrayRef<std::string> Targets) {
 
 static Function *linkChooser(Module &Code) {
   alignas(4) static constexpr unsigned char Bitcode[] = {
-#include "ChooseLaunch.inc"
+#include <ChooseLaunch.inc>
   };
   std::unique_ptr<Module> Chooser = cantFail(parseBitcodeFile(
       {{reinterpret_cast<const char *>(Bitcode), sizeof(Bitcode)}, "ompnames"},

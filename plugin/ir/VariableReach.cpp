@@ -59,10 +59,11 @@ ArrayRef<GlobalValue *> VariableReach::operandsOf(GlobalValue &User) {
 /// name.
 bool VariableReach::isOwnState(GlobalValue &Variable) {
   StringRef Name = Variable.getName();
+  Effect Done = Accesses.of(Variable);
   return !Variable.hasLocalLinkage() ||
          ((Listed.contains(&Variable) || hasPrefix(Name, "_ZZ") ||
            hasPrefix(Name, "_Q") || Name.contains('.')) &&
-          Accesses.of(Variable).Most != Access::Read);
+          (Done.Most != Access::Read || Done.IsReturned));
 }
 
 const VariableReach::Uses &VariableReach::usesOf(GlobalValue &Root) {

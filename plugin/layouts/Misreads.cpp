@@ -44,7 +44,7 @@ public:
     dropReassigned(Body);
     std::vector<Stmt **> Origins;
     bool HasBranched = false;
-    forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
+    forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
       const auto *Binary = dyn_cast<BinaryOperator>(Node);
       HasBranched |=
           OnlyCertain &&
@@ -60,9 +60,8 @@ public:
       std::optional<HostObject> Used;
       if (auto *Call = dyn_cast<CallExpr>(Node))
         Used = throughCall(*Call);
-      else if (Parent && isa<MemberExpr, ArraySubscriptExpr>(Node))
-        Used = objectOf(Node);
-      else if (Unary && Unary->getOpcode() == UO_Deref)
+      else if (isa<MemberExpr, ArraySubscriptExpr>(Node) ||
+               (Unary && Unary->getOpcode() == UO_Deref))
         Used = objectOf(Node);
       if (Used && Used->IsMisread)
         Origins.push_back(Used->Origin);

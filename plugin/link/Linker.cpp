@@ -50,8 +50,9 @@ static const Command &arguments() {
 static Command valuesOf(StringRef Name) {
   Command Values;
   for (StringRef Word : arguments())
-    if (Word.consume_front("-") && (Word = Word.ltrim('-')).consume_front(Name))
-      Values.push_back(Word.str());
+    if (StringRef Rest = Word.ltrim('-');
+        Rest != Word && Rest.consume_front(Name))
+      Values.push_back(Rest.str());
   return Values;
 }
 

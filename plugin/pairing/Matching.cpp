@@ -121,8 +121,8 @@ void Matcher::sortByLambdas(Group &OnHost, Group &OnDevice) {
 }
 
 /// Clang knows a fragment by its file, though another may be in its place.
-void Matcher::matchFragments() {
-  Evidence By = {Key::Signature, Key::Text, false};
+void Matcher::matchFragments(Key::FunctionKey Function) {
+  Evidence By = {Function, Key::Text, false};
   Evidence InPlace = {By.Function, Key::Position, false};
   Index Places = allMatched() ? Index() : indexOf(Device, InPlace);
   std::unordered_map<uint64_t, std::array<Group, 2>> Fragments;
@@ -187,7 +187,8 @@ void Matcher::matchRest(std::function<std::string(size_t)> ParentOf) {
   size_t Earlier = Pairs.size();
   for (size_t I = 0; I < Device.size(); ++I)
     pairWithFirst(Exact, I, Everything);
-  matchFragments();
+  matchFragments(Key::Signature);
+  matchFragments(Key::Symbol);
   matchByText({Key::Signature, Key::Text, false});
   matchByText({Key::Definition, Key::Macros, false});
   matchByCode();

@@ -91,7 +91,7 @@ private:
   forEachGroup(Evidence By,
                llvm::function_ref<void(Sites OnHost, Sites OnDevice)> Visit);
   void sortByLambdas(Group &OnHost, Group &OnDevice);
-  void matchFragments();
+  void matchFragments(MatchKeys::FunctionKey Function);
   void matchByCode();
   void matchByText(Evidence By);
   void matchAsClangWould();

@@ -78,7 +78,9 @@ static void tellApart(std::map<StringRef, std::string> &Texts, bool Short) {
   for (auto &[Name, Text] : Texts)
     if (Counts[Text] > 1) {
       std::string Mark = " [" + hexDigits(hashBytes(Name)).substr(0, 8) + "]";
-      Text = (Short ? keepStart(Text, ShortWidth - Mark.size()) : Text) + Mark;
+      if (Short)
+        Text = keepStart(Text, ShortWidth - Mark.size());
+      Text += Mark;
     }
 }
 

@@ -82,6 +82,12 @@ Expected<Outcome> execute(const Command &Words) {
   return Result;
 }
 
+int passOn(const Outcome &Ended) {
+  (outs() << Ended.Output).flush();
+  errs() << Ended.Errors;
+  return !Ended.Failure.empty();
+}
+
 static bool needsNoQuotes(StringRef Word) {
   return !Word.empty() && all_of(Word, [](char Byte) {
     return isAlnum(Byte) || !isASCII(Byte) ||

@@ -29,6 +29,10 @@ llvm::Expected<Outcome> execute(const Command &Words);
 /// The same, with this process's input and output. Gives an exit status.
 int executeAttached(const Command &Words);
 
+/// Writes what a program wrote, as if it had been attached. Gives an exit
+/// status.
+int passOn(const Outcome &Ended);
+
 /// \p Words as a shell reads them, quoted only where they must be.
 std::string joinForShell(llvm::ArrayRef<std::string> Words);
 

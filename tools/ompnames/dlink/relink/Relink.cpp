@@ -79,13 +79,6 @@ static Expected<Command> flagsToReachWrapper(const Command &Words) {
   return Command{"--offload-link"};
 }
 
-/// Of an attempt that turned out to be the last. Gives an exit status.
-static int show(const Outcome &Attempt) {
-  (outs() << Attempt.Output).flush();
-  errs() << Attempt.Errors;
-  return !Attempt.Failure.empty();
-}
-
 Error runLinkCommand(Command Words, const RelinkSettings &Wanted,
                      WarningHandler Tell) {
   if (Words.empty())
@@ -114,7 +107,7 @@ Error runLinkCommand(Command Words, const RelinkSettings &Wanted,
   }
   append_range(Words, *Flags);
   Words.push_back((SettingPrefix + "--host-only").str());
-  int Status = Flags->empty() ? show(*First) : executeAttached(Words);
+  int Status = Flags->empty() ? passOn(*First) : executeAttached(Words);
   return Status ? makeError(Words.front() + " failed to link")
                 : Error::success();
 }
@@ -247,7 +240,7 @@ static Expected<int> runWithPlugin(const Command &Words,
       Tell("the link is Clang's own, as its parts don't link");
     return executeAttached(Words);
   }
-  return show(*Parted);
+  return passOn(*Parted);
 }
 
 Expected<int> runWrapper(Command Args, const Command &Expanded,
