@@ -55,7 +55,7 @@ def build(test: Path, commands: str, compilers: dict[str, str], into: Path) -> N
 def build_all(folder: Path, flags: list[str], plugin: Path, major: int, wanted: str) -> None:
     tests = sorted(t for t in (ROOT / "test/lit/running").glob("*.test") if wanted in t.stem)
     sides = {"stock": flags, "plugin": [*flags, f"-fplugin={plugin.resolve()}"]}
-    tool = plugin.resolve().parents[1] / "bin/ompnames"
+    tool = plugin.resolve().parent.parent / "bin/ompnames"
     cached = subprocess.check_output([tool, "flags", "--link", "--cache=kept"], text=True)
     sides["cached"] = [*sides["plugin"], "-foffload-lto", *shlex.split(cached)]
     sides["cached"] += ["-Wno-unused-command-line-argument"]

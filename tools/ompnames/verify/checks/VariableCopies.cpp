@@ -223,6 +223,22 @@ static void addListedVariables(Context &Audit, const Process &Loaded,
       Into.push_back(std::move(Each));
 }
 
+/// The file whose copy of a function's static variable the host code of \p File
+/// uses. The loader binds the variable, or else the function that leads to it.
+static const HostFile *holderOf(const Process &Loaded, const HostFile &File,
+                                StringRef Variable) {
+  if (File.Dynamic.Exports.count(Variable))
+    return Loaded.exporter(Variable);
+  StringRef Scoped = Variable.drop_front(LocalNamePrefix.size());
+  for (size_t End = Scoped.find('E'); End != StringRef::npos;
+       End = Scoped.find('E', End + 1))
+    if (std::string Function = ("_Z" + Scoped.take_front(End)).str();
+        File.Dynamic.Exports.count(Function) &&
+        File.Dynamic.Bound.count(Function))
+      return Loaded.exporter(Function);
+  return &File;
+}
+
 static void addLocalStatics(Context &Audit, const Process &Loaded,
                             std::vector<VariableCopies> &Into) {
   MapVector<std::pair<const HostFile *, StringRef>, VariableCopies> ByHolder;
@@ -243,9 +259,7 @@ static void addLocalStatics(Context &Audit, const Process &Loaded,
           bool IsGuarded = File->Images[Index].find(
               (LocalGuardPrefix + Name.drop_front(LocalNamePrefix.size()))
                   .str());
-          VariableCopies &Own = ByHolder[{
-              File->Dynamic.Exports.count(Name) ? Loaded.exporter(Name) : File,
-              Name}];
+          VariableCopies &Own = ByHolder[{holderOf(Loaded, *File, Name), Name}];
           if (Own.empty() || Own.back().Owner != &Owner)
             Own.push_back(
                 {File, &Owner, Name, nullptr, OnHost == 1 && !IsGuarded});
@@ -253,9 +267,15 @@ static void addLocalStatics(Context &Audit, const Process &Loaded,
   ByHolder.remove_if([](const auto &Each) { return Each.second.size() < 2; });
   Audit.learnManglings(
       to_vector(make_second_range(make_first_range(ByHolder))));
-  for (auto &[Holder, Own] : ByHolder)
+  for (auto &[Holder, Own] : ByHolder) {
+    // A file that inlined the function still uses its own variable there.
+    if (Own.front().File != Own.back().File &&
+        !Holder.first->Dynamic.Exports.count(Holder.second))
+      for (VariableCopy &InImage : Own)
+        InImage.IsSure = false;
     if (!Audit.hasInternalMangling(Holder.second))
       Into.push_back(std::move(Own));
+  }
 }
 
 void checkVariableCopies(Context &Audit, const Link &Objects) {
