@@ -36,12 +36,13 @@ bool VariableReach::isOfImplementation(const GlobalValue &Global) const {
 
 ArrayRef<GlobalValue *> VariableReach::operandsOf(GlobalValue &User) {
   auto [Slot, IsNew] = Operands.try_emplace(&User);
+  auto &Globals = Slot->second;
   if (IsNew) {
     SetVector<Value *> Parts;
     auto AddOperands = [&](llvm::User &Whole) {
       for (Value *Part : Whole.operand_values())
         if (auto *Global = dyn_cast<GlobalValue>(Part))
-          Slot->second.insert(Global);
+          Globals.insert(Global);
         else if (isa<ConstantExpr, ConstantAggregate>(Part))
           Parts.insert(Part);
     };
@@ -52,7 +53,7 @@ ArrayRef<GlobalValue *> VariableReach::operandsOf(GlobalValue &User) {
     for (size_t Index = 0; Index != Parts.size(); ++Index)
       AddOperands(*cast<Constant>(Parts[Index]));
   }
-  return Slot->second.getArrayRef();
+  return Globals.getArrayRef();
 }
 
 /// A function's static has no entry. Clang and Flang put the function in its

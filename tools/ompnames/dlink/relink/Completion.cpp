@@ -32,8 +32,9 @@ struct Survey {
         Object.Bytes.contains("llvm.embedded.object")) {
       ArchiveMembers += &Pieces == &InArchives;
       // These are slow to read, so one stands for all.
-      if (auto File = Pieces.empty() ? expectedToOptional(readHostFile(Object))
-                                     : std::nullopt)
+      if (!Pieces.empty())
+        return;
+      if (auto File = expectedToOptional(readHostFile(Object)))
         for (const DeviceImage &Piece :
              HostBitcode.emplace_back(std::move(*File)).Images)
           Pieces.emplace(Piece.Device, Piece);
