@@ -2,6 +2,7 @@
 
 #include "object/format/Isolation.h"
 #include "ompnames/Compat.h"
+#include "ompnames/Devices.h"
 #include "ompnames/KernelName.h"
 #include "verify/checks/Checks.h"
 
@@ -9,7 +10,27 @@ using namespace llvm;
 
 namespace ompnames::verify {
 
+/// The runtimes of Clang 18 to 21 give an AMD GPU a new heap with each image,
+/// and free the one that earlier images still point to.
+static void noteFreedHeap(Context &Audit, const HostFile &File) {
+  auto HasHeap = [&](unsigned Index) {
+    const DeviceImage &Image = File.Images[Index];
+    return deviceKindOf(Image.target()) == DeviceKind::Amd &&
+           Image.find("__omp_rtl_device_memory_pool");
+  };
+  if (count_if(File.Tables, [&](const Table &Own) {
+        return Own.IsRegistered && any_of(Own.Images, HasHeap);
+      }) > 1)
+    Audit.report(File, unchecked("whether kernels use a freed heap"),
+                 Id::FreedHeap,
+                 "it has several images for an AMD GPU, and the runtime frees "
+                 "the heap of all but the last; `malloc` and a dynamic "
+                 "schedule use that heap",
+                 "if a kernel has either, link all the code into one image");
+}
+
 void noteOtherCode(Context &Audit, const HostFile &File) {
+  noteFreedHeap(Audit, File);
   if (File.hasAnyForeignCode())
     Audit.report(File, unchecked("CUDA, HIP or SYCL code"), Id::ForeignCode,
                  "it has CUDA, HIP or SYCL device code, which is not read",
@@ -63,6 +84,16 @@ void noteRegionsOnHost(Context &Audit, const HostFiles &Files) {
                    "it has the region " + Region->Name +
                        " and no offload target, so that runs on the host, and "
                        "misses what kernels have written to mapped data",
+                   "compile it with -fopenmp-targets or --offload-arch");
+    // Up to Clang 16, optimised code keeps no such name. Teams are seldom
+    // started outside a region.
+    else if (File->Dynamic.Bound.count("__kmpc_fork_teams") &&
+             !File->Dynamic.Exports.count("__kmpc_fork_teams"))
+      Audit.report(*File, unchecked("regions that run on the host"),
+                   Id::NoTarget,
+                   "it starts teams and has no offload target; a target region "
+                   "around them runs on the host, and misses what kernels have "
+                   "written to mapped data",
                    "compile it with -fopenmp-targets or --offload-arch");
   }
 }
