@@ -78,23 +78,22 @@ void noteRegionsOnHost(Context &Audit, const HostFiles &Files) {
       return Named.IsFunction && Named.Link == Linkage::Local &&
              hasPrefix(Named.Name, KernelPrefix);
     });
-    if (Region != File->Symbols.end())
+    auto Report = [&](const Twine &Evidence) {
       Audit.report(*File, unchecked("regions that run on the host"),
                    Id::NoTarget,
-                   "it has the region " + Region->Name +
-                       " and no offload target, so that runs on the host, and "
-                       "misses what kernels have written to mapped data",
+                   Evidence + " runs on the host, and misses what kernels have "
+                              "written to mapped data",
                    "compile it with -fopenmp-targets or --offload-arch");
+    };
+    if (Region != File->Symbols.end())
+      Report("it has the region " + Region->Name +
+             " and no offload target, so that");
     // Up to Clang 16, optimised code keeps no such name. Teams are seldom
     // started outside a region.
     else if (File->Dynamic.Bound.count("__kmpc_fork_teams") &&
              !File->Dynamic.Exports.count("__kmpc_fork_teams"))
-      Audit.report(*File, unchecked("regions that run on the host"),
-                   Id::NoTarget,
-                   "it starts teams and has no offload target; a target region "
-                   "around them runs on the host, and misses what kernels have "
-                   "written to mapped data",
-                   "compile it with -fopenmp-targets or --offload-arch");
+      Report("it starts teams and has no offload target; a target region "
+             "around them");
   }
 }
 
