@@ -149,7 +149,7 @@ uint64_t Backend::hash() const {
   Hasher Key;
   Key.add(hashLinker(), target(), Machine.getTargetFeatureString(),
           Machine.getOptLevel(), Machine.getRelocationModel(),
-          Machine.getCodeModel(), Level.getSpeedupLevel());
+          Machine.getCodeModel(), speedOf(Level));
   for (const std::string &Word : Ptxas)
     Key.add(Word, hashOfFileStatus(Word));
   return Key.finish();

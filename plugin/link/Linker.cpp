@@ -130,7 +130,7 @@ Command findPtxas(StringRef Processor, OptimizationLevel Level) {
     return {};
 
   Command Words = {*Ptxas, "-m64", "-c", "-arch", Processor.str()};
-  std::string Speed = "-O" + std::to_string(Level.getSpeedupLevel());
+  std::string Speed = "-O" + std::to_string(speedOf(Level));
   bool IsDebugged = hasFlag(IsWrapper ? "device-debug" : "g") ||
                     (!IsWrapper && hasFlag("debug"));
   if (!IsDebugged)

@@ -10,6 +10,7 @@
 #ifndef OMPNAMES_PLUGIN_LINK_LINKER_H
 #define OMPNAMES_PLUGIN_LINK_LINKER_H
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/OptimizationLevel.h"
 
@@ -23,6 +24,15 @@ std::string findOtherOutput();
 
 /// Of the linker's own code, and of those options that LLVM reads.
 uint64_t hashLinker();
+
+/// The digit of -O. LLVM 23 made the level an enum.
+inline unsigned speedOf(llvm::OptimizationLevel Level) {
+#if LLVM_VERSION_MAJOR >= 23
+  return unsigned(Level);
+#else
+  return Level.getSpeedupLevel();
+#endif
+}
 
 /// How the linker would run ptxas, without the files. Empty if there is none.
 Command findPtxas(llvm::StringRef Processor, llvm::OptimizationLevel Level);

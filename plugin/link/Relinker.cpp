@@ -150,11 +150,13 @@ private:
     if (!Object.starts_with("\177ELF\2\1"))
       return makeError("its objects are not 64-bit little-endian ELF");
     auto File = cantFail(object::ELF64LEFile::create(Object));
-    for (const auto &Section : cantFail(File.sections())) {
+    auto Sections = cantFail(File.sections());
+    for (const auto &Section : Sections) {
       if (Section.sh_type != ELF::SHT_SYMTAB)
         continue;
       StringRef Names = cantFail(File.getStringTableForSymtab(Section));
-      for (const auto &Symbol : cantFail(File.symbols(&Section)))
+      auto Symbols = cantFail(File.symbols(&Section));
+      for (const auto &Symbol : Symbols)
         if (Symbol.isExternal())
           (Symbol.isUndefined() ? Needed : Defined)
               .insert(cantFail(Symbol.getName(Names)));

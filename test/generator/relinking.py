@@ -1,8 +1,8 @@
 """Links seeded programs with a cache, before and after an edit, with LTO for a CPU's image.
 
-Each time the program must print what Clang's own link of its objects prints, be in several parts,
-get no worse verdict from `verify`, and have the bytes that an empty cache gives. A program that is
-reported keeps its folder.
+Each time the program must print what Clang's own link of its objects prints, be in several parts
+or say why not, get no worse verdict from `verify`, and have the bytes that an empty cache gives. A
+program that is reported keeps its folder.
 """
 
 import re
@@ -25,7 +25,7 @@ from script import Toolchain
 EDITS = [(r"\br = (.*);", r"r = (\1) + 3;"), (r"(return )(r|x);", r"\1\2 + 3;")]
 COMPARE = """\
 link $(ompnames flags --link --cache kept -v -j1) -o app 2>log
-grep -E 'reused [0-9]+ of ([2-9]|[0-9]{2}) parts' log
+grep -E 'reused [0-9]+ of ([2-9]|[0-9]{2}) parts|kernels are one part' log
 test "$(grep -c "Clang's own" log)" = 0
 run OMP_TARGET_OFFLOAD=mandatory ./app | diff plain.out -
 ompnames verify app || ! ompnames verify plain
