@@ -15,7 +15,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include <dlfcn.h>
 
 namespace ompnames {
@@ -43,13 +42,39 @@ struct Region {
   /// Null if it has no kernel.
   GlobalVariable *Id;
   KernelName Stock;
+  std::string File;
   RegionFacts Facts = {};
   uint64_t Hash = 0;
 };
 
 } // namespace
 
-static std::vector<Region> hashRegions(Module &Code) {
+/// What follows the `!$` that begins \p Line, in either source form.
+static StringRef directiveIn(StringRef Line) {
+  Line = Line.ltrim();
+  return Line.size() > 2 && StringRef("!cC*").contains(Line[0]) &&
+                 Line[1] == '$'
+             ? Line.drop_front(2)
+             : "";
+}
+
+/// The host's IR is the same for `teams loop` and `teams distribute parallel
+/// do`, and the device's is not.
+static bool hasLoopConstruct(const SourceText &Text, unsigned FirstLine) {
+  for (size_t Line = FirstLine - 1; Line < Text.Lines.size(); ++Line) {
+    StringRef Rest = directiveIn(Text.Lines[Line]);
+    if (!Rest.consume_front_insensitive("omp"))
+      return false;
+    SmallVector<StringRef> Words;
+    SplitString(Rest.take_front(Rest.find_first_of("(!")), Words, " \t&");
+    if (any_of(Words,
+               [](StringRef Word) { return Word.equals_insensitive("loop"); }))
+      return true;
+  }
+  return false;
+}
+
+static std::vector<Region> hashRegions(Module &Code, SourceFiles &Sources) {
   std::vector<Region> Regions;
   std::vector<const GlobalValue *> Internal;
   for (Function &Body : Code)
@@ -58,7 +83,7 @@ static std::vector<Region> hashRegions(Module &Code) {
       Regions.push_back(
           {&Body,
            Code.getNamedGlobal(("." + Body.getName() + RegionIdSuffix).str()),
-           *Stock});
+           *Stock, Sources.fileOf(*Stock)});
       if (const Function *Parent = Code.getFunction(Stock->Parent);
           Parent && Parent->hasLocalLinkage())
         Internal.push_back(Parent);
@@ -71,6 +96,8 @@ static std::vector<Region> hashRegions(Module &Code) {
     Next.Facts = Direct.hashRegion(*Next.Body, Next.Id);
     if (Next.Facts.CallsPointer)
       Next.Facts = Bound.hashRegion(*Next.Body, Next.Id);
+    if (hasLoopConstruct(Sources.textOf(Next.File), Next.Stock.Line))
+      Next.Facts.Code = hashOf(Next.Facts.Code, "loop");
     const Function *Parent = Code.getFunction(Next.Stock.Parent);
     bool IsSalted = !Parent || Parent->hasLocalLinkage();
     Next.Hash = hashOf(Next.Stock.Parent, Next.Stock.Line, Next.Facts.Code,
@@ -85,25 +112,13 @@ static std::vector<Region> hashRegions(Module &Code) {
   return Regions;
 }
 
-/// Its lines may end either way.
-static uint64_t hashText(const std::string &Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  std::string Text = File ? (*File)->getBuffer().str() : "";
-  erase(Text, '\r');
-  return hashOf(Text);
-}
-
 /// Without -fopenmp they are comments, of which the IR has no trace.
-static unsigned countIgnoredRegions(const FlangJob &Job) {
-  if (Job.HasOpenMP)
-    return 0;
-  auto File = MemoryBuffer::getFile(Job.Input);
-  return count_if(
-      split(File ? (*File)->getBuffer() : "", '\n'), [](StringRef Line) {
-        Line = Line.ltrim();
-        return Line.size() > 2 && StringRef("!cC*").contains(Line[0]) &&
-               Line[1] == '$' && beginsRegion(Line.drop_front(2));
-      });
+static unsigned countIgnoredRegions(const FlangJob &Job, SourceFiles &Sources) {
+  return Job.HasOpenMP
+             ? 0
+             : count_if(Sources.textOf(Job.Input).Lines, [](StringRef Line) {
+                 return beginsRegion(directiveIn(Line));
+               });
 }
 
 Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
@@ -116,25 +131,22 @@ Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
   SourceFiles Sources(Job);
   StringMap<unsigned> Ordinals;
   std::map<uint64_t, unsigned> Places;
-  StringMap<uint64_t> Texts;
-  for (const auto &[Body, Id, Stock, Facts, Hash] : hashRegions(Code)) {
+  for (const auto &[Body, Id, Stock, File, Facts, Hash] :
+       hashRegions(Code, Sources)) {
     std::string Final =
         KernelName::fromHash(Hash, Stock.Parent, Stock.Line).str();
     Names.add(Body->getName(), Final);
     if (!Id)
       continue;
 
-    std::string File = Sources.fileOf(Stock);
-    auto [Text, IsNew] = Texts.try_emplace(File);
-    if (IsNew)
-      Text->second = hashText(File);
     uint64_t Place = hashOf(Stock.Parent, Stock.Line, Facts.Maps);
-    Launches.push_back({Id,
-                        Body,
-                        hashOf(Place, Places[Place]++),
-                        {Facts.Code, Text->second, bitsOfDevices(Job.Targets),
-                         Job.Level * launch::Build::FirstMode},
-                        GlobalValue::DefaultVisibility});
+    Launches.push_back(
+        {Id,
+         Body,
+         hashOf(Place, Places[Place]++),
+         {Facts.Code, Sources.textOf(File).Hash, bitsOfDevices(Job.Targets),
+          Job.Level * launch::Build::FirstMode},
+         GlobalValue::DefaultVisibility});
 
     KernelDetails Details;
     Details.Function = demangleProcedure(Stock.Parent);
@@ -152,7 +164,8 @@ Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {
   if (!enableAssembly(Code))
     return Names;
   if (Job.Targets.empty())
-    addManifestWithoutTarget(Code, Unit.Unit, countIgnoredRegions(Job));
+    addManifestWithoutTarget(Code, Unit.Unit,
+                             countIgnoredRegions(Job, Sources));
   else if (!Unit.Records.empty())
     appendManifest(Code, Unit);
   return Names;

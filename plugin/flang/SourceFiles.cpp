@@ -1,8 +1,8 @@
 //===- SourceFiles.cpp - From an inode back to its file -------------------===//
 
 #include "flang/SourceFiles.h"
+#include "ompnames/Hasher.h"
 #include "llvm/ADT/Hashing.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -33,9 +33,21 @@ void SourceFiles::add(StringRef Path) {
   ByInode.try_emplace({NoDevice, hash_value(Absolute.str())}, Clean);
 }
 
+const SourceText &SourceFiles::textOf(StringRef Path) {
+  auto [Slot, IsNew] = Texts.try_emplace(Path);
+  SourceText &Text = Slot->second;
+  if (IsNew) {
+    if (auto File = MemoryBuffer::getFile(Path))
+      Text.All = (*File)->getBuffer();
+    erase(Text.All, '\r');
+    StringRef(Text.All).split(Text.Lines, '\n');
+    Text.Hash = hashOf(Text.All);
+  }
+  return Text;
+}
+
 void SourceFiles::addFilesNamedIn(StringRef Path) {
-  auto Text = MemoryBuffer::getFile(Path);
-  for (StringRef Line : split(Text ? (*Text)->getBuffer() : "", '\n')) {
+  for (StringRef Line : textOf(Path).Lines) {
     size_t Open = Line.find_first_of("\"'<");
     StringRef Lead = Line.take_front(Open);
     if (Open == StringRef::npos ||

@@ -16,10 +16,18 @@
 
 #include "flang/FlangJob.h"
 #include "ompnames/KernelName.h"
+#include "llvm/ADT/StringMap.h"
 #include <deque>
 #include <map>
 
 namespace ompnames {
+
+/// A file's text, whichever way its lines end.
+struct SourceText {
+  std::string All;
+  llvm::SmallVector<llvm::StringRef, 0> Lines;
+  uint64_t Hash = 0;
+};
 
 class SourceFiles {
 public:
@@ -27,6 +35,8 @@ public:
 
   /// The file whose device and inode \p Stock holds, or "unknown".
   std::string fileOf(const KernelName &Stock);
+  /// Empty if it can't be read.
+  const SourceText &textOf(llvm::StringRef Path);
 
 private:
   void add(llvm::StringRef Path);
@@ -35,6 +45,7 @@ private:
   const FlangJob &Job;
   std::map<std::pair<uint32_t, uint32_t>, std::string> ByInode;
   std::deque<std::string> Unread;
+  llvm::StringMap<SourceText> Texts;
 };
 
 } // namespace ompnames
