@@ -29,7 +29,8 @@ struct Build {
   Word Mode;
 
   /// Whether a launch of this may run \p Other's kernel. \p IsOneFunction: the
-  /// loader takes one file's function around the region for both.
+  /// loader chooses the function around the region for both files, and it is
+  /// the same one. A file that is linked with -Bsymbolic chooses for itself.
   bool accepts(const Build &Other, bool IsOneFunction) const {
     if (Text != Other.Text)
       return Code == Other.Code && (Mode ^ Other.Mode) & IsPreprocessed;
@@ -38,7 +39,10 @@ struct Build {
   bool hasDevicesOf(const Build &Other) const {
     return (Devices & Other.Devices) == Other.Devices;
   }
-  int deviceWeight() const { return __builtin_popcountll(Devices); }
+  /// Of the files that a launch accepts, the one with the highest runs it.
+  int rank(bool IsProgram) const {
+    return __builtin_popcountll(Devices) << 1 | IsProgram;
+  }
 };
 
 /// After it come the addresses of device variables, as the loader bound them,

@@ -148,7 +148,11 @@ GlobalVariable *VariableReach::define(const Uses &Used,
 Constant *VariableReach::recordOfRegion(Function *Body,
                                         ArrayRef<std::string> Unseen) {
   Uses Used = Body ? usesOf(*Body) : Uses();
-  if (!Used.HasOwnState && Used.isEmpty() && !Unseen.empty())
+  bool ShowsVariable =
+      !Used.Variables.empty() || any_of(Used.Others, [](GlobalValue *Other) {
+        return isa<GlobalVariable>(Other);
+      });
+  if (!Used.HasOwnState && !ShowsVariable && !Unseen.empty())
     return define(Used, Unseen);
   auto MayLeadToOne = [&](GlobalValue *Other) {
     return Other->isDeclaration() || Other->isInterposable() ||

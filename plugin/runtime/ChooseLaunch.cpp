@@ -32,10 +32,13 @@ extern Record First[] __asm__("__start_" OMPNAMES_LAUNCH_SECTION)
 extern Record Last[] __asm__("__stop_" OMPNAMES_LAUNCH_SECTION)
     __attribute__((weak));
 extern const char ElfHeader[] __asm__("__ehdr_start") __attribute__((weak));
+extern const Word DynamicSection[] __asm__("_DYNAMIC") __attribute__((weak));
 
 struct File {
   Record *First, *Last;
   bool IsProgram;
+  /// The linker has bound its calls to its own functions.
+  bool IsSymbolic;
 
   Record *begin() const { return First; }
   Record *end() const { return Last; }
@@ -102,8 +105,9 @@ Record *namesakesOf(const Record &Region) {
 }
 
 bool accepts(const Record &Mine, const Record &Other) {
-  return Mine.Built.accepts(Other.Built,
-                            Mine.Parent && Mine.Parent == Other.Parent);
+  return Mine.Built.accepts(
+      Other.Built, Mine.Parent && Mine.Parent == Other.Parent &&
+                       !Mine.Home->IsSymbolic && !Other.Home->IsSymbolic);
 }
 
 /// Such a region stays in its own image, and would miss what the others wrote.
@@ -155,7 +159,7 @@ bool holdsState(const File &Holder, const Variables &Used) {
          hasOtherCode(*Mine.Home, *Other->Home, Used)))
       continue;
     int Rank = holdsState(*Other->Home, Used) << 8 |
-               Other->Built.deviceWeight() << 1 | Other->Home->IsProgram;
+               Other->Built.rank(Other->Home->IsProgram);
     if (Rank >= BestRank) {
       Best = Other;
       BestRank = Rank;
@@ -168,15 +172,39 @@ bool holdsState(const File &Holder, const Variables &Used) {
   return Best->Id;
 }
 
+/// Whether a relocation of this library names the symbol of a record's parent.
+bool looksUpParents() {
+  constexpr Word TableTag = 7, SizeTag = 8, SymbolShift = 32;
+  struct Relocation {
+    Word Place, Info, Addend;
+  };
+  Word Base = reinterpret_cast<Word>(ElfHeader), Table = 0, Size = 0;
+  for (const Word *Entry = DynamicSection; Entry && *Entry; Entry += 2) {
+    Table = *Entry == TableTag ? Entry[1] : Table;
+    Size = *Entry == SizeTag ? Entry[1] : Size;
+  }
+  // glibc has made it an address, and musl has not.
+  const auto *All = reinterpret_cast<const Relocation *>(
+      ElfHeader + (Table < Base ? Table : Table - Base));
+  for (Word Index = Size / sizeof(Relocation); Index--;) {
+    Word At = Base + All[Index].Place - reinterpret_cast<Word>(First);
+    if (At < (Last - First) * sizeof(Record) &&
+        At % sizeof(Record) == __builtin_offsetof(Record, Parent) &&
+        All[Index].Info >> SymbolShift)
+      return true;
+  }
+  return false;
+}
+
 // Each unit calls these two, under the loader's lock.
 
 [[gnu::constructor(1)]] void join() {
   constexpr unsigned long ProgramHeaders = 3, PageSize = 4096;
   if (+First == +Last || First->Home)
     return;
-  Own = {First, Last,
-         getauxval(ProgramHeaders) - reinterpret_cast<Word>(ElfHeader) <
-             PageSize};
+  bool IsProgram =
+      getauxval(ProgramHeaders) - reinterpret_cast<Word>(ElfHeader) < PageSize;
+  Own = {First, Last, IsProgram, !IsProgram && !looksUpParents()};
   for (Record &Mine : Own) {
     Mine.Home = &Own;
     Mine.Next = *Mine.Namesakes;

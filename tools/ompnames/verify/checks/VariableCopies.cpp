@@ -55,8 +55,9 @@ static auto findMovedLaunches(const Process &Loaded) {
     const HostFile *File;
     uint64_t Id;
     launch::Build Built;
+    /// Null if the linker has bound it, as under -Bsymbolic.
     Binding Parent;
-    std::tuple<int, bool, size_t> Rank;
+    std::pair<int, size_t> Rank;
   };
   std::map<Binding, std::vector<Namesake>> Lists;
   std::set<std::pair<const HostFile *, uint64_t>> Moved;
@@ -77,8 +78,10 @@ static auto findMovedLaunches(const Process &Loaded) {
             {File,
              Id,
              *Launch.Built,
-             BindingOf(File, Launch.Parent),
-             {Launch.Built->deviceWeight(), File->isProgram(), Order}});
+             Launch.Parent.IsLookedUp || File->isProgram()
+                 ? BindingOf(File, Launch.Parent)
+                 : Binding(),
+             {Launch.Built->rank(File->isProgram()), Order}});
     }
   for (const std::vector<Namesake> &List : make_second_range(Lists))
     for (const Namesake &Mine : List)
