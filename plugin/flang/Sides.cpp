@@ -9,6 +9,7 @@
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 namespace ompnames {
@@ -26,66 +27,116 @@ static Fields describeType(StructType &Derived, const DataLayout &Sizes) {
   return Numbers;
 }
 
-/// The argument into which \p Address points, if that is plain to see.
-static const Argument *argumentBehind(const Value *Address,
-                                      bool ThroughComponents) {
-  constexpr unsigned MaxSteps = 16;
-  for (unsigned Step = 0; Step != MaxSteps; ++Step) {
-    Address = Address->stripPointerCastsAndAliases();
-    const auto *Load = dyn_cast<LoadInst>(Address);
-    const auto *Offset = dyn_cast<GetElementPtrInst>(Address);
-    if (Offset &&
-        (ThroughComponents || !Offset->getSourceElementType()->isStructTy())) {
-      Address = Offset->getPointerOperand();
-      continue;
+/// The loads by which an outlined function gets what \p Store puts into its
+/// record of arguments. The call that hands that on is in the same block.
+static SmallVector<Value *> receiversOf(StoreInst &Store) {
+  auto *Field = dyn_cast<GetElementPtrInst>(Store.getPointerOperand());
+  SmallVector<Value *> Loads;
+  if (!Field || Field->getNumIndices() != 2 ||
+      !isa<AllocaInst>(Field->getPointerOperand()->stripPointerCasts()))
+    return Loads;
+  for (Instruction *Next = &Store; Next; Next = Next->getNextNode())
+    for (Value *Operand : Next->operand_values())
+      if (auto *Outlined = dyn_cast<Function>(Operand);
+          Outlined && Outlined->getName().contains(".omp_par") &&
+          !Outlined->arg_empty()) {
+        for (User *By : std::prev(Outlined->arg_end())->users())
+          if (auto *Same = dyn_cast<GetElementPtrInst>(By);
+              Same &&
+              Same->getSourceElementType() == Field->getSourceElementType() &&
+              Same->getOperand(2) == Field->getOperand(2))
+            copy_if(Same->users(), std::back_inserter(Loads),
+                    IsaPred<LoadInst>);
+        return Loads;
+      }
+  return Loads;
+}
+
+namespace {
+
+/// What a region does with one argument, also in its teams and threads.
+struct ArgumentUses {
+  explicit ArgumentUses(Argument &Given) {
+    Waiting.push_back({&Given, Data});
+    while (!Waiting.empty()) {
+      auto [Address, Leads] = Waiting.pop_back_val();
+      if (Seen.insert(Address).second)
+        for (User *By : Address->users())
+          follow(*Address, Leads, *cast<Instruction>(By));
     }
-    if (!Load)
-      return dyn_cast<Argument>(Address);
-    // A device's kernel spills each argument, once.
-    const Value *Slot = Load->getPointerOperand();
-    if (!isa<AllocaInst>(Slot->stripPointerCasts()) ||
-        count_if(Slot->users(), IsaPred<StoreInst>) != 1)
-      break;
-    Address = find_if(Slot->users(), IsaPred<StoreInst>)->getOperand(0);
   }
-  return nullptr;
-}
 
-/// For each argument that the host passes, the kind of number that is read or
-/// written there: "-" unless that is one kind.
-static Fields describeArguments(const Function &Kernel, size_t Skipped) {
-  Fields Kinds(Kernel.arg_size());
-  for (const Instruction &Step : instructions(Kernel)) {
-    const Value *Address = getLoadStorePointerOperand(&Step);
-    const Argument *Given = Address ? argumentBehind(Address, false) : nullptr;
-    if (!Given)
-      continue;
-    const Type &Number = *getLoadStoreType(&Step);
-    std::string Kind = (Number.isIntegerTy() ? "integer(" : "real(") +
-                       utostr(Number.getScalarSizeInBits() / 8) + ")";
-    std::string &Known = Kinds[Given->getArgNo()];
-    Known = (Number.isIntegerTy() || Number.isFloatingPointTy()) &&
-                    (Known.empty() || Known == Kind)
-                ? Kind
-                : "-";
+  /// The kind of number in all of `Accesses`, or "-".
+  std::string kind() const {
+    if (Accesses.empty() ||
+        !all_equal(map_range(Accesses, [](Instruction *Step) {
+          return getLoadStoreType(Step);
+        })))
+      return "-";
+    const Type &Number = *getLoadStoreType(Accesses.front());
+    return !Number.isIntegerTy() && !Number.isFloatingPointTy()
+               ? "-"
+               : (Number.isIntegerTy() ? "integer(" : "real(") +
+                     utostr(Number.getScalarSizeInBits() / 8) + ")";
   }
-  replace(Kinds, std::string(), std::string("-"));
-  return Fields(drop_begin(Kinds, Skipped));
-}
 
-void describeHost(const Module &Code, Renaming &Names) {
+  /// The loads and stores of its value or its elements.
+  std::vector<Instruction *> Accesses;
+  std::vector<GetElementPtrInst *> Offsets;
+
+private:
+  /// A slot holds the argument itself, or a descriptor's address of the data.
+  enum Target { Data, Slot, Component };
+
+  void follow(Value &Address, Target Leads, Instruction &Step) {
+    if (isa<AddrSpaceCastInst>(Step))
+      return Waiting.push_back({&Step, Leads});
+    if (auto *Copy = dyn_cast<MemTransferInst>(&Step);
+        Copy && Copy->getRawSource() == &Address && Leads == Data &&
+        isa<AllocaInst>(Copy->getDest()))
+      return Waiting.push_back({Copy->getDest(), Data});
+    if (auto *Offset = dyn_cast<GetElementPtrInst>(&Step)) {
+      auto *Record = dyn_cast<StructType>(Offset->getSourceElementType());
+      Offsets.push_back(Offset);
+      if (!Record || Record->hasName())
+        Waiting.push_back({Offset, Record ? Component : Leads});
+      else if (Leads == Data && Offset->hasAllZeroIndices())
+        Waiting.push_back({Offset, Slot});
+    } else if (getLoadStorePointerOperand(&Step) == &Address) {
+      if (Leads == Component || Step.isAtomic())
+        return;
+      if (!getLoadStoreType(&Step)->isPointerTy())
+        Accesses.push_back(&Step);
+      else if (Leads == Slot && isa<LoadInst>(Step))
+        Waiting.push_back({&Step, Data});
+    } else if (auto *Store = dyn_cast<StoreInst>(&Step)) {
+      for (Value *Received : receiversOf(*Store))
+        Waiting.push_back({Received, Leads});
+      if (isa<Argument>(Address) &&
+          !isa<GetElementPtrInst>(Store->getPointerOperand()))
+        Waiting.push_back({Store->getPointerOperand(), Slot});
+    }
+  }
+
+  SmallVector<std::pair<Value *, Target>> Waiting;
+  SmallPtrSet<Value *, 16> Seen;
+};
+
+} // namespace
+
+void describeHost(Module &Code, Renaming &Names) {
   for (StructType *Derived : Code.getIdentifiedStructTypes())
     if (Derived->getName().starts_with("_Q") && Derived->isSized())
       Names.add(("type " + Derived->getName()).str(),
                 join(describeType(*Derived, Code.getDataLayout()), " "));
-  for (const Function &Body : Code)
+  for (Function &Body : Code)
     if (KernelName::parse(Body.getName())) {
-      // What only the host computes, such as a loop's bounds, comes first.
-      size_t Computed = count_if(Body.args(), [](const Argument &Given) {
-        return !Given.getType()->isPointerTy();
-      });
-      Names.add(("arguments " + Body.getName()).str(),
-                join(describeArguments(Body, Computed), " "));
+      Fields Kinds;
+      // The others are what only the host computes, such as a loop's bounds.
+      for (Argument &Given : Body.args())
+        if (Given.getType()->isPointerTy())
+          Kinds.push_back(ArgumentUses(Given).kind());
+      Names.add(("arguments " + Body.getName()).str(), join(Kinds, " "));
     }
 }
 
@@ -97,21 +148,13 @@ public:
       : Code(Code), Names(Names), File(File) {}
 
   void run() {
-    for (Function &Body : Code) {
+    for (Function &Body : Code)
       for (Instruction &Step : instructions(Body))
         if (auto *Offset = dyn_cast<GetElementPtrInst>(&Step))
           compareTypes(*Offset);
+    for (Function &Body : Code)
       if (KernelName::parse(Body.getName()))
         compareArguments(Body);
-    }
-    for (auto [At, Count] : zip(Misreads, seq(Misreads.size()))) {
-      StringRef Kernel = At->getFunction()->getName();
-      IRBuilder<>(At).CreateCall(
-          &defineTrap(Code, "ompnames_trap_" + Twine(Count),
-                      {File.str(), KernelName::parse(Kernel)->Line},
-                      "the host has laid out this data otherwise"));
-      markKernel(Code, MisreadPrefix, Kernel);
-    }
   }
 
 private:
@@ -153,10 +196,8 @@ private:
       warn("the type " + Derived->getName().rsplit('T').second +
                " has another layout on the device, which would misread it",
            "layout");
-      if ((HasSameComponents || (!Used && (*Host)[0] != Own[0])) &&
-          argumentBehind(&Offset, true) &&
-          KernelName::parse(Offset.getFunction()->getName()))
-        Misreads.push_back(&Offset);
+      if (HasSameComponents || (!Used && (*Host)[0] != Own[0]))
+        Misplaced.insert(&Offset);
     }
   }
 
@@ -168,33 +209,45 @@ private:
     std::string Region = "the target region of " +
                          demangleProcedure(Name.Parent) + " at line " +
                          utostr(Name.Line);
-    Fields Own = describeArguments(Kernel, /*Skipped=*/1);
-    if (Host->size() != Own.size())
-      return warn(Region + " uses other variables on the device than on the "
-                           "host, so its kernel would misread its arguments",
-                  "captures");
-    for (Instruction &Step : instructions(Kernel)) {
-      const Value *Address = getLoadStorePointerOperand(&Step);
-      const Argument *Given =
-          Address ? argumentBehind(Address, false) : nullptr;
-      if (!Given || !Given->getArgNo())
-        continue;
-      size_t Index = Given->getArgNo() - 1;
-      if (Own[Index] == (*Host)[Index] || Own[Index] == "-" ||
-          (*Host)[Index] == "-")
-        continue;
-      warn(Region + " takes a " + (*Host)[Index] + " of the host's for a " +
-               Own[Index],
-           "layout");
-      Misreads.push_back(&Step);
+    // The first is the runtime's.
+    if (Host->size() != Kernel.arg_size() - 1)
+      warn(Region + " uses other variables on the device than on the host, so "
+                    "its kernel may misread its arguments",
+           "captures");
+    std::vector<Instruction *> Misreads;
+    for (auto [Index, Given] : enumerate(drop_begin(Kernel.args()))) {
+      ArgumentUses Uses(Given);
+      copy_if(Uses.Offsets, std::back_inserter(Misreads),
+              [&](GetElementPtrInst *Offset) {
+                return Misplaced.contains(Offset);
+              });
+      if (Index >= Host->size()) {
+        copy_if(Uses.Accesses, std::back_inserter(Misreads), IsaPred<LoadInst>);
+      } else if (std::string Own = Uses.kind();
+                 Own != (*Host)[Index] && Own != "-" && (*Host)[Index] != "-") {
+        warn(Region + " takes a " + (*Host)[Index] + " of the host's for a " +
+                 Own,
+             "layout");
+        append_range(Misreads, Uses.Accesses);
+      }
     }
+    if (Misreads.empty())
+      return;
+    Function &Stop = defineTrap(
+        Code,
+        "ompnames_trap_" + Kernel.getName().drop_front(KernelPrefix.size()),
+        {File.str(), Name.Line}, "the host has laid out this data otherwise");
+    for (Instruction *At : Misreads)
+      IRBuilder<>(At).CreateCall(&Stop);
+    markKernel(Code, MisreadPrefix, Kernel.getName());
   }
 
   Module &Code;
   const Renaming &Names;
   StringRef File;
   StringSet<> Said;
-  std::vector<Instruction *> Misreads;
+  /// These misread, if they lead into an argument.
+  SmallPtrSet<const Instruction *, 8> Misplaced;
 };
 
 } // namespace

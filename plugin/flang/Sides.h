@@ -15,7 +15,7 @@
 namespace ompnames {
 
 /// Both are for the module with its final names.
-void describeHost(const llvm::Module &Code, Renaming &Names);
+void describeHost(llvm::Module &Code, Renaming &Names);
 void compareWithHost(llvm::Module &Code, const Renaming &Names,
                      llvm::StringRef File);
 
