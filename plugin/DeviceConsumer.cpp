@@ -119,6 +119,10 @@ private:
     DeviceCode.insert(Declaration.getCanonicalDecl());
   }
 
+  void foundAllocation(const ValueDecl &Data) override {
+    Device->AllocatedTypes.insert(elementTypeOf(Data));
+  }
+
   void foundGlobal(DeclaratorDecl &Global) override {
     auto Found = Pairing.matchGlobal(Keys.ofGlobal(Global));
     Mover.move(Global,

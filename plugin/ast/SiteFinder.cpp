@@ -179,6 +179,11 @@ void SiteFinder::findRegions(FoundFunction &Found) {
       NoteUpdates(Update->getClausesOfKind<OMPFromClause>());
     }
     auto *Directive = dyn_cast<OMPExecutableDirective>(&Node);
+    if (isa<OMPTargetDataDirective, OMPTargetEnterDataDirective>(Node))
+      for (const auto *Map : Directive->getClausesOfKind<OMPMapClause>())
+        for (const ValueDecl *Named : Map->all_decls())
+          if (Named && Map->getMapType() == OMPC_MAP_alloc)
+            foundAllocation(*Named);
     if (Directive &&
         isOpenMPTargetExecutionDirective(Directive->getDirectiveKind()) &&
         Directives.insert(Directive).second)

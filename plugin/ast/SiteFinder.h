@@ -52,6 +52,8 @@ protected:
   /// A variable that a `target update` in the function names.
   virtual void foundUpdate(const clang::FunctionDecl &,
                            const clang::VarDecl &) {}
+  /// What a directive for data maps with `alloc`, and so doesn't copy.
+  virtual void foundAllocation(const clang::ValueDecl &) {}
   /// Code generation has dealt with one top-level declaration, and gets the
   /// next one when this returns.
   virtual void betweenDeclarations() {}

@@ -11,13 +11,20 @@ namespace ompnames {
 
 using namespace clang;
 
-/// `void Symbol()`, unmangled, which no lookup can find.
+/// `void Symbol(Parameters)`, unmangled, which no lookup can find.
 static FunctionDecl *createFunction(ASTContext &Context, StringRef Symbol,
-                                    SourceLocation Loc) {
-  QualType Type = Context.getFunctionType(Context.VoidTy, {}, {});
+                                    SourceLocation Loc,
+                                    ArrayRef<QualType> Parameters = {}) {
+  QualType Type = Context.getFunctionType(Context.VoidTy, Parameters, {});
   FunctionDecl *Function = FunctionDecl::Create(
       Context, Context.getTranslationUnitDecl(), Loc, Loc,
       &Context.Idents.get(Symbol), Type, /*TInfo=*/nullptr, SC_Extern);
+  SmallVector<ParmVarDecl *, 1> Declared;
+  for (QualType Parameter : Parameters)
+    Declared.push_back(ParmVarDecl::Create(Context, Function, Loc, Loc, nullptr,
+                                           Parameter, nullptr, SC_None,
+                                           nullptr));
+  Function->setParams(Declared);
   Function->setImplicit();
   Function->addAttr(AsmLabelAttr::CreateImplicit(Context, Symbol));
   return Function;
@@ -33,9 +40,17 @@ void emitUnderHolder(CompilerInstance &Compiler,
   Function->setBody(nullptr);
 }
 
-Expr *afterCallOf(ASTContext &Context, StringRef Symbol, Expr &Value) {
+Expr *afterCallOf(ASTContext &Context, StringRef Symbol, bool PassesValue,
+                  Expr &Value) {
   SourceLocation At = Value.getBeginLoc();
-  FunctionDecl *Function = createFunction(Context, Symbol, At);
+  QualType Type = Value.getType().getUnqualifiedType();
+  Expr *Argument =
+      PassesValue && Value.isGLValue()
+          ? ImplicitCastExpr::Create(Context, Type, CK_LValueToRValue, &Value,
+                                     nullptr, VK_PRValue, {})
+          : &Value;
+  FunctionDecl *Function =
+      createFunction(Context, Symbol, At, {&Type, size_t(PassesValue)});
   Function->addAttr(NoThrowAttr::CreateImplicit(Context));
   Expr *Name = DeclRefExpr::Create(Context, {}, {}, Function, false, At,
                                    Function->getType(), VK_LValue);
@@ -43,7 +58,8 @@ Expr *afterCallOf(ASTContext &Context, StringRef Symbol, Expr &Value) {
       Context, Context.getPointerType(Function->getType()),
       CK_FunctionToPointerDecay, Name, nullptr, VK_PRValue, {});
   Expr *Call =
-      CallExpr::Create(Context, Callee, {}, Context.VoidTy, VK_PRValue, At, {});
+      CallExpr::Create(Context, Callee, {&Argument, size_t(PassesValue)},
+                       Context.VoidTy, VK_PRValue, At, {});
   return BinaryOperator::Create(Context, Call, &Value, BO_Comma,
                                 Value.getType(), Value.getValueKind(),
                                 Value.getObjectKind(), At, {});

@@ -34,8 +34,9 @@ void emitStaticLocals(clang::CompilerInstance &Compiler,
                       llvm::StringRef Holder);
 
 /// `(Symbol(), Value)`, with the type and the kind of \p Value even in C.
+/// If \p PassesValue, the call is `Symbol(Value)`, which evaluates it again.
 clang::Expr *afterCallOf(clang::ASTContext &Context, llvm::StringRef Symbol,
-                         clang::Expr &Value);
+                         bool PassesValue, clang::Expr &Value);
 
 void declareForDevice(clang::Decl &Declaration);
 

@@ -8,6 +8,7 @@
 #include "core/NameInputs.h"
 #include "core/Options.h"
 #include "core/Transient.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace ompnames {
 
@@ -66,11 +67,18 @@ using ArgumentOrder = std::vector<std::optional<size_t>>;
 
 /// A function that device code calls where it would go wrong.
 struct Trap {
+  /// All but the first get a number: an index, or a variable that the host
+  /// doesn't pass and that the kernel may have set.
+  enum Condition { Always, UnlessZero, IfUnset };
+
+  Condition When;
   std::string Symbol;
   SourcePoint At;
   std::string Reason;
   /// Set for a misread, which `verify` reports.
   std::string Kernel;
+  /// The types behind the region's pointers and references.
+  std::vector<const void *> DataTypes = {};
 };
 
 struct DeviceJob : Job {
@@ -90,6 +98,8 @@ struct DeviceJob : Job {
   /// By the host's site, where the kernel's arguments are not the host's.
   std::vector<std::pair<size_t, ArgumentOrder>> Reordered;
   std::vector<Trap> Traps;
+  /// Such data may be the device's own, whatever a region's clause says.
+  llvm::DenseSet<const void *> AllocatedTypes;
 
   /// Whether the user asks for what stock Clang does.
   bool allows(const Site &Region, Warning Kind) const {

@@ -37,23 +37,41 @@ static std::vector<Use *> findUsesInCode(const Value &Variable) {
   return Found;
 }
 
-/// Whether only regions lead to \p Code.
-static bool isOnlyInRegions(const Function &Code) {
+/// Whether the host runs its version of a region only after a failed launch,
+/// and not for an `if` clause too.
+static bool isOnlyFallback(const Function &Region) {
+  return all_of(findUsesInCode(Region), [](const Use *Call) {
+    const BasicBlock *Before =
+        cast<Instruction>(Call->getUser())->getParent()->getUniquePredecessor();
+    return !Before || any_of(*Before, [](const Instruction &Step) {
+      const auto *Launch = dyn_cast<CallBase>(&Step);
+      return Launch &&
+             hasPrefix(Launch->getCalledOperand()->getName(), "__tgt_target");
+    });
+  });
+}
+
+/// What a write in \p Code does to the host's variable, where a device is used.
+static Access effectOnHost(const Function &Code) {
+  Access Most = Access::Read;
   SmallSetVector<const Function *, 8> Callers;
   Callers.insert(&Code);
   for (size_t Index = 0; Index != Callers.size(); ++Index) {
     const Function &Next = *Callers[Index];
-    if (hasPrefix(Next.getName(), KernelPrefix))
+    if (hasPrefix(Next.getName(), KernelPrefix)) {
+      if (!isOnlyFallback(Next))
+        Most = Access::Escapes;
       continue;
-    if (!Next.isDiscardableIfUnused())
-      return false;
-    for (const User *By : Next.users())
-      if (!isa<ConstantExpr, Instruction>(By))
-        return false;
+    }
+    if (!Next.isDiscardableIfUnused() ||
+        !all_of(Next.users(), [](const User *By) {
+          return isa<ConstantExpr, Instruction>(By);
+        }))
+      return Access::Written;
     for (const Use *Operand : findUsesInCode(Next))
       Callers.insert(cast<Instruction>(Operand->getUser())->getFunction());
   }
-  return true;
+  return Most;
 }
 
 std::vector<std::pair<std::string, Access>>
@@ -68,10 +86,11 @@ findChangedStatics(const Module &Code) {
       Effect Done = Accesses.of(*Operand);
       if (Done.IsReturned)
         Done.add({Access::Escapes});
-      if (Done.Most > Most &&
-          !isOnlyInRegions(
-              *cast<Instruction>(Operand->getUser())->getFunction()))
-        Most = Done.Most;
+      if (Done.Most > Most)
+        Most = std::max(
+            Most, std::min(Done.Most,
+                           effectOnHost(*cast<Instruction>(Operand->getUser())
+                                             ->getFunction())));
     }
     Changed.emplace_back(Variable.getName(), Most);
   }

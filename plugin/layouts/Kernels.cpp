@@ -4,12 +4,20 @@
 #include "core/Compat.h"
 #include "ir/Traps.h"
 #include "ompnames/KernelName.h"
-#include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
 namespace ompnames {
 
 using namespace llvm;
+
+/// In each half of an argument that the host doesn't pass. It is negative, and
+/// as a real number a NaN.
+static Constant *unsetNumber(Type *Integer) {
+  return ConstantInt::get(
+      Integer,
+      APInt::getSplat(Integer->getIntegerBitWidth(), APInt(32, 0xfffaded5)));
+}
 
 static void takeHostArguments(Function &Old, size_t HostCount,
                               const ArgumentOrder &Order) {
@@ -52,7 +60,9 @@ static void takeHostArguments(Function &Old, size_t HostCount,
   }
   for (auto [Given, Place] : zip(Old.args(), Places))
     Given.replaceAllUsesWith(Place ? cast<Value>(New->getArg(*Place))
-                                   : Constant::getNullValue(Given.getType()));
+                             : Given.getType()->isIntegerTy()
+                                 ? unsetNumber(Given.getType())
+                                 : Constant::getNullValue(Given.getType()));
   // NVIDIA's back end would not look through a cast of a typed pointer.
   if (NamedMDNode *Marks = Code.getNamedMetadata("nvvm.annotations"))
     for (MDNode *Row : Marks->operands())
@@ -60,6 +70,36 @@ static void takeHostArguments(Function &Old, size_t HostCount,
         Row->replaceOperandWith(0, ValueAsMetadata::get(New));
   Old.replaceAllUsesWith(ConstantExpr::getPointerCast(New, Old.getType()));
   Old.eraseFromParent();
+}
+
+/// The function that ends the program.
+static std::string stopOf(const Trap &Planned) {
+  return Planned.Symbol + (Planned.When == Trap::Always ? "" : "_stop");
+}
+
+static void defineCheck(Function &Check, const Trap &Planned) {
+  Module &Code = *Check.getParent();
+  Check.setLinkage(GlobalValue::InternalLinkage);
+  Check.setSubprogram(nullptr);
+  auto AddBlock = [&] {
+    return BasicBlock::Create(Code.getContext(), "", &Check);
+  };
+  IRBuilder<> Builder(AddBlock());
+  BasicBlock *Wrong = AddBlock(), *Right = AddBlock();
+  Value *Number = Builder.CreateBitCast(
+      Check.getArg(0),
+      Builder.getIntNTy(Check.getArg(0)->getType()->getScalarSizeInBits()));
+  Builder.CreateCondBr(
+      Planned.When == Trap::UnlessZero
+          ? Builder.CreateIsNotNull(Number)
+          : Builder.CreateICmpEQ(Number, unsetNumber(Number->getType())),
+      Wrong, Right);
+  Builder.SetInsertPoint(Wrong);
+  Builder.CreateCall(
+      &defineTrap(Code, stopOf(Planned), Planned.At, Planned.Reason));
+  Builder.CreateUnreachable();
+  Builder.SetInsertPoint(Right);
+  Builder.CreateRetVoid();
 }
 
 void settleKernels(Module &Code, DeviceJob &Device) {
@@ -70,14 +110,27 @@ void settleKernels(Module &Code, DeviceJob &Device) {
         Kernel->arg_size() >= compat::ImplicitKernelArguments + Order.size())
       takeHostArguments(*Kernel, Host.Captures.size(), Order);
   }
-  for (const Trap &Planned : Device.Traps)
-    if (Code.getFunction(Planned.Symbol))
+  for (const Trap &Planned : Device.Traps) {
+    Function *Called = Code.getFunction(Planned.Symbol);
+    if (!Called)
+      continue;
+    if (any_of(Planned.DataTypes, [&](const void *Type) {
+          return Device.AllocatedTypes.contains(Type);
+        })) {
+      for (User *Call : make_early_inc_range(Called->users()))
+        cast<Instruction>(Call)->eraseFromParent();
+      Called->eraseFromParent();
+    } else if (Planned.When == Trap::Always) {
       defineTrap(Code, Planned.Symbol, Planned.At, Planned.Reason);
+    } else {
+      defineCheck(*Called, Planned);
+    }
+  }
 }
 
 void markMisreads(Module &Code, const DeviceJob &Device) {
   for (const Trap &Planned : Device.Traps)
-    if (!Planned.Kernel.empty() && Code.getFunction(Planned.Symbol))
+    if (!Planned.Kernel.empty() && Code.getFunction(stopOf(Planned)))
       markKernel(Code, MisreadPrefix, Planned.Kernel);
 }
 

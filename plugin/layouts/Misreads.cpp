@@ -3,7 +3,8 @@
 // The check of layouts warns of each type on which a kernel may depend. A trap
 // needs more: an expression that leads from an object of the host's, through no
 // cast and no stored pointer, to a member at another offset or to a step of
-// another size. A call counts if its callee gets to one before it can branch.
+// another size. It may pass through a local reference, pointer or copy. A call
+// counts if its callee gets to one before it can branch.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +17,35 @@ namespace ompnames {
 
 using namespace clang;
 
+/// Without a clause that copies it, a kernel may fill an object for its own
+/// use, in its own layout.
+static bool mayBeFilled(Stmt *&Body, const Decl *Variable) {
+  bool IsFilled = false;
+  auto Fills = [&](const Expr *Target) {
+    if (Target->getType().isConstQualified() ||
+        (Target->getType()->isPointerType()
+             ? Target->getType()->getPointeeType().isConstQualified()
+             : !Target->isLValue()))
+      return;
+    const Stmt *Root = Target;
+    while (!Root->children().empty() && *Root->child_begin())
+      Root = *Root->child_begin();
+    const auto *Name = dyn_cast<DeclRefExpr>(Root);
+    IsFilled |= Name && Name->getDecl()->getCanonicalDecl() == Variable;
+  };
+  forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
+    if (const auto *Set = dyn_cast<BinaryOperator>(Node);
+        Set && Set->getOpcode() == BO_Assign)
+      Fills(Set->getLHS());
+    if (const auto *Method = dyn_cast<CXXMemberCallExpr>(Node))
+      Fills(Method->getImplicitObjectArgument());
+    if (const auto *Call = dyn_cast<CallExpr>(Node))
+      llvm::for_each(Call->arguments(), Fills);
+    return true;
+  });
+  return IsFilled;
+}
+
 namespace {
 
 /// What an expression designates, or points to.
@@ -24,12 +54,17 @@ struct HostObject {
   /// The variable or `this` from which it is reached.
   Stmt **Origin = nullptr;
   bool IsMisread = false;
+  /// Set if that is so only where this index is not zero.
+  Stmt **Index = nullptr;
+  /// The shapes are no longer those of the expression.
+  bool IsEnd = false;
 };
 
 class MisreadFinder {
 public:
-  MisreadFinder(LayoutCheck &Check, const Layouts &Host, const Layouts &Device)
-      : Check(Check), Host(Host), Device(Device) {}
+  MisreadFinder(const ASTContext &Context, LayoutCheck &Check,
+                const Layouts &Host, const Layouts &Device)
+      : Context(Context), Check(Check), Host(Host), Device(Device) {}
 
   /// By a variable, or by null for `this`.
   llvm::DenseMap<const Decl *, ShapePair> Roots;
@@ -39,10 +74,10 @@ public:
             Device.Shapes[Pair.second].Element};
   }
 
-  /// Gives the origin of each misread. \p OnlyCertain stops at a branch.
-  std::vector<Stmt **> find(Stmt *&Body, bool OnlyCertain) {
+  /// Gives each misread. \p OnlyCertain stops at a branch.
+  std::vector<HostObject> find(Stmt *&Body, bool OnlyCertain) {
     dropReassigned(Body);
-    std::vector<Stmt **> Origins;
+    std::vector<HostObject> Misreads;
     bool HasBranched = false;
     forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
       const auto *Binary = dyn_cast<BinaryOperator>(Node);
@@ -58,16 +93,20 @@ public:
       if (Unary && Unary->getOpcode() == UO_AddrOf)
         return false;
       std::optional<HostObject> Used;
-      if (auto *Call = dyn_cast<CallExpr>(Node))
+      if (auto *Declared = dyn_cast<DeclStmt>(Node))
+        followDeclarations(*Declared, Body);
+      else if (auto *Loop = dyn_cast<CXXForRangeStmt>(Node))
+        Used = followLoop(*Loop, Body);
+      else if (auto *Call = dyn_cast<CallExpr>(Node))
         Used = throughCall(*Call);
       else if (isa<MemberExpr, ArraySubscriptExpr>(Node) ||
                (Unary && Unary->getOpcode() == UO_Deref))
         Used = objectOf(Node);
       if (Used && Used->IsMisread)
-        Origins.push_back(Used->Origin);
+        Misreads.push_back(*Used);
       return !Used || !Used->IsMisread;
     });
-    return Origins;
+    return Misreads;
   }
 
 private:
@@ -79,9 +118,54 @@ private:
       const auto *Name = dyn_cast<DeclRefExpr>(Node);
       if (Name && Name->getType()->isPointerType() &&
           !isa_and_nonnull<ImplicitCastExpr>(Parent))
-        Roots.erase(Name->getDecl()->getCanonicalDecl());
+        Reassigned.insert(Name->getDecl()->getCanonicalDecl());
       return true;
     });
+    for (const Decl *Pointer : Reassigned)
+      Roots.erase(Pointer);
+  }
+
+  void addAlias(const VarDecl &Local, ShapePair Shapes, Stmt *&Body) {
+    QualType Type = Local.getType();
+    if (Type->isPointerType() ? !Reassigned.contains(&Local)
+        : Type->isReferenceType()
+            ? !Type->getPointeeType()->isPointerType()
+            : Type->isRecordType() && !mayBeFilled(Body, &Local))
+      Roots[&Local] = Shapes;
+  }
+
+  void followDeclarations(DeclStmt &Declared, Stmt *&Body) {
+    for (Decl *Given : Declared.decls())
+      if (auto *Local = dyn_cast<VarDecl>(Given);
+          Local && Local->hasInit() && !Local->isImplicit())
+        if (auto Object = objectOf(*Local->getInitAddress());
+            Object && !Object->IsMisread)
+          addAlias(*Local, Object->Shapes, Body);
+  }
+
+  std::optional<HostObject> followLoop(CXXForRangeStmt &Loop, Stmt *&Body) {
+    auto &Range = *cast<VarDecl>(Loop.getRangeStmt()->getSingleDecl());
+    const auto *Array = dyn_cast_or_null<ConstantArrayType>(
+        Loop.getRangeInit()->getType()->getAsArrayTypeUnsafe());
+    auto Object = Array ? objectOf(*Range.getInitAddress()) : std::nullopt;
+    if (!Object || Object->IsMisread)
+      return Object;
+    ShapePair Element = elementOf(Object->Shapes);
+    if (Loop.getLoopVariable()
+                ->getType()
+                .getNonReferenceType()
+                ->getAsCXXRecordDecl() ==
+            Array->getElementType()->getAsCXXRecordDecl() &&
+        !Array->getElementType()->isPointerType())
+      addAlias(*Loop.getLoopVariable(), Element, Body);
+    Object->IsMisread = differInSize(Element) && Array->getSize().ugt(1);
+    return Object;
+  }
+
+  bool differInSize(ShapePair Pair) const {
+    uint64_t OnHost = Host.Shapes[Pair.first].Size,
+             OnDevice = Device.Shapes[Pair.second].Size;
+    return OnHost && OnDevice && OnHost != OnDevice;
   }
 
   std::optional<HostObject> memberOf(HostObject Whole, const Decl *Field) {
@@ -131,26 +215,42 @@ private:
     if (!LeadsOn || Steps == MaxDepth)
       return std::nullopt;
     std::optional<HostObject> Base = objectOf(*Node->child_begin(), Steps + 1);
-    if (!Base || Base->IsMisread)
+    if (!Base || (Base->IsMisread && (!Base->Index || Base->IsEnd)))
       return Base;
-    if (const auto *Access = dyn_cast<MemberExpr>(Node))
-      return memberOf(*Base, Access->getMemberDecl());
+    // At the index zero, what follows may still be misread.
+    std::optional<HostObject> Next =
+        stepFrom({Base->Shapes, Base->Origin}, *Node);
+    if (!Base->IsMisread || (Next && Next->IsMisread && !Next->Index))
+      return Next;
+    if (Next)
+      Base->Shapes = Next->Shapes;
+    else
+      Base->IsEnd = true;
+    return Base;
+  }
+
+  std::optional<HostObject> stepFrom(HostObject Base, Stmt &Node) {
+    if (const auto *Access = dyn_cast<MemberExpr>(&Node))
+      return memberOf(Base, Access->getMemberDecl());
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(&Node);
     if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay)
-      Base->Shapes = elementOf(Base->Shapes);
+      Base.Shapes = elementOf(Base.Shapes);
     // What a stored pointer leads to may be the device's own.
-    if (Device.Shapes[Base->Shapes.second].Is == Shape::Pointer)
+    if (Device.Shapes[Base.Shapes.second].Is == Shape::Pointer)
       return std::nullopt;
-    if (!Sum && !isa<ArraySubscriptExpr>(Node))
+    if (!isa<BinaryOperator, ArraySubscriptExpr>(Node))
       return Base;
-    const auto *Pointer = cast<Expr>(*Node->child_begin());
-    if (!Pointer->getType()->isPointerType())
+    if (!cast<Expr>(*Node.child_begin())->getType()->isPointerType())
       return std::nullopt;
-    const auto *Index = dyn_cast<IntegerLiteral>(
-        cast<Expr>(*std::next(Node->child_begin()))->IgnoreParenImpCasts());
-    uint64_t OnHost = Host.Shapes[Base->Shapes.first].Size,
-             OnDevice = Device.Shapes[Base->Shapes.second].Size;
-    Base->IsMisread = OnHost && OnDevice && OnHost != OnDevice &&
-                      (!Index || Index->getValue() != 0);
+    Stmt *&Index = *std::next(Node.child_begin());
+    const auto *Fixed =
+        dyn_cast<IntegerLiteral>(cast<Expr>(Index)->IgnoreParenImpCasts());
+    Base.IsMisread =
+        differInSize(Base.Shapes) && (!Fixed || Fixed->getValue() != 0);
+    constexpr uint64_t WidestIndex = 64;
+    if (!Fixed && !cast<Expr>(Index)->HasSideEffects(Context) &&
+        Context.getTypeSize(cast<Expr>(Index)->getType()) <= WidestIndex)
+      Base.Index = Base.IsMisread ? &Index : nullptr;
     return Base;
   }
 
@@ -161,7 +261,7 @@ private:
     if (!Body || Depth == CallDepth || Callee->isWeak() ||
         (Method && Method->isVirtual()))
       return std::nullopt;
-    MisreadFinder Inner(Check, Host, Device);
+    MisreadFinder Inner(Context, Check, Host, Device);
     Inner.Depth = Depth + 1;
     std::optional<HostObject> Passed;
     auto Pass = [&](Stmt *&Argument, const Decl *Parameter) {
@@ -192,8 +292,10 @@ private:
     return Passed;
   }
 
+  const ASTContext &Context;
   LayoutCheck &Check;
   const Layouts &Host, &Device;
+  llvm::DenseSet<const Decl *> Reassigned;
   /// In a lambda's body, its object.
   std::optional<std::pair<const CXXRecordDecl *, ShapePair>> Closure;
   unsigned Depth = 0;
@@ -239,41 +341,21 @@ struct Provenance {
 
 } // namespace
 
-/// Without a clause that copies it, a kernel may fill an object for its own
-/// use, in its own layout.
-static bool mayBeFilled(Stmt *&Body, const Decl *Variable) {
-  bool IsFilled = false;
-  auto Fills = [&](const Expr *Target) {
-    if (Target->getType().isConstQualified() ||
-        (Target->getType()->isPointerType()
-             ? Target->getType()->getPointeeType().isConstQualified()
-             : !Target->isLValue()))
-      return;
-    const Stmt *Root = Target;
-    while (!Root->children().empty() && *Root->child_begin())
-      Root = *Root->child_begin();
-    const auto *Name = dyn_cast<DeclRefExpr>(Root);
-    IsFilled |= Name && Name->getDecl()->getCanonicalDecl() == Variable;
-  };
-  forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
-    if (const auto *Set = dyn_cast<BinaryOperator>(Node);
-        Set && Set->getOpcode() == BO_Assign)
-      Fills(Set->getLHS());
-    if (const auto *Method = dyn_cast<CXXMemberCallExpr>(Node))
-      Fills(Method->getImplicitObjectArgument());
-    if (const auto *Call = dyn_cast<CallExpr>(Node))
-      llvm::for_each(Call->arguments(), Fills);
-    return true;
-  });
-  return IsFilled;
+const Type *elementTypeOf(const ValueDecl &Data) {
+  return Data.getType()
+      .getNonReferenceType()
+      .getCanonicalType()
+      ->getPointeeOrArrayElementType();
 }
 
 void RegionGuard::guardLayouts(const Site &Host, const ArgumentOrder &Order,
                                ArrayRef<Capture> Captures,
                                OMPExecutableDirective &Directive,
                                const FunctionDecl &Function) {
-  MisreadFinder Finder(Check, Device.Host.Types, Shapes.Types);
+  MisreadFinder Finder(Shapes.View.Context, Check, Device.Host.Types,
+                       Shapes.Types);
   std::optional<Provenance> Data;
+  std::vector<const void *> Types;
   Stmt *Body = Directive.getAssociatedStmt();
   for (size_t Index = 0; Index != Order.size(); ++Index) {
     if (!Order[Index] || Captures[Index].Name == LengthCapture)
@@ -295,10 +377,17 @@ void RegionGuard::guardLayouts(const Site &Host, const ArgumentOrder &Order,
           (IsLocal && !mayBeFilled(Body, Variable))))
       continue;
     Finder.Roots[Variable] = IsPointer ? Finder.elementOf(Pair) : Pair;
+    if (Object && (IsPointer || Object->getType()->isReferenceType()))
+      Types.push_back(elementTypeOf(*Object));
   }
-  if (!Finder.Roots.empty())
-    for (Stmt **Origin : Finder.find(Body, /*OnlyCertain=*/false))
-      trapAt(*Origin, "the host has laid out this data otherwise", Host.Name);
+  if (Finder.Roots.empty())
+    return;
+  for (const HostObject &Used : Finder.find(Body, /*OnlyCertain=*/false)) {
+    trapAt(Used.Index ? *Used.Index : *Used.Origin,
+           Used.Index ? Trap::UnlessZero : Trap::Always,
+           "the host has laid out this data otherwise", Host.Name);
+    Device.Traps.back().DataTypes = Types;
+  }
 }
 
 } // namespace ompnames

@@ -29,6 +29,12 @@ void forEachEvaluated(Stmt *&Root,
         !Visit(*Place, Parent))
       continue;
     size_t First = Waiting.size();
+    // The other clauses list variables, or the host evaluates them.
+    if (auto *Directive = dyn_cast<OMPExecutableDirective>(Node))
+      for (OMPClause *Clause : Directive->clauses())
+        if (isa<OMPIfClause, OMPFinalClause, OMPNumThreadsClause,
+                OMPScheduleClause>(Clause))
+          Waiting.emplace_back(&*Clause->children().begin(), Node);
     // Their other children only capture. The body follows those.
     if (auto *Region = dyn_cast<CapturedStmt>(Node))
       Waiting.emplace_back(
@@ -89,21 +95,20 @@ void RegionGuard::noteCaptures(const Capture &OnHost, const Capture &OnDevice) {
                      "the device captures '" + OnDevice.Name + "' here");
 }
 
-void RegionGuard::trapAt(Stmt *&Use, std::string Reason, std::string Kernel) {
+void RegionGuard::trapAt(Stmt *&Use, Trap::Condition When, std::string Reason,
+                         std::string Kernel) {
   std::string Symbol = "ompnames_trap_" + std::to_string(Device.Traps.size());
   auto &Value = *cast<Expr>(Use);
-  Device.Traps.push_back({Symbol, Shapes.View.pointAt(Value.getExprLoc()),
+  Device.Traps.push_back({When, Symbol, Shapes.View.pointAt(Value.getExprLoc()),
                           std::move(Reason), std::move(Kernel)});
-  Use = afterCallOf(Shapes.View.Context, Symbol, Value);
+  Use = afterCallOf(Shapes.View.Context, Symbol, When != Trap::Always, Value);
 }
 
 void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
                                 const Decl *Variable, Stmt *&Body) {
   std::vector<Stmt **> Places;
-  const Expr *FirstSet = nullptr;
-  bool IsSetFirst = false, IsDiscarded = false;
+  bool IsSet = false, IsDiscarded = false;
   forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
-    const auto *Name = dyn_cast<DeclRefExpr>(Node);
     auto IsTheVariable = [&](const Stmt *Operand) {
       const auto *Named = dyn_cast<DeclRefExpr>(Operand);
       return Named ? Named->getDecl()->getCanonicalDecl() == Variable
@@ -125,21 +130,15 @@ void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
       return false;
     if (!IsTheVariable(Node))
       return true;
-    // As in `sum = sum + 1`.
-    if (FirstSet && Shapes.View.Sources.isPointWithin(Node->getBeginLoc(),
-                                                      FirstSet->getBeginLoc(),
-                                                      FirstSet->getEndLoc()))
-      IsSetFirst = false;
-    const auto *Set = dyn_cast_or_null<BinaryOperator>(Parent);
-    if (Places.empty() && Name && Captured.ByCopy && Set &&
-        Set->getOpcode() == BO_Assign && Set->getLHS() == Name) {
-      IsSetFirst = true;
-      FirstSet = Set;
-    }
-    Places.push_back(&Node);
+    if (const auto *Set = dyn_cast_or_null<BinaryOperator>(Parent);
+        Captured.ByCopy && Set && Set->getOpcode() == BO_Assign &&
+        Set->getLHS()->IgnoreParens() == Node)
+      IsSet = true;
+    else
+      Places.push_back(&Node);
     return false;
   });
-  if (Places.empty() && IsDiscarded)
+  if (Places.empty() && IsDiscarded && !IsSet)
     return;
 
   auto OnHost = llvm::find_if(Host.Captures, [&](const Capture &Other) {
@@ -166,10 +165,18 @@ void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
       Device.Report.note(Captured.Use, "only the device sees this use of '" +
                                            Captured.Name + "'");
   }
-  // Then the kernel may need none.
-  if (!IsSetFirst && !Device.allows(Host, CapturesWarning))
-    for (Stmt **Place : Places)
-      trapAt(*Place, "the target region captures " + Difference);
+  if (Device.allows(Host, CapturesWarning))
+    return;
+  for (Stmt **Place : Places) {
+    // In a narrow number, any value may be one that the kernel has set.
+    constexpr uint64_t Narrowest = 32, Widest = 64;
+    QualType Type = cast<Expr>(*Place)->getType();
+    uint64_t Bits =
+        Type->isRealType() ? Shapes.View.Context.getTypeSize(Type) : 0;
+    if (!IsSet || Bits == Narrowest || Bits == Widest)
+      trapAt(*Place, IsSet ? Trap::IfUnset : Trap::Always,
+             "the target region captures " + Difference);
+  }
 }
 
 void RegionGuard::guard(size_t HostIndex, OMPExecutableDirective &Directive,

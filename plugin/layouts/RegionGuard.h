@@ -4,9 +4,8 @@
 //
 //   #pragma omp target map(cell)
 //   {
-//     assert(verbose);      // only the host's: the kernel gets a spare
-//     argument cell.mass *= scale;   // at another offset, or only the
-//     device's: a trap
+//     assert(verbose);      // only the host's: a spare argument
+//     cell.mass *= scale;   // at another offset, or only the device's: a trap
 //   }
 //
 // A trap goes into the AST, as `(trap(), scale)`, because in the IR a use looks
@@ -50,7 +49,8 @@ private:
                     llvm::ArrayRef<Capture> Captures,
                     clang::OMPExecutableDirective &Directive,
                     const clang::FunctionDecl &Function);
-  void trapAt(clang::Stmt *&Use, std::string Reason, std::string Kernel = "");
+  void trapAt(clang::Stmt *&Use, Trap::Condition When, std::string Reason,
+              std::string Kernel = "");
 
   DeviceJob &Device;
 };
@@ -58,6 +58,9 @@ private:
 /// The variable of a region's capture, or null for `this` or a length.
 const clang::Decl *capturedVariable(const clang::OMPExecutableDirective &Region,
                                     size_t Index);
+
+/// Without references, pointers and arrays.
+const clang::Type *elementTypeOf(const clang::ValueDecl &Data);
 
 /// Visits, in the order of the source, each place in \p Root that holds a node
 /// which may be evaluated. Where \p Visit returns false it goes no deeper.
