@@ -17,6 +17,7 @@
 #include "flang/Sides.h"
 #include "flang/SourcePaths.h"
 #include "ir/Metadata.h"
+#include "ompnames/Hasher.h"
 #include "ompnames/KernelName.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -118,6 +119,18 @@ static void warnOfStockNames(const Module &Code, const char *Why) {
                  Why);
 }
 
+/// Flang drops an unused internal procedure on the host alone.
+static void nameUnlaunched(const Module &Code, Renaming &Names) {
+  unsigned Count = 0;
+  for (const Function &Kernel : Code)
+    if (auto Stock = KernelName::parse(Kernel.getName());
+        Stock && !Names.find(Kernel.getName()))
+      Names.add(Kernel.getName(),
+                KernelName::fromHash(hashOf(Stock->Parent, Count++),
+                                     Stock->Parent, Stock->Line)
+                    .str());
+}
+
 static void nameModule(Module &Code) {
   FlangJob Job = FlangJob::read(JobArguments);
   // The driver may pass the flag on to Clang, for IR that Flang has made.
@@ -138,8 +151,11 @@ static void nameModule(Module &Code) {
   if (Job.HostBitcode.empty()) {
     Renaming Names = nameRegions(Code, Job, Files);
     Names.apply(Code, Files);
-    if (!Job.Targets.empty() && !Names.isEmpty()) {
-      describeHost(Code, Names);
+    if (!Job.Targets.empty()) {
+      if (!Names.isEmpty())
+        describeHost(Code, Names);
+      // A table without rows would leave no trace.
+      Names.add("host", "");
       Names.attachTo(Code);
     }
   } else {
@@ -148,6 +164,8 @@ static void nameModule(Module &Code) {
       stop("can't read the host's IR: " + toString(Names.takeError()));
     if (Names->isEmpty())
       warnOfStockNames(Code, "the host was compiled without it");
+    else
+      nameUnlaunched(Code, *Names);
     Names->apply(Code, Files);
     Names->applyToKeys(Code);
     compareWithHost(Code, *Names,
