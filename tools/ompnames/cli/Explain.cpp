@@ -46,7 +46,8 @@ static void printOrigins(const Item &Listed) {
 }
 
 static void printSubject(const Item &Listed) {
-  printPlace(Listed.trace() ? spell(*Listed.authorsLine()) : Listed.File->Name);
+  printPlace(Listed.authorsLine() ? spell(*Listed.authorsLine())
+                                  : Listed.File->Name);
   if (!Listed.source()) {
     outs() << spell(Listed.Host->Kind) << ' ' << printable(Listed.Host->Name)
            << (Listed.Host->Kind == EntryKind::Kernel ? " in '" : " for '")
@@ -89,7 +90,9 @@ static void explain(const Item &Listed) {
   if (Listed.trace())
     printOrigins(Listed);
   else if (Listed.Owner->Producer == Compiler::Gcc)
-    printNote(File.Name, "GCC records no source position");
+    printNote(File.Name, Listed.DebugLine.Line
+                             ? "GCC records no include or macro trace"
+                             : "GCC records no source position without -g");
   else if (Listed.Named == Namer::Flang)
     printNote(File.Name, "no manifest covers it, and Flang records no file");
   else if (Listed.Named == Namer::Clang)
@@ -269,6 +272,7 @@ int runExplain(Arguments Args) {
     return reportError(Inputs.takeError());
   Catalog Items(filesOf(*Inputs));
   Items.demangleParents();
+  Items.readDebugLines();
   if (StringRef(Wanted).contains(report::GccMarker) &&
       findExactly(Items.items(), Wanted).empty())
     std::replace(Wanted.begin(), Wanted.end(), '$', '.');

@@ -96,23 +96,20 @@ static std::string describeName(StringRef Name) {
   return printable(Parent + " at line " + utostr(Parsed->Line) + hashIn(Name));
 }
 
-static void addGccKernels(const Catalog &Items, const HostFiles &Files,
+static void addGccKernels(Catalog &Items,
                           std::map<StringRef, std::string> &Texts,
                           StringSaver &Names) {
-  for (const HostFile *File : Files) {
-    std::vector<const Item *> Kernels;
-    for (const Item &Listed : Items.itemsOf(*File))
-      if (Listed.Index && Listed.Host->Name.contains(report::GccMarker))
-        Kernels.push_back(&Listed);
-    std::vector<std::string> Lines = findDebugLines(*File, Kernels);
-    for (auto [Kernel, Line] : zip(Kernels, Lines)) {
-      std::string Name = Kernel->Host->Name.str();
-      std::replace(Name.begin(), Name.end(), '$', '.');
-      Texts[Names.save(Name)] = printable(
-          Kernel->ReadableParent +
-          (Line.empty() ? " region " + Name.substr(Name.rfind('.') + 1)
-                        : " at " + Line));
-    }
+  Items.readDebugLines();
+  for (const Item &Kernel : Items.items()) {
+    if (!Kernel.Index || !Kernel.Host->Name.contains(report::GccMarker))
+      continue;
+    std::string Name = Kernel.Host->Name.str();
+    std::replace(Name.begin(), Name.end(), '$', '.');
+    Texts[Names.save(Name)] =
+        printable(Kernel.ReadableParent +
+                  (Kernel.DebugLine.Line
+                       ? " at " + spell(Kernel.DebugLine)
+                       : " region " + Name.substr(Name.rfind('.') + 1)));
   }
 }
 
@@ -203,7 +200,7 @@ int runFilter(Arguments Args) {
   StringSaver Names(Memory);
   auto Texts = textsOf(Items.items(), Short, Identity);
   if (!Identity) {
-    addGccKernels(Items, filesOf(*Inputs), Texts, Names);
+    addGccKernels(Items, Texts, Names);
     tellApart(Texts, Short);
   }
   if (Error Failure = copyLog(

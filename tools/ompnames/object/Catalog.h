@@ -48,6 +48,8 @@ struct Item {
   std::string Identity = {};
   /// Then it is shown under none of them.
   bool HasSeveralTitles = false;
+  /// Of a kernel from GCC, after readDebugLines().
+  SourcePoint DebugLine = {};
 
   const SourceTrace *trace() const {
     return Origins.empty() ? nullptr : &Origins.front().Record->Trace;
@@ -61,9 +63,12 @@ struct Item {
   const SourcePoint *source() const {
     return details() && details()->Source.Line ? &details()->Source : nullptr;
   }
-  /// The source, or else the site; null without a manifest.
+  /// The source, or else the site; null if nothing tells.
   const SourcePoint *authorsLine() const {
-    return source() ? source() : trace() ? &trace()->Site : nullptr;
+    return source()         ? source()
+           : trace()        ? &trace()->Site
+           : DebugLine.Line ? &DebugLine
+                            : nullptr;
   }
   /// Those that pass its lambda or functor to a template.
   std::vector<KernelCall> calls() const;
@@ -87,6 +92,7 @@ public:
   Catalog(const Catalog &) = delete;
 
   void demangleParents();
+  void readDebugLines();
 
   llvm::ArrayRef<Item> items() const { return Items; }
   llvm::ArrayRef<Item> itemsOf(const HostFile &File) const;
@@ -99,10 +105,6 @@ private:
   llvm::DenseMap<const HostFile *, std::pair<size_t, size_t>> Ranges;
   std::list<llvm::DenseMap<llvm::StringRef, std::vector<Origin>>> Origins;
 };
-
-/// FILE:LINE for each of GCC's \p Kernels; empty without debug information.
-std::vector<std::string> findDebugLines(const HostFile &File,
-                                        llvm::ArrayRef<const Item *> Kernels);
 
 llvm::StringRef spell(EntryKind Kind);
 llvm::StringRef spell(Compiler Producer);

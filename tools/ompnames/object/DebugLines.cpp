@@ -2,6 +2,7 @@
 
 #include "object/Catalog.h"
 #include "object/format/Isolation.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ObjectFile.h"
@@ -10,25 +11,35 @@ using namespace llvm;
 
 namespace ompnames::object {
 
-std::vector<std::string> findDebugLines(const HostFile &File,
-                                        ArrayRef<const Item *> Kernels) {
-  std::vector<std::string> Lines;
-  if (File.IsLinked && !Kernels.empty() && File.Elf.findSection(".debug_line"))
-    Lines = runIsolated(File.Bytes.size(), [&](Reply Send) {
+void Catalog::readDebugLines() {
+  MapVector<const HostFile *, std::vector<Item *>> Wanted;
+  for (Item &Kernel : Items)
+    if (Kernel.Index && Kernel.Owner->Producer == Compiler::Gcc &&
+        Kernel.File->IsLinked)
+      Wanted[Kernel.File].push_back(&Kernel);
+  for (const auto &Entry : Wanted) {
+    StringRef Bytes = Entry.first->Bytes;
+    if (!Entry.first->Elf.findSection(".debug_line"))
+      continue;
+    std::vector<std::string> Lines = runIsolated(Bytes.size(), [&](Reply Send) {
       auto Binary = expectedToOptional(
-          llvm::object::ObjectFile::createELFObjectFile({File.Bytes, ""}));
+          llvm::object::ObjectFile::createELFObjectFile({Bytes, ""}));
       if (!Binary)
         return;
       auto Debug = DWARFContext::create(**Binary);
-      for (const Item *Kernel : Kernels) {
+      for (const Item *Kernel : Entry.second) {
         std::optional<DILineInfo> At = Debug->getLineInfoForAddress(
             {Kernel->Host->Address},
             {DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath});
-        Send(At && At->Line ? At->FileName + ":" + utostr(At->Line) : "");
+        Send(At ? At->FileName + ":" + utostr(At->Line) : "");
       }
     });
-  Lines.resize(Kernels.size());
-  return Lines;
+    for (auto [Kernel, Place] : zip(Entry.second, Lines)) {
+      auto [File, Line] = StringRef(Place).rsplit(':');
+      Kernel->DebugLine.File = File;
+      to_integer(Line, Kernel->DebugLine.Line);
+    }
+  }
 }
 
 } // namespace ompnames::object
