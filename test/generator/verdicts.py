@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
@@ -18,9 +18,11 @@ from arguments import parse, parser_for
 from checks import complaint, write_folder
 from linking import Linking
 from ordinary import ORDINARY
+from parting.trials import Shell
 from program import Program, linkings_for
 from recipe import Snippet, choose_parent
 from script import Toolchain, write_script
+from slips import choose_build
 from templates import TEMPLATES
 from variants import VARIANTS
 
@@ -44,12 +46,13 @@ class Judgement:
     view: str
     is_right: bool
     verdict: str
+    leaves_a_trace: bool = field(default=True, compare=False)
 
     def is_mistake(self) -> bool:
         if self.is_right:
             mistakes = ["faulty", "unknown"] if self.compiler == "plugin" else ["faulty"]
             return self.verdict in mistakes
-        return self.view == "objects" and self.verdict == "sound"
+        return self.view == "objects" and self.verdict == "sound" and self.leaves_a_trace
 
 
 def vary_units(random: Random, linking: Linking) -> Linking:
@@ -118,13 +121,38 @@ def judge(folder: Path, program: Program, toolchain: Toolchain, tool: Path) -> l
             shutil.rmtree(folder)
             return []
     is_right = not complaint(folder, script, script.output)
+    objects = [word for word in program.linking.commands[-1].split() if word[-2] == "."]
+    objects *= not program.linking.shared
+    return ask_of_all(folder, objects, is_right, True, toolchain, tool)
 
-    views = {"program": ["app"], "folder": ["."]}
-    if not program.linking.shared:
-        views["objects"] = [w for w in program.linking.commands[-1].split() if w[-2] == "."]
+
+def judge_slip(folder: Path, random: Random, toolchain: Toolchain, tool: Path) -> list[Judgement]:
+    build = choose_build(random, f"-fplugin={toolchain.plugin}" if toolchain.plugin else "")
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "offloaded").mkdir(parents=True)
+    for name, text in build.files.items():
+        (folder / "offloaded" / name).write_text(text)
+    shell = Shell(folder / "offloaded", toolchain.preamble())
+    if shell(build.commands)[0]:
+        shutil.rmtree(folder)
+        return []
+    # Stock Clang's object shows no region that it compiled for the host alone.
+    is_right, leaves_a_trace = not shell("./app")[0], bool(toolchain.plugin)
+    return ask_of_all(folder, build.objects, is_right, leaves_a_trace, toolchain, tool)
+
+
+def ask_of_all(
+    folder: Path,
+    objects: list[str],
+    is_right: bool,
+    leaves_a_trace: bool,
+    toolchain: Toolchain,
+    tool: Path,
+) -> list[Judgement]:
+    views = {"program": ["app"], "folder": ["."]} | ({"objects": objects} if objects else {})
     compiler = "plugin" if toolchain.plugin else "stock"
     results = [
-        Judgement(compiler, view, is_right, ask(tool, folder / "offloaded", paths))
+        Judgement(compiler, view, is_right, ask(tool, folder / "offloaded", paths), leaves_a_trace)
         for view, paths in views.items()
     ]
     mistakes = [each for each in results if each.is_mistake()]
@@ -149,6 +177,7 @@ def main() -> int:
     add = parser.add_argument
     add("--tool", type=Path, required=True)
     add("--ordinary", action="store_true", help="add smart pointers, virtual calls and the like")
+    add("--slips", action="store_true", help="forget a flag or a directive in one of two units")
     args = parse(parser)
 
     def attempt(seed: int) -> list[Judgement]:
@@ -156,6 +185,9 @@ def main() -> int:
         for name, plugin in (("stock", None), ("plugin", args.plugin.absolute())):
             folder = args.folder / f"clang-{args.major}-{name}-{seed}"
             toolchain = Toolchain(args.major, args.clang, plugin)
+            if args.slips:
+                results += judge_slip(folder, Random(seed), toolchain, args.tool.absolute())
+                continue
             program = small_program(seed, args.major)
             if args.ordinary:
                 program = add_ordinary_code(Random(seed), program)

@@ -65,6 +65,7 @@ add_part(verify USES ompnames-object ompnames-code LLVM BitReader Core SOURCES
   checks/Names.cpp
   checks/Registration.cpp
   checks/Runtimes.cpp
+  checks/Stranded.cpp
   checks/Target.cpp
   checks/VariableCopies.cpp
   checks/WeakSymbols.cpp

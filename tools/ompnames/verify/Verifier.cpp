@@ -239,8 +239,10 @@ private:
     for (const HostFile *Each : Offloading)
       append_range(Result.Found, findingsOf(*Each));
 
-    for (const HostFile *File : Loaded.Files)
+    for (const HostFile *File : Loaded.Files) {
       noteOtherCode(Audit, *File);
+      noteFreedHeap(Audit, *File);
+    }
     for (const Process::Absence &Each : Loaded.Missing)
       Audit.report(
           *Each.Needer, unchecked(Each.Name.str()), Id::NeededNotFound,

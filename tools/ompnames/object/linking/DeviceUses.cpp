@@ -54,6 +54,11 @@ bool DeviceUses::describes(StringRef Name) const {
   return Symbol && !(Symbol->Flags & CodeSymbol::IsUndefined);
 }
 
+bool DeviceUses::isOnlyWeak(StringRef Name) const {
+  return describes(Name) &&
+         ByName.lookup(Name).Definition.second->Flags & CodeSymbol::IsWeak;
+}
+
 Reached DeviceUses::reachedFrom(ArrayRef<StringRef> Roots) const {
   SetVector<Place> Visited;
   for (StringRef Name : Roots)

@@ -27,6 +27,8 @@ public:
 
   /// Whether a manifest describes the definition of the kernel or symbol.
   bool describes(llvm::StringRef Name) const;
+  /// Whether all those definitions are weak.
+  bool isOnlyWeak(llvm::StringRef Name) const;
   /// Whether any unit says this of it.
   bool has(llvm::StringRef Name, CodeSymbol::Flag Flag) const {
     return ByName.lookup(Name).Flags & Flag;

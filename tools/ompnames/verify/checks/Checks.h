@@ -68,6 +68,7 @@ void checkRequirements(Context &Audit, const HostFiles &Files);
 void checkRepeatedKernels(Context &Audit, const HostFile &File, Ties &Objects);
 void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects);
 void checkWeakSymbols(Context &Audit, const HostFile &File);
+void noteFreedHeap(Context &Audit, const HostFile &File);
 void checkReferencePointers(Context &Audit, const HostFile &File);
 
 // Of a program or a library, with the libraries that it needs.

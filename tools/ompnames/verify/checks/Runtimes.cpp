@@ -11,6 +11,7 @@
 
 #include "object/linking/SymbolVersions.h"
 #include "ompnames/ClangNames.h"
+#include "ompnames/Devices.h"
 #include "verify/checks/Checks.h"
 
 using namespace llvm;
@@ -81,6 +82,25 @@ void checkRuntimes(Context &Audit, const Process &Loaded) {
              "give Clang's objects and libraries to this release's `ompnames "
              "dlink`, or link without libgomp");
   }
+}
+
+/// The runtimes of Clang 18 to 21 give an AMD GPU a new heap with each image,
+/// and free the one that earlier images still point to.
+void noteFreedHeap(Context &Audit, const HostFile &File) {
+  auto HasHeap = [&](unsigned Index) {
+    const DeviceImage &Image = File.Images[Index];
+    return deviceKindOf(Image.target()) == DeviceKind::Amd &&
+           Image.find("__omp_rtl_device_memory_pool");
+  };
+  if (count_if(File.Tables, [&](const Table &Own) {
+        return Own.IsRegistered && any_of(Own.Images, HasHeap);
+      }) > 1)
+    Audit.report(File, unchecked("whether kernels use a freed heap"),
+                 Id::FreedHeap,
+                 "it has several images for an AMD GPU, and the runtime frees "
+                 "the heap of all but the last; `malloc` and a dynamic "
+                 "schedule use that heap",
+                 "if a kernel has either, link all the code into one image");
 }
 
 } // namespace ompnames::verify

@@ -23,8 +23,8 @@ static void reportOverride(Context &Audit, const HostFile &File, StringRef Name,
       File,
       onlyIf(IsFact, Severity::Unknown, "whether a kernel uses a weak symbol"),
       Id::WeakDeviceSymbol, Message,
-      "give one `ompnames dlink` all the objects and "
-      "libraries that have this symbol",
+      "make the override `declare target`, and give one `ompnames dlink` all "
+      "the objects and libraries that have this symbol",
       Name);
 }
 
@@ -79,25 +79,31 @@ void checkWeakSymbols(Context &Audit, const Link &Objects) {
 }
 
 void checkWeakSymbols(Context &Audit, const HostFile &File) {
-  if (File.Tables.size() < 2)
-    return;
-  for (const Table &Owner : File.Tables)
-    if (const std::optional<Reached> &Used = Audit.usesOf(File, Owner))
-      for (StringRef Name : make_first_range(*Used))
-        if (Audit.usesOf(File).has(Name, CodeSymbol::IsWeak) &&
-            Audit.linkageOf(File, Name) == Linkage::Strong &&
-            any_of(File.Tables,
-                   [&](const Table &Other) {
-                     return &Other != &Owner &&
-                            any_of(Other.Images, [&](unsigned At) {
-                              return File.Images[At].find(Name);
-                            });
-                   }) &&
-            Audit.isFirst(File, Name))
-          reportOverride(Audit, File, Name, /*IsFact=*/false,
-                         "a kernel uses the weak symbol " + Name +
-                             ", which is overridden, perhaps only in another "
-                             "image, as the objects would show");
+  const DeviceUses &Recorded = Audit.usesOf(File);
+  for (const Table &Owner : File.Tables) {
+    std::vector<StringRef> Roots;
+    for (const Item &Listed : Audit.itemsOf(File))
+      if (Listed.Owner == &Owner)
+        Roots.push_back(rootOf(Listed));
+    auto IsElsewhere = [&](StringRef Name) {
+      return any_of(File.Tables, [&](const Table &Other) {
+        return &Other != &Owner && any_of(Other.Images, [&](unsigned At) {
+          return File.Images[At].find(Name);
+        });
+      });
+    };
+    Reached Used = Recorded.reachedFrom(Roots);
+    for (StringRef Name : make_first_range(Used))
+      if (Recorded.has(Name, CodeSymbol::IsWeak) &&
+          Audit.linkageOf(File, Name) == Linkage::Strong &&
+          (Recorded.isOnlyWeak(Name) || IsElsewhere(Name)) &&
+          Audit.isFirst(File, Name))
+        reportOverride(Audit, File, Name, /*IsFact=*/false,
+                       "a kernel uses the weak symbol " + Name +
+                           ", which is overridden, perhaps only for the host "
+                           "or in another "
+                           "image, as the objects would show");
+  }
 }
 
 } // namespace ompnames::verify
