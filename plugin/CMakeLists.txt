@@ -1,12 +1,10 @@
 # The parts with neither Clang's nor LLVM's IR headers, which unit tests link.
 add_library(ompnames-plugin-core STATIC
   core/Handoff.cpp
-  core/MakeRule.cpp
   core/Options.cpp
   core/Paths.cpp
   core/Transient.cpp
   core/Version.cpp
-  core/Warnings.cpp
   layouts/Flattening.cpp
   layouts/LayoutCheck.cpp
   layouts/LayoutWording.cpp
@@ -36,7 +34,6 @@ set(front_end_sources
   Dependencies.cpp
   DeviceConsumer.cpp
   HostConsumer.cpp
-  IgnoredRegions.cpp
   MainAction.cpp
   ModuleInterfaces.cpp
   Plugin.cpp
@@ -48,8 +45,6 @@ set(front_end_sources
   ast/Identities.cpp
   ast/Implied.cpp
   ast/Labels.cpp
-  ast/Parents.cpp
-  ast/Reach.cpp
   ast/SiteFinder.cpp
   ast/SourceRoute.cpp
   ast/StandIns.cpp
@@ -57,9 +52,6 @@ set(front_end_sources
   ast/SyntheticFunctions.cpp
   ast/TokenWatcher.cpp
   authors/Describer.cpp
-  authors/LabelledStatements.cpp
-  authors/Launches.cpp
-  core/Compat.cpp
   core/Diagnostics.cpp
   hashing/Attributes.cpp
   hashing/Body.cpp
@@ -79,7 +71,6 @@ set(front_end_sources
   layouts/ShapeBuilder.cpp
   layouts/Uses.cpp
   naming/NameInputGatherer.cpp
-  naming/SourceHash.cpp
   pairing/Disagreements.cpp
   pairing/RegionKeys.cpp
   records/FactGatherer.cpp
@@ -102,8 +93,7 @@ set(ir_sources
   ir/VariableReach.cpp
   layouts/DeviceVariables.cpp
   layouts/Kernels.cpp
-  naming/Leftovers.cpp
-  naming/VirtualTables.cpp
+  naming/OtherNames.cpp
   pairing/Stubs.cpp
   records/CodeSymbols.cpp
   records/HostAdditions.cpp)

@@ -13,8 +13,6 @@
 
 #include "Steps.h"
 #include "ast/LexerCallbacks.h"
-#include "core/Compat.h"
-#include "core/MakeRule.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 

@@ -17,19 +17,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ModuleInterfaces.h"
 #include "Steps.h"
-#include "ast/Parents.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
 #include "layouts/LayoutReporter.h"
 #include "layouts/MissingVariables.h"
 #include "pairing/Disagreements.h"
-#include "pairing/Matching.h"
 #include "pairing/RegionKeys.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/StmtOpenMP.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <deque>
@@ -72,20 +67,6 @@ bool isAlwaysEmitted(const Decl &Declaration) {
     return true;
   Function = Function->getDefinition();
   return Function && Latest->getASTContext().DeclMustBeEmitted(Function);
-}
-
-void remarkOnPairing(DeviceJob &Device, const SourceTrace &Region,
-                     const Pair *Found) {
-  std::string Outcome = "has no partner on the host, and is left out";
-  if (Found) {
-    const Site &Host = Device.Host.Sites[Found->HostIndex];
-    Outcome =
-        "is paired with " +
-        (Host.Name.empty() ? "one that the host never launches" : Host.Name) +
-        " by " + Found->Reason.str();
-  }
-  Device.Report.report(Severity::Remark, Region,
-                       "on the device, this target region " + Outcome);
 }
 
 class DeviceConsumer : public SiteFinder {
@@ -220,34 +201,6 @@ private:
     return Described;
   }
 
-  void remarkOnPairs() {
-    for (const Pair &Paired : Pairing.pairs())
-      remarkOnPairing(*Device, describeRegion(Paired.DeviceIndex).Trace,
-                      &Paired);
-    for (size_t I = 0; I < Regions.size(); ++I)
-      if (!Pairing.isRegionMatched(I))
-        remarkOnPairing(*Device, describeRegion(I).Trace, nullptr);
-  }
-
-  void reportPairing() {
-    if (Device->Settings.Remarks)
-      remarkOnPairs();
-    for (const Pair &Paired : Launched)
-      if (Paired.isByLineAlone())
-        warnOfDifferentSource(Device->Report, hostOf(Paired),
-                              describeRegion(Paired.DeviceIndex));
-    if (Pairing.allMatched())
-      return;
-    std::vector<Site> DeviceOnly;
-    for (size_t I = 0; I < Regions.size(); ++I)
-      if (!Pairing.isRegionMatched(I))
-        DeviceOnly.push_back(describeRegion(I));
-    HostOnlyReporter Reporter(*Device, DeviceOnly);
-    for (size_t I = 0; I < Device->Host.Sites.size(); ++I)
-      if (!Pairing.isMatched(I))
-        Reporter.report(Device->Host.Sites[I]);
-  }
-
   void checkCode() {
     UseFinder Finder(View.Context,
                      Compiler.getCodeGenOpts().OptimizationLevel > 0);
@@ -279,7 +232,8 @@ private:
     // Some types were incomplete before.
     Sides.emplace(*Device, View);
     pairTheRest();
-    reportPairing();
+    reportPairing(*Device, Pairing,
+                  [&](size_t Index) { return describeRegion(Index); });
     checkCode();
   }
 

@@ -1,15 +1,13 @@
 //===- DeviceNaming.cpp - Give a device's module the host's names ---------===//
 
 #include "Steps.h"
-#include "core/Compat.h"
 #include "ir/Entries.h"
 #include "ir/OffloadInfo.h"
 #include "ir/Rename.h"
 #include "layouts/Kernels.h"
-#include "naming/Leftovers.h"
-#include "naming/VirtualTables.h"
+#include "naming/OtherNames.h"
 #include "ompnames/Hasher.h"
-#include "pairing/Stubs.h"
+#include "pairing/Disagreements.h"
 #include "llvm/IR/Module.h"
 
 namespace ompnames {

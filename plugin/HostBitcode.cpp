@@ -8,7 +8,7 @@
 
 #include "Steps.h"
 #include "ir/OffloadInfo.h"
-#include "naming/VirtualTables.h"
+#include "naming/OtherNames.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -27,16 +27,16 @@ void attachHandoff(Module &HostCode, const Handoff &Host) {
           MDNode::get(Context, MDString::get(Context, encodeHandoff(Host))));
 }
 
-static Expected<bool> readHostModule(StringRef Path, DeviceJob &Device) {
-  auto Buffer = errorOrToExpected(MemoryBuffer::getFile(
-      Path, /*IsText=*/false, /*RequiresNullTerminator=*/false));
+Expected<bool> readHostBitcode(StringRef Path, DeviceJob &Device) {
+  auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                      /*RequiresNullTerminator=*/false);
   if (!Buffer)
-    return Buffer.takeError();
+    return createFileError(Path, Buffer.getError());
   // Bitcode stores the strings of metadata as plain bytes (METADATA_STRINGS).
   // Even a lazy reader would first build every global of the module.
   auto Host = findHandoff((*Buffer)->getBuffer());
   if (!Host)
-    return Host.takeError();
+    return createFileError(Path, Host.takeError());
   if (!*Host)
     return false;
   Device.Host = std::move(**Host);
@@ -47,13 +47,6 @@ static Expected<bool> readHostModule(StringRef Path, DeviceJob &Device) {
     Device.StandInLines.push_back(
         Each.isRegion() || Each.Name.empty() ? CommonStandInLine : ++Line);
   return true;
-}
-
-Expected<bool> readHostBitcode(StringRef Path, DeviceJob &Device) {
-  Expected<bool> Result = readHostModule(Path, Device);
-  if (!Result)
-    return createFileError(Path, Result.takeError());
-  return Result;
 }
 
 /// The key under which this compile will look up what the host calls \p Key.

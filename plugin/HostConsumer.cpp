@@ -1,20 +1,16 @@
 //===- HostConsumer.cpp - The front end's work in the host compile --------===//
 
 #include "Steps.h"
-#include "ast/Labels.h"
 #include "ast/StandIns.h"
 #include "ast/SyntheticFunctions.h"
 #include "authors/Describer.h"
 #include "layouts/Captures.h"
 #include "layouts/Uses.h"
 #include "naming/NameInputGatherer.h"
-#include "naming/SourceHash.h"
 #include "pairing/RegionKeys.h"
 #include "records/FactGatherer.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/StmtOpenMP.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include <deque>
 
 namespace ompnames {
@@ -79,7 +75,9 @@ private:
     for (const llvm::Triple &Target :
          View.Context.getLangOpts().OMPTargetTriples)
       Host->Targets.push_back(Target.getArchName().str());
-    NameInputGatherer Gatherer(View, hasSharedMemory());
+    CodeHasher Code(View, Purpose::Naming, hasSharedMemory());
+    NameInputGatherer Gatherer(Code);
+    Labelled.settle(View.Context);
     KernelDescriber Describer(View, Calls, Labelled, Host->Files.mainFile());
     // Reading a body from a precompiled header can add to both lists.
     for (size_t I = 0; I < Functions.size(); ++I)
@@ -96,7 +94,7 @@ private:
     }
     Host->HasSharedMemory = hasSharedMemory();
     Host->HasNoDebug = Macros.isMacroDefined("NDEBUG");
-    Host->OtherState = Gatherer.otherState();
+    Host->OtherState = Code.OtherState;
     Host->IsPreprocessed = View.IsPreprocessed;
     Facts.finish(View.Context, *Host);
     addShapesBehindCasts();
@@ -104,7 +102,7 @@ private:
     for (const auto &[FirstSite, Found] : Functions) {
       FunctionDecl &Parent = parentOf(*Found.Function);
       if (isLambdaCallOperator(&Parent) && Parent.isUsed())
-        adoptLambda(Parent, Gatherer.symbolOf(Parent));
+        adoptLambda(Parent, Code.symbolOf(Parent));
     }
   }
 

@@ -15,16 +15,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Steps.h"
-#include "core/Compat.h"
 #include "ir/Entries.h"
 #include "ir/OffloadInfo.h"
 #include "ir/Rename.h"
 #include "ir/SharedLaunch.h"
 #include "ir/StrongSymbols.h"
 #include "layouts/Kernels.h"
-#include "naming/Leftovers.h"
+#include "naming/OtherNames.h"
 #include "naming/Scheme.h"
-#include "naming/VirtualTables.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Hasher.h"
 #include "ompnames/Manifest.h"

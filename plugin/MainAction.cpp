@@ -17,9 +17,6 @@
 
 #include "Plugin.h"
 #include "Steps.h"
-#include "core/Compat.h"
-#include "core/Diagnostics.h"
-#include "core/Process.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"

@@ -1,12 +1,13 @@
 //===- ModuleInterfaces.cpp - Compile a C++20 module from its .pcm --------===//
+//
+// A job that reads a .pcm takes its language options from there, and so loses
+// those for offloading that only its own command has.
+//
+//===----------------------------------------------------------------------===//
 
-#include "ModuleInterfaces.h"
+#include "Plugin.h"
+#include "Steps.h"
 #include "ast/SiteFinder.h"
-#include "core/Compat.h"
-#include "core/Diagnostics.h"
-#include "core/Process.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/Frontend/CompilerInstance.h"
 
 namespace ompnames {
 

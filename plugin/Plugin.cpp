@@ -7,10 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin.h"
-#include "ModuleInterfaces.h"
 #include "Steps.h"
 #include "ast/Labels.h"
-#include "core/Compat.h"
+#include "ast/LexerCallbacks.h"
 #include "ir/ManifestSection.h"
 #include "ir/PassHook.h"
 #include "layouts/Kernels.h"
@@ -79,6 +78,35 @@ Paths pathsOf(const CompilerInstance &Compiler, StringRef MainFile) {
   return {std::move(Prefixes), MainFile, WorkingDirectory};
 }
 
+/// For a compile without -fopenmp. Clang has its own handler, which drops the
+/// rest of such a pragma.
+struct RegionCounter : LexerCallbacks {
+  RegionCounter(Preprocessor &Source, std::shared_ptr<unsigned> Count)
+      : Source(Source), Count(std::move(Count)) {}
+
+  void PragmaDirective(SourceLocation At, PragmaIntroducerKind) override {
+    auto *Reader = static_cast<Lexer *>(Source.getCurrentLexer());
+    if (Reader && !Source.getSourceManager().isInSystemHeader(At))
+      *Count += beginsRegion(Reader->getBuffer().substr(
+          Reader->getBufferLocation() - Reader->getBuffer().data()));
+  }
+
+  Preprocessor &Source;
+  std::shared_ptr<unsigned> Count;
+};
+
+void recordUnitWithoutTarget(CompilerInstance &Compiler, std::string File) {
+  const LangOptions &Language = Compiler.getASTContext().getLangOpts();
+  Preprocessor &Source = Compiler.getPreprocessor();
+  auto Ignored = std::make_shared<unsigned>();
+  if (!Language.OpenMP || Language.OpenMPSimd)
+    Source.addPPCallbacks(std::make_unique<RegionCounter>(Source, Ignored));
+  hookIntoPasses(Compiler.getCodeGenOpts(),
+                 [File = std::move(File), Ignored](llvm::Module &Code) {
+                   addManifestWithoutTarget(Code, File, *Ignored);
+                 });
+}
+
 std::unique_ptr<ASTConsumer> inTurn(std::unique_ptr<ASTConsumer> First,
                                     std::unique_ptr<ASTConsumer> Second) {
   std::vector<std::unique_ptr<ASTConsumer>> Both;
@@ -139,14 +167,8 @@ class NamingAction : public PluginASTAction {
                              : !Language.OMPTargetTriples.empty();
     if (!Offloads && !OnDevice && !Language.CUDAIsDevice && Settings.Manifest &&
         generatesCode(Compiler) && !whyPassesAreOutOfReach(Compiler))
-      hookIntoPasses(
-          Compiler.getCodeGenOpts(),
-          [File = llvm::sys::path::filename(MainFile).str(),
-           Ignored = Language.OpenMP && !Language.OpenMPSimd
-                         ? nullptr
-                         : countIgnoredRegions(Compiler)](llvm::Module &Code) {
-            addManifestWithoutTarget(Code, File, Ignored ? *Ignored : 0);
-          });
+      recordUnitWithoutTarget(Compiler,
+                              llvm::sys::path::filename(MainFile).str());
     if (!Language.OpenMP || !Offloads)
       return std::make_unique<ASTConsumer>();
     if (!generatesCode(Compiler))

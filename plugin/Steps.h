@@ -3,6 +3,7 @@
 #ifndef OMPNAMES_PLUGIN_STEPS_H
 #define OMPNAMES_PLUGIN_STEPS_H
 
+#include "core/Compat.h"
 #include "core/Job.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -10,10 +11,6 @@ namespace clang {
 class ASTConsumer;
 class CompilerInstance;
 } // namespace clang
-
-namespace llvm {
-class Module;
-} // namespace llvm
 
 namespace ompnames {
 
@@ -25,9 +22,6 @@ class Labels;
 std::unique_ptr<clang::ASTConsumer>
 createHostConsumer(clang::CompilerInstance &Compiler,
                    std::shared_ptr<HostJob> Host, Labels &Labelled);
-/// For a compile without -fopenmp. The count is final at the end of the unit.
-std::shared_ptr<unsigned>
-countIgnoredRegions(clang::CompilerInstance &Compiler);
 void nameHostModule(llvm::Module &Code, HostJob &Host);
 void attachHandoff(llvm::Module &HostCode, const Handoff &Host);
 
@@ -47,6 +41,20 @@ createDeviceConsumer(clang::CompilerInstance &Compiler,
                      std::shared_ptr<DeviceJob> Device,
                      llvm::sys::fs::TempFile KeyFile);
 void nameDeviceModule(llvm::Module &Code, DeviceJob &Device);
+
+// A job that compiles a C++20 module from its .pcm.
+
+/// For the compiler and for the AST, whose options are apart in such a job.
+void setHostBitcode(clang::CompilerInstance &Compiler, llvm::StringRef Path);
+
+/// Gives a device job its host's IR again, without which it emits no kernel.
+void restoreHostFile(clang::CompilerInstance &Compiler);
+
+/// The driver runs no device job for a .pcm that the user hands it. In that
+/// case this returns a consumer that warns of each region; otherwise null.
+std::unique_ptr<clang::ASTConsumer>
+warnOfMissingKernels(clang::CompilerInstance &Compiler, const Options &Settings,
+                     const Paths &Files);
 
 } // namespace ompnames
 

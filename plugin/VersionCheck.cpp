@@ -6,7 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin.h"
-#include "core/Process.h"
 #include "core/Version.h"
 #include "clang/Basic/Version.h"
 #include <algorithm>

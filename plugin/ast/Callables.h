@@ -14,7 +14,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_CALLABLES_H
 #define OMPNAMES_PLUGIN_AST_CALLABLES_H
 
-#include "ast/Reach.h"
+#include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace ompnames {
 
@@ -29,8 +30,33 @@ inline bool isInstantiatedWith(const clang::Decl &Declaration,
   return classesBehind(Declaration).count(Class.getCanonicalDecl());
 }
 
+/// Whether \p Callee is a function that comes of a template. It may be null.
+inline bool isOfTemplate(const clang::Decl *Callee) {
+  const auto *Function = llvm::dyn_cast_or_null<clang::FunctionDecl>(Callee);
+  return Function &&
+         Function->getTemplatedKind() != clang::FunctionDecl::TK_NonTemplate;
+}
+
 /// The operator() that is written in \p Class or in a base, or null.
 const clang::FunctionDecl *callOperatorOf(const clang::CXXRecordDecl &Class);
+
+/// Only code that knows a class can call it. So a search for one need not enter
+/// the rest of a library, which many kernels share.
+class Reach {
+public:
+  using Test = llvm::function_ref<bool(const clang::FunctionDecl &)>;
+
+  /// The first function that passes \p IsWanted, and that \p Start leads to
+  /// through functions that are instantiated with \p Class.
+  const clang::FunctionDecl *
+  find(clang::Stmt *Start, const clang::CXXRecordDecl &Class, Test IsWanted);
+
+private:
+  using Functions = std::vector<const clang::FunctionDecl *>;
+  const Functions &calleesOf(const clang::FunctionDecl &Caller);
+
+  llvm::DenseMap<const clang::FunctionDecl *, Functions> Callees;
+};
 
 class Callables {
 public:

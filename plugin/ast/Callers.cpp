@@ -1,7 +1,7 @@
-//===- Callers.cpp - The user's call that leads to a template's kernel ----===//
+//===- Callers.cpp - The user's calls that lead to a template's kernel ----===//
 
 #include "ast/Callers.h"
-#include "ast/Callables.h"
+#include "ast/Identities.h"
 #include "ast/Statements.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -25,20 +25,22 @@ static ArrayRef<const Expr *> argumentsOf(const Stmt &Node) {
   return {};
 }
 
+static const Decl *calleeOf(const Stmt &Node) {
+  if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Node))
+    return Construction->getConstructor();
+  const auto *Call = dyn_cast<CallExpr>(&Node);
+  return Call ? Call->getCalleeDecl() : nullptr;
+}
+
 void Callers::noteFirstUse(const Decl &Used, const DeclContext &User) {
-  const auto *Function = dyn_cast<FunctionDecl>(&Used);
-  if (Function && Function->getTemplatedKind() != FunctionDecl::TK_NonTemplate)
-    FirstUsers.try_emplace(Function->getCanonicalDecl(), &User);
+  if (isOfTemplate(&Used))
+    FirstUsers.try_emplace(Used.getCanonicalDecl(), &User);
 }
 
 const Expr *Callers::callIn(const FunctionDecl &User,
                             const Decl &CalleeOrClosure) {
   auto Index = [&](Stmt &Node) {
-    const auto *Call = dyn_cast<CallExpr>(&Node);
-    const auto *Construction = dyn_cast<CXXConstructExpr>(&Node);
-    const Decl *Callee = Call           ? Call->getCalleeDecl()
-                         : Construction ? Construction->getConstructor()
-                                        : nullptr;
+    const Decl *Callee = calleeOf(Node);
     if (!Callee)
       return;
     Calls.try_emplace({&User, Callee->getCanonicalDecl()}, cast<Expr>(&Node));
@@ -72,6 +74,78 @@ const Expr *Callers::find(const FunctionDecl &Function,
   // A precompiled header keeps no users.
   const FunctionDecl *Author = functionAround(Callable.getParent());
   return Author ? callIn(*Author, Callable) : nullptr;
+}
+
+void Callers::indexCallsOf(const FunctionDecl &User) {
+  std::optional<ClassSet> OfUser;
+  forEachStatementOf(User, [&](Stmt &Node) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&Node))
+      indexMembers(*Lambda->getLambdaClass());
+    const Decl *Callee = calleeOf(Node);
+    if (!isOfTemplate(Callee))
+      return;
+    if (!OfUser)
+      OfUser = classesBehind(User);
+    for (const CXXRecordDecl *Class : classesBehind(*Callee))
+      if (!OfUser->count(Class))
+        Handing[Class].push_back(cast<Expr>(&Node));
+  });
+}
+
+void Callers::index(const Decl &Member) {
+  if (View.Sources.isInSystemHeader(Member.getLocation()))
+    return;
+  if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&Member)) {
+    if (Template->isCanonicalDecl())
+      for (const FunctionDecl *Instance : Template->specializations())
+        index(*Instance);
+  } else if (const auto *Class = dyn_cast<ClassTemplateDecl>(&Member)) {
+    if (Class->isCanonicalDecl())
+      for (const DeclContext *Instance : Class->specializations())
+        indexMembers(*Instance);
+  } else if (const auto *Scope = dyn_cast<DeclContext>(&Member);
+             Scope && !Scope->isDependentContext()) {
+    if (const auto *User = dyn_cast<FunctionDecl>(Scope);
+        User && User->doesThisDeclarationHaveABody())
+      indexCallsOf(*User);
+    indexMembers(*Scope);
+  }
+}
+
+void Callers::indexMembers(const DeclContext &Scope) {
+  if (Indexed.insert(&Scope).second)
+    for (const Decl *Member : Scope.noload_decls())
+      index(*Member);
+}
+
+/// A lambda that is written in its call has no name to be launched by again.
+static bool holdsLambda(const Expr &Call, const CXXRecordDecl &Callable) {
+  bool IsFound = false;
+  forEachStatement(const_cast<Expr *>(&Call), [&](Stmt &Node) {
+    const auto *Lambda = dyn_cast<LambdaExpr>(&Node);
+    IsFound |= Lambda && Lambda->getLambdaClass() == &Callable;
+  });
+  return IsFound;
+}
+
+SmallVector<const Expr *, 1> Callers::findAll(const Expr &First,
+                                              FunctionDecl &Function,
+                                              const CXXRecordDecl &Callable) {
+  SmallVector<const Expr *, 1> Found = {&First};
+  if (holdsLambda(First, Callable))
+    return Found;
+  indexMembers(*View.Context.getTranslationUnitDecl());
+  const FunctionDecl *Launcher = &parentOf(Function);
+  auto IsLauncher = [&](const FunctionDecl &Callee) {
+    return declaresSameEntity(&Callee, Launcher);
+  };
+  for (Expr *Call : Handing.lookup(Callable.getCanonicalDecl())) {
+    const auto &Callee = *cast<FunctionDecl>(calleeOf(*Call));
+    if (Call != &First && (IsLauncher(Callee) ||
+                           Routes.find(Callee.getBody(), Callable, IsLauncher)))
+      Found.push_back(Call);
+  }
+  return Found;
 }
 
 /// Sees through std::string, std::string_view and a wrapper like Name("x").

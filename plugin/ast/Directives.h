@@ -3,13 +3,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_DIRECTIVES_H
 #define OMPNAMES_PLUGIN_AST_DIRECTIVES_H
 
-#include "clang/AST/Type.h"
-
-namespace clang {
-class Attr;
-class OMPExecutableDirective;
-class Stmt;
-} // namespace clang
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
 
 namespace ompnames {
 

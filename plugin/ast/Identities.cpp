@@ -2,13 +2,30 @@
 
 #include "ast/Identities.h"
 #include "core/Compat.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/Basic/Stack.h"
 
 namespace ompnames {
 
 using namespace clang;
+
+FunctionDecl &parentOf(FunctionDecl &Function) {
+  FunctionDecl *Parent = &Function;
+  for (DeclContext *Scope = Function.getParent();
+       Scope && isLambdaCallOperator(Parent); Scope = Scope->getParent()) {
+    if (auto *Enclosing = dyn_cast<FunctionDecl>(Scope))
+      Parent = Enclosing;
+    else if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+             Class && !Class->isLambda())
+      break;
+  }
+  return *Parent;
+}
+
+SourceLocation startOfBody(const FunctionDecl &Function) {
+  const Stmt *Body = Function.getBody();
+  return Body ? Body->getBeginLoc() : Function.getLocation();
+}
 
 /// The nearest declaration around \p Declaration that gives it its identity.
 const NamedDecl *Identities::scopeOf(const Decl &Declaration) const {
@@ -115,26 +132,22 @@ uint64_t Identities::ofLocalType(const TagDecl &Tag) {
 uint64_t Identities::ofArguments(ArrayRef<TemplateArgument> Arguments) {
   Hasher Hash;
   for (const TemplateArgument &Argument : Arguments)
-    addArgument(Hash, Argument);
+    if (Argument.getKind() == TemplateArgument::Type) {
+      Hash.add(ofType(Argument.getAsType()));
+    } else if (Argument.getKind() == TemplateArgument::Pack) {
+      Hash.add(ofArguments(Argument.pack_elements()));
+    } else if (Argument.getKind() == TemplateArgument::Declaration &&
+               !isa<TemplateParamObjectDecl>(Argument.getAsDecl())) {
+      Hash.add(ofDecl(*Argument.getAsDecl()));
+    } else {
+      // Values and templates print the same on both sides.
+      SmallString<32> Text;
+      llvm::raw_svector_ostream OS(Text);
+      Argument.print(compat::policyWithoutPaths(View.Context.getLangOpts()), OS,
+                     /*IncludeType=*/true);
+      Hash.add(Text.str());
+    }
   return Hash.finish();
-}
-
-void Identities::addArgument(Hasher &Hash, const TemplateArgument &Argument) {
-  if (Argument.getKind() == TemplateArgument::Type) {
-    Hash.add(ofType(Argument.getAsType()));
-  } else if (Argument.getKind() == TemplateArgument::Pack) {
-    Hash.add(ofArguments(Argument.pack_elements()));
-  } else if (Argument.getKind() == TemplateArgument::Declaration &&
-             !isa<TemplateParamObjectDecl>(Argument.getAsDecl())) {
-    Hash.add(ofDecl(*Argument.getAsDecl()));
-  } else {
-    // Values and templates print the same on both sides.
-    SmallString<32> Text;
-    llvm::raw_svector_ostream OS(Text);
-    Argument.print(compat::policyWithoutPaths(View.Context.getLangOpts()), OS,
-                   /*IncludeType=*/true);
-    Hash.add(Text.str());
-  }
 }
 
 uint64_t Identities::ofType(QualType Type) {

@@ -17,13 +17,16 @@
 
 #include "ast/SourceRoute.h"
 #include "ompnames/Hasher.h"
-#include "clang/AST/Type.h"
-
-namespace clang {
-class TemplateArgument;
-} // namespace clang
+#include "clang/AST/DeclTemplate.h"
 
 namespace ompnames {
+
+/// The function that Clang names a region after: the nearest that is no
+/// lambda. For a lambda outside any function, the outermost lambda.
+clang::FunctionDecl &parentOf(clang::FunctionDecl &Function);
+
+/// Where a function's body begins.
+clang::SourceLocation startOfBody(const clang::FunctionDecl &Function);
 
 /// Its own, and not those of the declarations around it.
 llvm::ArrayRef<clang::TemplateArgument>
@@ -58,7 +61,6 @@ public:
 private:
   void addOwnParts(Hasher &Hash, const clang::NamedDecl &Named,
                    unsigned Wanted);
-  void addArgument(Hasher &Hash, const clang::TemplateArgument &Argument);
   uint64_t ofUnqualified(const clang::Type &Type);
   uint64_t ofLocalType(const clang::TagDecl &Tag);
   const clang::NamedDecl *scopeOf(const clang::Decl &Declaration) const;

@@ -1,13 +1,16 @@
 //===- Labels.cpp - #pragma ompnames label("name") and allow(name) --------===//
 
 #include "ast/Labels.h"
+#include "ast/Callables.h"
 #include "ast/LexerCallbacks.h"
+#include "ast/Statements.h"
 #include "core/Compat.h"
 #include "core/Diagnostics.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/CharInfo.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace ompnames {
@@ -152,7 +155,78 @@ void Labels::warnOfUnused(SourceLocation Pragma, StringRef Label) const {
                 : ""));
 }
 
-void Labels::settle(const llvm::DenseSet<SourceLocation> &Useful) {
+void Labels::search(const Decl &Declaration) {
+  const Decl *Inner = nullptr;
+  if (const auto *Template = dyn_cast<TemplateDecl>(&Declaration))
+    Inner = Template->getTemplatedDecl();
+  else if (const auto *Friend = dyn_cast<FriendDecl>(&Declaration))
+    Inner = Friend->getFriendDecl();
+  if (Inner)
+    return search(*Inner);
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration);
+      Function && Function->doesThisDeclarationHaveABody())
+    searchBody(Function->getBody());
+  // A lambda's class is among the members of the scope around it.
+  if (const auto *Scope = dyn_cast<DeclContext>(&Declaration))
+    for (const Decl *Member : Scope->decls())
+      search(*Member);
+}
+
+void Labels::searchBody(Stmt *Body) {
+  // Outer statements come first, so the innermost label wins.
+  forEachStatement(Body, [&](Stmt &Parent) {
+    // An operand begins where its statement does, and finding that takes as
+    // long as the expression is deep.
+    if (isa<Expr>(Parent))
+      return;
+    forEachChild(Parent, [&](Stmt &Node) {
+      SourceLocation Start = Node.getBeginLoc();
+      Marks Marked = at(Start);
+      if (!Marked.empty() && Found.insert(Start).second && cover(&Node, Marked))
+        Useful.insert(Start);
+    });
+  });
+}
+
+/// Where a call or a construction ends, if it may be of a template. That place
+/// is the same in each instantiation.
+static SourceLocation endOfTemplateCall(const Stmt &Node) {
+  if (const auto *Call = dyn_cast<CallExpr>(&Node);
+      Call && (Call->isInstantiationDependent() ||
+               isOfTemplate(Call->getDirectCallee())))
+    return Call->getRParenLoc();
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(&Node);
+      Made && isOfTemplate(Made->getConstructor()))
+    return Made->getParenOrBraceRange().getEnd();
+  return isa<ParenListExpr, CXXUnresolvedConstructExpr>(Node)
+             ? Node.getEndLoc()
+             : SourceLocation();
+}
+
+/// Returns whether a kernel could come of it.
+bool Labels::cover(Stmt *Statement, const Marks &Marked) {
+  bool Covers = false;
+  forEachStatement(Statement, [&](Stmt &Node) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&Node)) {
+      Lambdas[Lambda->getLambdaClass()->getLocation()].add(Marked);
+      cover(Lambda->getBody(), Marked);
+      Covers = true;
+    } else if (SourceLocation End = endOfTemplateCall(Node); End.isValid()) {
+      Calls[End].add(Marked);
+      Covers = true;
+    }
+  });
+  return Covers;
+}
+
+Marks Labels::of(const Expr &Call) const {
+  SourceLocation End = endOfTemplateCall(Call);
+  return End.isValid() ? Calls.lookup(End) : Marks();
+}
+
+void Labels::settle(const ASTContext &Context) {
+  if (HasRestored || !BeforeStatements.empty())
+    search(*Context.getTranslationUnitDecl());
   for (const MarkedStatement &Statement : BeforeStatements) {
     if (Useful.contains(Statement.Start))
       continue;
@@ -163,8 +237,6 @@ void Labels::settle(const llvm::DenseSet<SourceLocation> &Useful) {
       ByStart[Start].Allowed |= Unused.Allowed;
   }
 }
-
-Marks Labels::at(SourceLocation Start) const { return ByStart.lookup(Start); }
 
 /// Stores each label as a goto label at file scope, which no program can have,
 /// located at what it precedes. A number as its name stands for a WarningSet.

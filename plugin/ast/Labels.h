@@ -1,19 +1,22 @@
 //===- Labels.h - #pragma ompnames label("name") and allow(name) ----------===//
+//
+// The preprocessor knows only the token that follows a pragma. At the end of
+// the unit we find the statement that begins there, and the lambdas and calls
+// in it. We know those by their locations, which a template's instances share
+// with their pattern.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef OMPNAMES_PLUGIN_AST_LABELS_H
 #define OMPNAMES_PLUGIN_AST_LABELS_H
 
 #include "ast/TokenWatcher.h"
 #include "core/Options.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/Lex/Pragma.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
-#include <memory>
-
-namespace clang {
-class ASTConsumer;
-class Decl;
-} // namespace clang
 
 namespace ompnames {
 
@@ -47,15 +50,17 @@ public:
     });
   }
 
-  /// Of the directive or statement that begins at \p Start.
-  Marks at(clang::SourceLocation Start) const;
+  /// For the end of the unit. Before a statement that can't lead to a kernel, a
+  /// label gets a warning, and `allow` goes on to the next directive.
+  void settle(const clang::ASTContext &Context);
 
-  bool mayPrecedeStatements() const {
-    return HasRestored || !BeforeStatements.empty();
+  /// Of the directive or statement that begins at \p Start.
+  Marks at(clang::SourceLocation Start) const { return ByStart.lookup(Start); }
+  /// Of the statements around it, once they are settled.
+  Marks of(const clang::CXXRecordDecl &Closure) const {
+    return Lambdas.lookup(Closure.getLocation());
   }
-  /// \p Useful are the statements that may lead to a kernel. Before any other,
-  /// a label gets a warning, and `allow` goes on to the next directive.
-  void settle(const llvm::DenseSet<clang::SourceLocation> &Useful);
+  Marks of(const clang::Expr &Call) const;
 
   /// A consumer that stores the labels in a precompiled header being built.
   std::unique_ptr<clang::ASTConsumer> createSaver();
@@ -85,6 +90,9 @@ private:
   void follow(const clang::Token &Next);
   void tieToStatement(clang::SourceLocation Start);
   void warnOfUnused(clang::SourceLocation Pragma, llvm::StringRef Label) const;
+  void search(const clang::Decl &Declaration);
+  void searchBody(clang::Stmt *Body);
+  bool cover(clang::Stmt *Statement, const Marks &Marked);
 
   clang::Preprocessor &Lexer;
   Options Settings;
@@ -98,6 +106,9 @@ private:
   /// The indexes of those with an `allow` that no directive has followed yet.
   std::vector<size_t> Unclaimed;
   bool HasRestored = false;
+  /// The starts of the marked statements, and of those that may give a kernel.
+  llvm::DenseSet<clang::SourceLocation> Found, Useful;
+  llvm::DenseMap<clang::SourceLocation, Marks> Lambdas, Calls;
 };
 
 } // namespace ompnames

@@ -8,10 +8,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/StmtOpenMP.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace ompnames {
 
@@ -22,6 +19,9 @@ using namespace clang;
 
 namespace {
 
+/// Visits the imported declarations of a scope at any depth, with their
+/// instantiations and lambdas. Inline functions that nothing uses are skipped,
+/// which leaves their bodies on disk.
 class ImportWalker {
 public:
   explicit ImportWalker(llvm::function_ref<void(Decl &)> Visit)
@@ -63,14 +63,6 @@ private:
 };
 
 } // namespace
-
-/// Visits the imported declarations in \p Scope at any depth, with their
-/// instantiations and lambdas. Inline functions that nothing uses are skipped,
-/// which leaves their bodies on disk.
-static void forEachImportedDecl(DeclContext &Scope,
-                                llvm::function_ref<void(Decl &)> Visit) {
-  ImportWalker(Visit).walkMembers(Scope);
-}
 
 SiteFinder::SiteFinder(CompilerInstance &Compiler, const Paths &Files)
     : Compiler(Compiler), View(Compiler, Files), Calls(View) {}
@@ -156,11 +148,12 @@ void SiteFinder::noteImported(Decl &Declaration) {
 void SiteFinder::findImportedSites(Labels *Labelled) {
   if (!View.Context.getExternalSource())
     return;
-  forEachImportedDecl(*View.Context.getTranslationUnitDecl(), [&](Decl &Each) {
+  auto Visit = [&](Decl &Each) {
     noteImported(Each);
     if (Labelled)
       Labelled->restore(Each);
-  });
+  };
+  ImportWalker(Visit).walkMembers(*View.Context.getTranslationUnitDecl());
   handOn();
 }
 

@@ -10,17 +10,10 @@
 #define OMPNAMES_PLUGIN_AST_SITEFINDER_H
 
 #include "ast/Callers.h"
-#include "ast/SourceRoute.h"
 #include "clang/AST/ASTMutationListener.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/DenseSet.h"
-#include <optional>
-
-namespace clang {
-class CompilerInstance;
-class DeclaratorDecl;
-class OMPExecutableDirective;
-} // namespace clang
 
 namespace ompnames {
 

@@ -2,8 +2,6 @@
 
 #include "ast/SourceRoute.h"
 #include "ompnames/Hasher.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -20,14 +20,10 @@
 #include "ast/Depths.h"
 #include "core/Paths.h"
 #include "ompnames/Manifest.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include <optional>
-
-namespace clang {
-class ASTContext;
-class CompilerInstance;
-class Preprocessor;
-} // namespace clang
 
 namespace ompnames {
 

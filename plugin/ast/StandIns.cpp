@@ -2,8 +2,6 @@
 
 #include "ast/StandIns.h"
 #include "core/Transient.h"
-#include "clang/AST/Decl.h"
-#include "clang/Basic/CodeGenOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
 

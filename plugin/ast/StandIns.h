@@ -15,12 +15,9 @@
 #ifndef OMPNAMES_PLUGIN_AST_STANDINS_H
 #define OMPNAMES_PLUGIN_AST_STANDINS_H
 
+#include "clang/AST/Decl.h"
+#include "clang/Basic/CodeGenOptions.h"
 #include "clang/Basic/SourceManager.h"
-
-namespace clang {
-class CodeGenOptions;
-class DeclaratorDecl;
-} // namespace clang
 
 namespace ompnames {
 

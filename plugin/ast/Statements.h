@@ -3,12 +3,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_STATEMENTS_H
 #define OMPNAMES_PLUGIN_AST_STATEMENTS_H
 
+#include "clang/AST/Decl.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-
-namespace clang {
-class FunctionDecl;
-class Stmt;
-} // namespace clang
 
 namespace ompnames {
 

@@ -4,8 +4,6 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/StmtOpenMP.h"
-#include "clang/Frontend/CompilerInstance.h"
 
 namespace ompnames {
 

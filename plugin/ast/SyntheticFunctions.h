@@ -3,18 +3,8 @@
 #ifndef OMPNAMES_PLUGIN_AST_SYNTHETICFUNCTIONS_H
 #define OMPNAMES_PLUGIN_AST_SYNTHETICFUNCTIONS_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
-
-namespace clang {
-class ASTContext;
-class CompilerInstance;
-class Decl;
-class Expr;
-class FunctionDecl;
-class OMPExecutableDirective;
-class VarDecl;
-} // namespace clang
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Frontend/CompilerInstance.h"
 
 namespace ompnames {
 

@@ -1,12 +1,9 @@
 //===- Describer.cpp - Describe a kernel as its author knows it -----------===//
 
 #include "authors/Describer.h"
-#include "ast/Labels.h"
-#include "ast/Parents.h"
 #include "ast/Statements.h"
 #include "ompnames/KernelName.h"
 #include "clang/AST/ASTLambda.h"
-#include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -16,12 +13,11 @@ namespace ompnames {
 using namespace clang;
 
 KernelDescriber::KernelDescriber(const SourceView &View, Callers &Calls,
-                                 Labels &Labelled, StringRef MainFile)
+                                 const Labels &Labelled, StringRef MainFile)
     : View(View), Calls(Calls), Labelled(Labelled),
-      MainFile(llvm::sys::path::filename(MainFile)),
-      Statements(View.Context, Labelled), Bodies(View.Sources),
-      Launched(View.Context), Ids(View, Identities::Style::ByScope),
-      Code(View, Purpose::Comparing), Movable(View, Purpose::Following) {}
+      MainFile(llvm::sys::path::filename(MainFile)), Bodies(View.Sources),
+      Ids(View, Identities::Style::ByScope), Code(View, Purpose::Comparing),
+      Movable(View, Purpose::Following) {}
 
 /// For a lambda outside any function, the variable that it initialises.
 static const NamedDecl &authorOf(FunctionDecl &Function) {
@@ -104,12 +100,12 @@ Marks KernelDescriber::marksOf(const FunctionDecl &Function,
                                const Expr *Call) const {
   Marks Marked;
   if (isLambdaCallOperator(&Function))
-    Marked = Statements.of(*cast<CXXMethodDecl>(Function).getParent());
+    Marked = Labelled.of(*cast<CXXMethodDecl>(Function).getParent());
   Marked.add(Labelled.at(Region.Origin));
   if (Callable)
-    Marked.add(Statements.of(*Callable));
+    Marked.add(Labelled.of(*Callable));
   if (Call)
-    Marked.add(Statements.of(*Call));
+    Marked.add(Labelled.of(*Call));
   return Marked;
 }
 
@@ -119,8 +115,8 @@ const CXXRecordDecl *KernelDescriber::bodyOf(const FunctionDecl &Function,
                                              Stmt *Region) {
   auto HasName = [&](const CXXRecordDecl &Class) {
     const Expr *Call = Calls.find(Function, Class);
-    return !Statements.of(Class).Label.empty() ||
-           (Call && !(Statements.of(*Call).Label.empty() &&
+    return !Labelled.of(Class).Label.empty() ||
+           (Call && !(Labelled.of(*Call).Label.empty() &&
                       Calls.titleOf(*Call, Class).empty()));
   };
   auto [Innermost, User] = Bodies.behind(Function, Region);
@@ -133,8 +129,8 @@ KernelDescriber::callsOf(const Expr &First, FunctionDecl &Function,
                          const CXXRecordDecl &Callable) {
   std::vector<KernelCall> Found;
   llvm::DenseSet<SourceLocation> Places;
-  for (const Expr *Call : Launched.find(First, Function, Callable)) {
-    StringRef Label = Statements.of(*Call).Label;
+  for (const Expr *Call : Calls.findAll(First, Function, Callable)) {
+    StringRef Label = Labelled.of(*Call).Label;
     if (Places.insert(Call->getExprLoc()).second)
       Found.push_back(
           {View.pointAt(View.Sources.getFileLoc(Call->getExprLoc())),

@@ -3,22 +3,19 @@
 #ifndef OMPNAMES_PLUGIN_AUTHORS_DESCRIBER_H
 #define OMPNAMES_PLUGIN_AUTHORS_DESCRIBER_H
 
-#include "ast/Callables.h"
-#include "ast/Callers.h"
 #include "ast/Identities.h"
+#include "ast/Labels.h"
 #include "ast/SiteFinder.h"
-#include "authors/LabelledStatements.h"
-#include "authors/Launches.h"
 #include "hashing/CodeHash.h"
 #include <unordered_map>
 
 namespace ompnames {
 
-/// For use at the end of the unit.
+/// For use at the end of the unit, when the labels are settled.
 class KernelDescriber {
 public:
-  KernelDescriber(const SourceView &View, Callers &Calls, Labels &Labelled,
-                  llvm::StringRef MainFile);
+  KernelDescriber(const SourceView &View, Callers &Calls,
+                  const Labels &Labelled, llvm::StringRef MainFile);
 
   /// Regions must come in source order. \p Named is the code as a name has it.
   /// Also gives what the pragmas allow for the kernel.
@@ -41,9 +38,7 @@ private:
   Callers &Calls;
   const Labels &Labelled;
   llvm::StringRef MainFile;
-  LabelledStatements Statements;
   Callables Bodies;
-  Launches Launched;
   Identities Ids;
   CodeHasher Code, Movable;
   llvm::DenseMap<const clang::Decl *, std::string> Names;

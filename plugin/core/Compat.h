@@ -1,6 +1,6 @@
 //===- Compat.h - Every difference between Clang versions -----------------===//
 //
-// Compat.cpp here, in ast/ and in ir/ define these, so that neither half of the
+// Compat.cpp in ast/ and in ir/ define these, so that neither half of the
 // plugin needs the other's headers.
 //
 //===----------------------------------------------------------------------===//

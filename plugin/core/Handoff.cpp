@@ -62,134 +62,85 @@ private:
   llvm::DataExtractor::Cursor Position{0};
 };
 
-// One list of fields serves for writing and for reading.
+/// Marks a uint64_t that is mostly short. Any other is a hash, of a fixed size.
+struct Short {
+  uint64_t &Value;
+};
 
-template <typename Coder, typename Point> void codePoint(Coder &Io, Point &At) {
-  Io.text(At.File);
-  Io.number(At.Line);
-  Io.number(At.Column);
-}
+/// One list of fields serves for writing and for reading.
+template <typename Coder> class Fields : public Coder {
+public:
+  using Coder::Coder;
 
-template <typename Coder, typename Trace>
-void codeTrace(Coder &Io, Trace &Steps) {
-  codePoint(Io, Steps.Site);
-  Io.length(Steps.Includes);
-  for (auto &Include : Steps.Includes)
-    codePoint(Io, Include);
-  Io.length(Steps.Macros);
-  for (auto &Macro : Steps.Macros) {
-    Io.text(Macro.Name);
-    codePoint(Io, Macro.At);
+  void code(Handoff &Host) {
+    each(Host.Seen, Host.Types, Short{Host.UnitHash}, Host.Statics, Host.Sites,
+         Host.Keys);
   }
-}
 
-template <typename Coder, typename Id> void codeVariable(Coder &Io, Id &Named) {
-  Io.number(Named.Origin);
-  Io.hash(Named.InScope);
-}
+private:
+  template <typename... Any> void each(Any &&...Parts) { (code(Parts), ...); }
 
-template <typename Coder, typename Table>
-void codeLayouts(Coder &Io, Table &Types) {
-  Io.length(Types.Shapes);
-  for (auto &Layout : Types.Shapes) {
-    Io.number(Layout.Is);
-    Io.number(Layout.Size);
-    Io.number(Layout.Detail);
-    Io.number(Layout.Element);
-    Io.text(Layout.Name);
-    codePoint(Io, Layout.At);
-    Io.length(Layout.Members);
-    for (auto &Part : Layout.Members) {
-      Io.text(Part.Name);
-      Io.number(Part.BitOffset);
-      Io.number(Part.BitWidth);
-      Io.number(Part.Shape);
-      codeVariable(Io, Part.Variable);
-      codePoint(Io, Part.At);
-      Io.number(Part.Is);
-      Io.number(Part.Alignment);
-    }
+  void code(HostView &Seen) {
+    each(Seen.IsKnown, Seen.Obstacle, Seen.Decisive, Seen.Others, Seen.Defined,
+         Seen.DeviceNames);
   }
-  Io.length(Types.CastTargets);
-  for (auto &[Key, Index] : Types.CastTargets) {
-    Io.hash(Key);
-    Io.number(Index);
+  void code(Layouts &Types) {
+    each(Types.Shapes, Types.CastTargets, Types.VariablesInScope);
   }
-  Io.length(Types.VariablesInScope);
-  for (auto &Each : Types.VariablesInScope)
-    Io.hash(Each);
-}
+  void code(Shape &Layout) {
+    each(Layout.Is, Short{Layout.Size}, Layout.Detail, Layout.Element,
+         Layout.Name, Layout.At, Layout.Members);
+  }
+  void code(Member &Part) {
+    each(Part.Name, Short{Part.BitOffset}, Part.BitWidth, Part.Shape,
+         Part.Variable, Part.At, Part.Is, Short{Part.Alignment});
+  }
+  void code(Site &Place) {
+    each(Place.Kind, Place.Keys, Place.Call, Place.Allowed, Place.Shape,
+         Place.Trace, Place.Parent, Place.Name, Place.Symbol, Place.Captures);
+  }
+  void code(MatchKeys &Keys) {
+    each(Keys.Function, Keys.Place, Short{Keys.Code}, Short{Keys.Fragment},
+         Keys.MacroNames, Keys.MacroUses);
+  }
+  void code(Capture &Captured) {
+    each(Captured.Name, Captured.ByCopy, Short{Captured.Which}, Captured.Shape,
+         Captured.Variable, Captured.Use);
+  }
+  void code(OffloadKey &Key) {
+    each(Key.IsVariable, Key.Name.High, Key.Name.Low, Key.Name.Parent,
+         Key.Name.Line, Key.Count, Key.Flags);
+  }
+  void code(SourceTrace &Way) { each(Way.Site, Way.Includes, Way.Macros); }
+  void code(MacroExpansion &Macro) { each(Macro.Name, Macro.At); }
+  void code(SourcePoint &At) { each(At.File, At.Line, At.Column); }
+  void code(VariableId &Named) { each(Short{Named.Origin}, Named.InScope); }
 
-template <typename Coder, typename View>
-void codeView(Coder &Io, View &OnHost) {
-  Io.number(OnHost.IsKnown);
-  Io.text(OnHost.Obstacle);
-  for (auto *Hashes : {&OnHost.Decisive, &OnHost.Others, &OnHost.Defined}) {
-    Io.length(*Hashes);
-    for (auto &Each : *Hashes)
-      Io.hash(Each);
+  void code(std::string &Text) { Coder::text(Text); }
+  void code(uint64_t &Hash) { Coder::hash(Hash); }
+  void code(Short &Number) { Coder::number(Number.Value); }
+  template <typename Number> void code(Number &Value) { Coder::number(Value); }
+  template <typename Item> void code(std::vector<Item> &Items) {
+    Coder::length(Items);
+    for (Item &Each : Items)
+      code(Each);
   }
-  Io.length(OnHost.DeviceNames);
-  for (auto &Each : OnHost.DeviceNames)
-    Io.text(Each);
-}
-
-template <typename Coder, typename Unit> void codeUnit(Coder &Io, Unit &Host) {
-  codeView(Io, Host.Seen);
-  codeLayouts(Io, Host.Types);
-  Io.number(Host.UnitHash);
-  Io.length(Host.Statics);
-  for (auto &[Symbol, Most] : Host.Statics) {
-    Io.text(Symbol);
-    Io.number(Most);
+  template <size_t Size> void code(std::array<uint64_t, Size> &Hashes) {
+    for (uint64_t &Each : Hashes)
+      code(Each);
   }
-  Io.length(Host.Sites);
-  for (auto &Place : Host.Sites) {
-    Io.number(Place.Kind);
-    for (auto &Key : Place.Keys.Function)
-      Io.hash(Key);
-    for (auto &Key : Place.Keys.Place)
-      Io.hash(Key);
-    Io.number(Place.Keys.Code);
-    Io.number(Place.Keys.Fragment);
-    Io.hash(Place.Keys.MacroNames);
-    Io.hash(Place.Keys.MacroUses);
-    codePoint(Io, Place.Call);
-    Io.number(Place.Allowed);
-    Io.number(Place.Shape);
-    codeTrace(Io, Place.Trace);
-    Io.text(Place.Parent);
-    Io.text(Place.Name);
-    Io.text(Place.Symbol);
-    Io.length(Place.Captures);
-    for (auto &Captured : Place.Captures) {
-      Io.text(Captured.Name);
-      Io.number(Captured.ByCopy);
-      Io.number(Captured.Which);
-      Io.number(Captured.Shape);
-      codeVariable(Io, Captured.Variable);
-      codePoint(Io, Captured.Use);
-    }
+  template <typename Key, typename Item> void code(std::pair<Key, Item> &Both) {
+    each(Both.first, Both.second);
   }
-  Io.length(Host.Keys);
-  for (auto &Key : Host.Keys) {
-    Io.number(Key.IsVariable);
-    Io.number(Key.Name.High);
-    Io.number(Key.Name.Low);
-    Io.text(Key.Name.Parent);
-    Io.number(Key.Name.Line);
-    Io.number(Key.Count);
-    Io.number(Key.Flags);
-  }
-}
+};
 
 } // namespace
 
 std::string encodeHandoff(const Handoff &Host) {
-  HandoffWriter Writer;
+  Fields<HandoffWriter> Writer;
   Writer.text(Marker);
   Writer.text(Release);
-  codeUnit(Writer, Host);
+  Writer.code(const_cast<Handoff &>(Host));
   return Writer.finish();
 }
 
@@ -197,12 +148,12 @@ llvm::Expected<std::optional<Handoff>> findHandoff(llvm::StringRef Bytes) {
   size_t Start = Bytes.find(Marker);
   if (Start == llvm::StringRef::npos)
     return std::nullopt;
-  auto [Writer, Fields] = Bytes.substr(Start + Marker.size() + 1).split('\0');
+  auto [Writer, Rest] = Bytes.substr(Start + Marker.size() + 1).split('\0');
   if (Writer != Release)
     return makeError("another release of ompnames wrote it");
   Handoff Host;
-  HandoffReader Reader(Fields);
-  codeUnit(Reader, Host);
+  Fields<HandoffReader> Reader(Rest);
+  Reader.code(Host);
   if (llvm::Error Failure = Reader.finish())
     return Failure;
   return Host;

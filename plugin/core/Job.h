@@ -5,8 +5,6 @@
 
 #include "core/Diagnostics.h"
 #include "core/Handoff.h"
-#include "core/NameInputs.h"
-#include "core/Options.h"
 #include "core/Transient.h"
 #include "llvm/ADT/DenseSet.h"
 

@@ -1,4 +1,4 @@
-//===- Options.cpp - The plugin's options ---------------------------------===//
+//===- Options.cpp - The options, and the names of the warnings -----------===//
 
 #include "core/Options.h"
 #include "ompnames/Compat.h"
@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace ompnames {
 namespace {
@@ -103,6 +104,30 @@ void printOptions(llvm::raw_ostream &OS) {
         ": give each option as -fplugin-arg-ompnames-OPTION\n";
   for (const OptionSpec &Spec : Specs)
     OS << "  " << llvm::left_justify(Spec.Usage, 28) << Spec.Summary << '\n';
+}
+
+/// In the order of the bits.
+static constexpr llvm::StringLiteral WarningNames[] = {
+    "layout",           "captures",           "different-source",
+    "host-only-region", "host-only-function", "host-only-variable",
+    "missing-variable", "unused-label",       "inode-name",
+    "host-only-module"};
+
+StringRef nameOf(Warning Kind) { return WarningNames[llvm::Log2_32(Kind)]; }
+
+llvm::Expected<WarningSet> parseWarnings(StringRef Names) {
+  llvm::SmallVector<StringRef, 2> Listed;
+  Names.split(Listed, ',');
+  WarningSet Parsed = 0;
+  for (StringRef Name : Listed) {
+    const auto *Found = llvm::find(WarningNames, Name);
+    if (Found == std::end(WarningNames))
+      return makeError(
+          "no warning is called '" + Name + "'; the names are " +
+          llvm::join(std::begin(WarningNames), std::end(WarningNames), ", "));
+    Parsed |= 1U << (Found - WarningNames);
+  }
+  return Parsed;
 }
 
 } // namespace ompnames

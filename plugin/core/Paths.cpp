@@ -1,4 +1,4 @@
-//===- Paths.cpp - Source paths as they may appear in output --------------===//
+//===- Paths.cpp - Source paths in output and in build files --------------===//
 
 #include "core/Paths.h"
 #include "llvm/ADT/SmallString.h"
@@ -94,6 +94,34 @@ std::optional<Paths::PrefixMap> parseBuildPathMap(llvm::StringRef Text) {
     Prefixes.emplace_back(*From, *To);
   }
   return Prefixes;
+}
+
+// Clang writes a space as "\ ", a # as "\#" and a $ as "$$".
+std::vector<std::string> readPrerequisites(llvm::StringRef Rule) {
+  std::vector<std::string> Paths;
+  std::string Word;
+  bool IsPastTargets = false;
+  while (!Rule.empty()) {
+    if (Rule.consume_front("\\\n"))
+      continue;
+    if (Rule.consume_front("\\ ")) {
+      Word += ' ';
+    } else if (Rule.consume_front("\\#")) {
+      Word += '#';
+    } else if (Rule.consume_front("$$")) {
+      Word += '$';
+    } else if (Rule.front() != ' ' && Rule.front() != '\n') {
+      Word += Rule.front();
+      Rule = Rule.drop_front();
+    } else {
+      if (IsPastTargets && !Word.empty())
+        Paths.push_back(Word);
+      IsPastTargets |= !Word.empty() && Word.back() == ':';
+      Word.clear();
+      Rule = Rule.front() == '\n' ? "" : Rule.drop_front();
+    }
+  }
+  return Paths;
 }
 
 } // namespace ompnames

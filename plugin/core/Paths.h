@@ -1,4 +1,4 @@
-//===- Paths.h - Source paths as they may appear in output ----------------===//
+//===- Paths.h - Source paths in output and in build files ----------------===//
 
 #ifndef OMPNAMES_PLUGIN_CORE_PATHS_H
 #define OMPNAMES_PLUGIN_CORE_PATHS_H
@@ -47,6 +47,9 @@ private:
 /// Reads a value of BUILD_PATH_PREFIX_MAP, as reproducible-builds.org specifies
 /// it. Gives nothing if it is malformed.
 std::optional<Paths::PrefixMap> parseBuildPathMap(llvm::StringRef Text);
+
+/// The files that the targets depend on, in the first rule of what -MD writes.
+std::vector<std::string> readPrerequisites(llvm::StringRef Rule);
 
 } // namespace ompnames
 

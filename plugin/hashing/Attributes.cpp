@@ -3,8 +3,6 @@
 #include "ast/Directives.h"
 #include "core/Compat.h"
 #include "hashing/Body.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 
 namespace ompnames {
 

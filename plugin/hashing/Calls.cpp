@@ -2,7 +2,6 @@
 
 #include "ast/Implied.h"
 #include "hashing/Body.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/RecordLayout.h"

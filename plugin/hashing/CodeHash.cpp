@@ -2,9 +2,7 @@
 
 #include "hashing/CodeHash.h"
 #include "hashing/Body.h"
-#include "hashing/Conditionals.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/StmtOpenMP.h"
 
 namespace ompnames {
 
@@ -23,7 +21,7 @@ static SourceLocation endOf(const Stmt &Region) {
 
 CodeFacts CodeHasher::ofRegion(const OMPExecutableDirective &Directive,
                                SourceLocation Origin) {
-  Piece Region(Unit);
+  Piece Region(*this);
   Region.IsInstantiated = isInInstantiation(
       Directive.getInnermostCapturedStmt()->getCapturedDecl());
   Body Text(Region);
@@ -40,13 +38,13 @@ CodeFacts CodeHasher::ofRegion(const OMPExecutableDirective &Directive,
 }
 
 CodeFacts CodeHasher::ofDeclaration(const Decl &Declaration) {
-  Piece Use(Unit);
+  Piece Use(*this);
   Use.referTo(&Declaration);
   return finish(Use);
 }
 
 uint64_t CodeHasher::ofCapturedTypes(const OMPExecutableDirective &Directive) {
-  Piece Types(Unit);
+  Piece Types(*this);
   for (const FieldDecl *Argument :
        Directive.getCapturedStmt(llvm::omp::OMPD_target)
            ->getCapturedRecordDecl()
@@ -55,22 +53,6 @@ uint64_t CodeHasher::ofCapturedTypes(const OMPExecutableDirective &Directive) {
          Type = Type->getPointeeType())
       Types.referToObject(Type);
   return finish(Types).Hash;
-}
-
-uint64_t CodeHasher::ofText(ArrayRef<SourceRange> Ranges) {
-  Piece Text(Unit);
-  for (SourceRange Range : Ranges)
-    describeSkippedText(Text, Range);
-  return finish(Text).Hash;
-}
-
-uint64_t CodeHasher::ofFileAround(SourceLocation Place) {
-  const SourceManager &Sources = Unit.View.Sources;
-  FileID File = Sources.getFileID(Sources.getExpansionLoc(Place));
-  auto [Hash, IsNew] = Files.try_emplace(Sources.getBufferData(File).data());
-  if (IsNew)
-    Hash->second = hashFile(Unit.View, File);
-  return Hash->second;
 }
 
 static void describePiece(Piece &Code, Piece::Reference Target) {
@@ -115,7 +97,7 @@ CodeFacts CodeHasher::finish(const Piece &Root) {
   while (!Undescribed.empty()) {
     Piece::Reference Next = Undescribed.back();
     Undescribed.pop_back();
-    Piece Code(Unit);
+    Piece Code(*this);
     describePiece(Code, Next);
     link(*Known[Next], Code);
   }

@@ -23,18 +23,14 @@
 
 #include "hashing/Piece.h"
 #include "ompnames/code/GraphHash.h"
+#include "clang/AST/StmtOpenMP.h"
 #include <deque>
-
-namespace clang {
-class OMPExecutableDirective;
-} // namespace clang
 
 namespace ompnames {
 
-class CodeHasher {
+class CodeHasher : public CodeContext {
 public:
-  CodeHasher(const SourceView &View, Purpose For, bool HasSharedMemory = false)
-      : Unit(View, For, HasSharedMemory) {}
+  using CodeContext::CodeContext;
 
   /// \p Origin is where the directive is written.
   CodeFacts ofRegion(const clang::OMPExecutableDirective &Directive,
@@ -44,19 +40,13 @@ public:
   uint64_t ofCapturedTypes(const clang::OMPExecutableDirective &Directive);
   /// For what the preprocessor skipped.
   uint64_t ofText(llvm::ArrayRef<clang::SourceRange> Ranges);
-  /// Of the text of the file that holds \p Place.
+  /// Of the tokens of the file that holds \p Place, as they are written.
   uint64_t ofFileAround(clang::SourceLocation Place);
-
-  const std::vector<std::string> &otherState() const { return Unit.OtherState; }
-  std::string symbolOf(const clang::Decl &Declaration) {
-    return Unit.symbolOf(Declaration);
-  }
 
 private:
   CodeFacts finish(const Piece &Root);
   void link(HashNode &Node, const Piece &Described);
 
-  CodeContext Unit;
   std::deque<HashNode> Nodes;
   llvm::DenseMap<Piece::Reference, HashNode *> Known;
   std::vector<Piece::Reference> Undescribed;

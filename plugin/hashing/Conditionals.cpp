@@ -1,7 +1,17 @@
 //===- Conditionals.cpp - Hash text that only the device may compile ------===//
+//
+// The host names a kernel, but its AST lacks some of the kernel's code:
+//
+//   #ifdef __NVPTX__
+//     x *= FACTOR;
+//   #endif
+//
+// Such text counts by its raw tokens, and those of the macros that it names.
+//
+//===----------------------------------------------------------------------===//
 
-#include "hashing/Conditionals.h"
 #include "core/Compat.h"
+#include "hashing/CodeHash.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace ompnames {
@@ -96,9 +106,12 @@ static void addText(Piece &Code, SourceRange Range, bool WithLaterMacros) {
   });
 }
 
-void describeSkippedText(Piece &Code, SourceRange Range) {
-  // A macro that it defines may use one that is defined only later.
-  addText(Code, Range, /*WithLaterMacros=*/true);
+uint64_t CodeHasher::ofText(ArrayRef<SourceRange> Ranges) {
+  Piece Text(*this);
+  // A macro that such text defines may use one that is defined only later.
+  for (SourceRange Range : Ranges)
+    addText(Text, Range, /*WithLaterMacros=*/true);
+  return finish(Text).Hash;
 }
 
 void describeConditionalText(Piece &Code, SourceRange Range) {
@@ -125,15 +138,19 @@ void describeSource(Piece &Code, SourceRange Body) {
              Piece::OfText);
 }
 
-uint64_t hashFile(const SourceView &View, FileID File) {
+uint64_t CodeHasher::ofFileAround(SourceLocation Place) {
+  const SourceManager &Sources = View.Sources;
+  FileID File = Sources.getFileID(Sources.getExpansionLoc(Place));
+  auto [Slot, IsNew] = Files.try_emplace(Sources.getBufferData(File).data());
+  if (!IsNew)
+    return Slot->second;
   Hasher Hash;
   SmallString<64> Buffer;
   forEachRawToken(
       View,
-      {View.Sources.getLocForStartOfFile(File),
-       View.Sources.getLocForEndOfFile(File)},
+      {Sources.getLocForStartOfFile(File), Sources.getLocForEndOfFile(File)},
       [&](Token &Next) { Hash.add(View.Lexer.getSpelling(Next, Buffer)); });
-  return Hash.finish();
+  return Slot->second = Hash.finish();
 }
 
 } // namespace ompnames

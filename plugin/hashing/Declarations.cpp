@@ -3,8 +3,6 @@
 #include "ast/Implied.h"
 #include "core/Compat.h"
 #include "hashing/Body.h"
-#include "hashing/Conditionals.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"

@@ -2,7 +2,6 @@
 
 #include "hashing/Piece.h"
 #include "core/Compat.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 
 namespace ompnames {

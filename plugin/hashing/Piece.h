@@ -10,7 +10,7 @@
 #define OMPNAMES_PLUGIN_HASHING_PIECE_H
 
 #include "ast/SourceRoute.h"
-#include "core/NameInputs.h"
+#include "core/Site.h"
 #include "ompnames/Hasher.h"
 #include "clang/AST/Mangle.h"
 #include "clang/AST/PrettyPrinter.h"
@@ -42,7 +42,8 @@ enum class Purpose {
 
 /// What all pieces of one unit have in common.
 struct CodeContext {
-  CodeContext(const SourceView &View, Purpose For, bool HasSharedMemory);
+  CodeContext(const SourceView &View, Purpose For,
+              bool HasSharedMemory = false);
   std::string symbolOf(const clang::Decl &Declaration);
 
   const SourceView &View;
@@ -135,6 +136,16 @@ void describeOperands(Piece &Code, const clang::Attr &Attribute);
 
 /// What a call, or C++'s handling of an object, rests on besides its operands.
 void describeCalls(Piece &Code, const clang::Stmt &Node);
+
+/// Notes where a body is written, and adds its text if that holds an #if.
+void describeSource(Piece &Code, clang::SourceRange Body);
+/// Adds the tokens of \p Range and the macros that they name, if it has an #if.
+void describeConditionalText(Piece &Code, clang::SourceRange Range);
+/// Adds every definition that \p Name has had.
+void describeMacro(Piece &Code, const clang::IdentifierInfo &Name);
+/// Adds the one that it has at \p Place.
+void describeMacroInForce(Piece &Code, const clang::IdentifierInfo &Name,
+                          clang::SourceLocation Place);
 
 } // namespace ompnames
 

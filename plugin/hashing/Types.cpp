@@ -1,7 +1,6 @@
 //===- Types.cpp - Describe types and layouts -----------------------------===//
 
 #include "hashing/Piece.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"

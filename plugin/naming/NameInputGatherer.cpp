@@ -1,10 +1,8 @@
 //===- NameInputGatherer.cpp - Gather what goes into a site's name --------===//
 
 #include "naming/NameInputGatherer.h"
-#include "ast/Parents.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/Path.h"
 
 namespace ompnames {
@@ -42,7 +40,7 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
 
   Hasher Key;
   Key.add(SourceRoute(View, Region.Origin)
-              .within(routeToBody(View, Parent))
+              .within({View, startOfBody(Parent)})
               .route(),
           Described.Trace.Site.Line);
   for (const DeclContext *Scope = &Function; Scope != &Parent;
@@ -71,7 +69,7 @@ NameInputs NameInputGatherer::ofRegion(FunctionDecl &Function,
 
 NameInputs NameInputGatherer::ofGlobal(const DeclaratorDecl &Global) {
   NameInputs Inputs;
-  Inputs.Symbol = symbolOf(Global);
+  Inputs.Symbol = Code.symbolOf(Global);
   if (const auto *Variable = dyn_cast<VarDecl>(&Global))
     Inputs.Share =
         sharingOf(View.Context.GetGVALinkageForVariable(Variable), *Variable);
@@ -83,6 +81,45 @@ NameInputs NameInputGatherer::ofGlobal(const DeclaratorDecl &Global) {
   Inputs.Owner = hashOf(Inputs.Symbol);
   Inputs.Code = Code.ofDeclaration(Global);
   return Inputs;
+}
+
+SourceHash &SourceHash::install(CompilerInstance &Compiler,
+                                const SourceView &View) {
+  auto *Source = new SourceHash(View);
+  View.Lexer.addPPCallbacks(std::unique_ptr<PPCallbacks>(Source));
+  Source->Tokens.add(Compiler.getCodeGenOpts().MainFileName);
+  for (const llvm::Triple &Target : Compiler.getLangOpts().OMPTargetTriples)
+    Source->Tokens.add(Target.str());
+  return *Source;
+}
+
+void SourceHash::addUserToken(const Token &Next) {
+  if (Next.isLiteral()) {
+    StringRef Text(Next.getLiteralData(),
+                   Next.getLiteralData() ? Next.getLength() : 0);
+    if (Next.isNot(tok::string_literal) ||
+        !View.isBuildDependent(Next.getLocation(), Text.trim('"')))
+      Tokens.add(Text);
+  } else if (Next.is(tok::identifier)) {
+    Tokens.add(Next.getIdentifierInfo()->getName());
+  } else {
+    Tokens.add(Next.getKind());
+  }
+}
+
+void SourceHash::FileChanged(SourceLocation, FileChangeReason,
+                             SrcMgr::CharacteristicKind Kind, FileID) {
+  InSystemHeader = SrcMgr::isSystem(Kind);
+}
+
+void SourceHash::SourceRangeSkipped(SourceRange Range, SourceLocation) {
+  if (!InSystemHeader)
+    Skipped.push_back(Range);
+}
+
+uint64_t SourceHash::finish() const {
+  CodeHasher Text(View, Purpose::Naming);
+  return hashOf(Tokens.finish(), Text.ofText(Skipped));
 }
 
 } // namespace ompnames

@@ -17,10 +17,8 @@
 #ifndef OMPNAMES_PLUGIN_NAMING_SCHEME_H
 #define OMPNAMES_PLUGIN_NAMING_SCHEME_H
 
-#include "core/NameInputs.h"
+#include "core/Site.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
-#include <string>
 #include <unordered_map>
 
 namespace ompnames {

@@ -1,34 +1,21 @@
-//===- Disagreements.h - Report where the host and the device differ ------===//
+//===- Disagreements.h - Where the host and the device differ -------------===//
 
 #ifndef OMPNAMES_PLUGIN_PAIRING_DISAGREEMENTS_H
 #define OMPNAMES_PLUGIN_PAIRING_DISAGREEMENTS_H
 
+#include "core/Compat.h"
 #include "core/Job.h"
-#include "llvm/ADT/DenseSet.h"
-#include <deque>
-#include <unordered_map>
+#include "pairing/Matching.h"
 
 namespace ompnames {
 
-void warnOfDifferentSource(Diagnostics &Report, const Site &Host,
-                           const Site &OnDevice);
+/// Warns of each site without a partner, or with a doubtful one, and explains
+/// all pairs if asked to. \p RegionAt describes a region that \p Pairing got.
+void reportPairing(DeviceJob &Device, const Matcher &Pairing,
+                   llvm::function_ref<Site(size_t)> RegionAt);
 
-class HostOnlyReporter {
-public:
-  /// \p DeviceOnly are the regions that have no partner on the host.
-  HostOnlyReporter(DeviceJob &Device, llvm::ArrayRef<Site> DeviceOnly);
-
-  void report(const Site &Host);
-
-private:
-  using Candidates = std::unordered_map<uint64_t, std::deque<const Site *>>;
-
-  DeviceJob &Device;
-  /// By their function's signature, and by their template and position.
-  Candidates InFunction, InTemplate;
-  /// The variables that have an offload entry.
-  llvm::DenseSet<llvm::StringRef> Expected;
-};
+/// For the regions that the device never saw. The module has its final names.
+void addStubs(llvm::Module &Code, DeviceJob &Device);
 
 } // namespace ompnames
 

@@ -18,12 +18,12 @@
 #ifndef OMPNAMES_PLUGIN_PAIRING_MATCHING_H
 #define OMPNAMES_PLUGIN_PAIRING_MATCHING_H
 
-#include "core/MatchKeys.h"
+#include "core/Site.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include <functional>
 #include <optional>
-#include <string>
 #include <unordered_map>
 
 namespace ompnames {
@@ -67,7 +67,11 @@ public:
   /// A host's site has one partner at most, but a device's region may have two.
   llvm::ArrayRef<Pair> pairs() const { return Pairs; }
   const MatchKeys &keysOfRegion(size_t Index) const { return Device[Index]; }
-  bool isRegionMatched(size_t Index) const { return DeviceMatched[Index]; }
+  auto unmatchedRegions() const {
+    return llvm::make_filter_range(
+        llvm::seq<size_t>(0, Device.size()),
+        [this](size_t Index) { return !DeviceMatched[Index]; });
+  }
   bool isMatched(size_t HostIndex) const { return HostMatched[HostIndex]; }
   bool allMatched() const { return Unmatched == 0; }
 

@@ -9,7 +9,7 @@
 //
 // So a site is described by hashes of what its source says, in two series: one
 // for the function and one for the place in it. Each hash leaves out more than
-// the one before. MatchKeys.h names them, and docs/internals/sides.md has the
+// the one before. core/Site.h names them, and docs/internals/sides.md has the
 // table of what each lets differ.
 //
 //===----------------------------------------------------------------------===//
@@ -17,7 +17,6 @@
 #include "pairing/RegionKeys.h"
 #include "ompnames/KernelName.h"
 #include "clang/AST/ASTLambda.h"
-#include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace ompnames {
@@ -87,7 +86,7 @@ bool RegionKeys::anyNeedsCode(const FoundFunction &Found) const {
 }
 
 std::vector<MatchKeys> RegionKeys::of(const FoundFunction &Found) {
-  SourceRoute Body = routeToBody(View, parentOf(*Found.Function));
+  SourceRoute Body(View, startOfBody(parentOf(*Found.Function)));
   std::vector<MatchKeys> All(Found.Regions.size(),
                              MatchKeys{ofFunction(Found, Body), {}});
   uint64_t CallPosition = 0, CallMacros = 0, CallUses = 0;

@@ -3,11 +3,8 @@
 #ifndef OMPNAMES_PLUGIN_PAIRING_REGIONKEYS_H
 #define OMPNAMES_PLUGIN_PAIRING_REGIONKEYS_H
 
-#include "ast/Callables.h"
 #include "ast/Identities.h"
-#include "ast/Parents.h"
 #include "ast/SiteFinder.h"
-#include "core/MatchKeys.h"
 #include "hashing/CodeHash.h"
 
 namespace ompnames {

@@ -1,4 +1,4 @@
-#include "core/MakeRule.h"
+#include "core/Paths.h"
 #include "gtest/gtest.h"
 #include <random>
 
