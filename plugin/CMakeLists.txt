@@ -59,7 +59,6 @@ set(front_end_sources
   hashing/CodeHash.cpp
   hashing/Conditionals.cpp
   hashing/Declarations.cpp
-  hashing/Piece.cpp
   hashing/Surroundings.cpp
   hashing/Types.cpp
   layouts/Captures.cpp

@@ -35,16 +35,11 @@ void setHostBitcode(CompilerInstance &Compiler, StringRef Path) {
 
 namespace {
 
-/// A base class, so that it is there before SiteFinder is.
-struct OwnSettings {
-  Options Settings;
-  Paths Files;
-};
-
-class MissingKernelWarner : OwnSettings, public SiteFinder {
+class MissingKernelWarner : public SiteFinder {
 public:
-  MissingKernelWarner(CompilerInstance &Compiler, OwnSettings Given)
-      : OwnSettings(std::move(Given)), SiteFinder(Compiler, Files) {}
+  MissingKernelWarner(CompilerInstance &Compiler, Options Settings,
+                      const Paths &Files)
+      : SiteFinder(Compiler, Files), Settings(std::move(Settings)) {}
 
 private:
   void foundRegions(FoundFunction Found) override {
@@ -56,6 +51,8 @@ private:
   }
   void foundGlobal(DeclaratorDecl &) override {}
   void finishUnit() override { findImportedSites(nullptr); }
+
+  Options Settings;
 };
 
 } // namespace
@@ -69,8 +66,7 @@ std::unique_ptr<ASTConsumer> warnOfMissingKernels(CompilerInstance &Compiler,
       Compiler.getCodeGenOpts().DisableLLVMPasses ||
       (Language.OMPTargetTriples.empty() && !processAsksForOffloading()))
     return nullptr;
-  return std::make_unique<MissingKernelWarner>(Compiler,
-                                               OwnSettings{Settings, Files});
+  return std::make_unique<MissingKernelWarner>(Compiler, Settings, Files);
 }
 
 } // namespace ompnames

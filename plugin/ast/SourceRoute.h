@@ -56,7 +56,7 @@ public:
   std::optional<unsigned> DefaultMemoryOrder;
 
 private:
-  const Paths &Files;
+  const Paths Files;
   /// By the address of Clang's own copy of the name.
   mutable llvm::DenseMap<const char *, std::string> PortableNames;
   mutable llvm::DenseMap<const char *, uint64_t> RealNames;

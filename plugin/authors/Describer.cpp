@@ -2,7 +2,6 @@
 
 #include "authors/Describer.h"
 #include "ast/Statements.h"
-#include "ompnames/KernelName.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,6 @@
 //===- Handoff.cpp - What the host compile tells the device compiles ------===//
 
 #include "core/Handoff.h"
-#include "ompnames/Compat.h"
 #include "ompnames/Error.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"

@@ -2,7 +2,7 @@
 
 #include "ast/Directives.h"
 #include "core/Compat.h"
-#include "hashing/Body.h"
+#include "hashing/Piece.h"
 
 namespace ompnames {
 

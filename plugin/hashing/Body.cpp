@@ -1,9 +1,34 @@
 //===- Body.cpp - Describe the statements of one piece --------------------===//
+//
+// Two regions must hash alike only if they compile to the same code. Their text
+// is not enough, as each name in it may stand for something else:
+//
+//   for (Cell &C : Grid) C.Mass *= Scale;
+//
+// depends on the layout of Cell, on the value of a constant Scale, and on
+// Grid's begin() and end(), which the text doesn't mention.
+//
+// So the tree is walked, and each node gives these, in this order:
+//
+//   1. its class and its type;
+//   2. if it is a literal, a trait or a name: its value or target, and no more;
+//   3. what changes its meaning from outside, such as a `requires`;
+//   4. what the language implies: calls, and the layouts behind pointers;
+//   5. what the node holds that printing doesn't show;
+//   6. its own text, from Clang's printer, with the children left out;
+//   7. its children.
+//
+// Step 6 makes sure that an operator or a clause that nobody here thought of is
+// still hashed. The order of the steps is part of every name. So that one more
+// case renames little, the usual case adds nothing: not `++i` nor a bare
+// `i++;`, only `r = i++`. test/edits looks for more.
+//
+//===----------------------------------------------------------------------===//
 
-#include "hashing/Body.h"
 #include "ast/Directives.h"
 #include "ast/Implied.h"
 #include "core/Compat.h"
+#include "hashing/Piece.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/TypeSwitch.h"

@@ -1,7 +1,7 @@
 //===- Calls.cpp - Describe what calls and objects rest on ----------------===//
 
 #include "ast/Implied.h"
-#include "hashing/Body.h"
+#include "hashing/Piece.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/RecordLayout.h"

@@ -1,12 +1,61 @@
 //===- CodeHash.cpp - Hash a region's code, and all that it reaches -------===//
 
 #include "hashing/CodeHash.h"
-#include "hashing/Body.h"
+#include "core/Compat.h"
+#include "hashing/Piece.h"
 #include "clang/AST/Attr.h"
 
 namespace ompnames {
 
 using namespace clang;
+
+CodeContext::CodeContext(const SourceView &View, Purpose For,
+                         bool HasSharedMemory)
+    : View(View), For(For),
+      Policy(compat::policyWithoutPaths(View.Context.getLangOpts())),
+      HasSharedMemory(HasSharedMemory) {}
+
+std::string CodeContext::symbolOf(const Decl &Declaration) {
+  if (!Mangler)
+    Mangler.emplace(View.Context);
+  return Mangler->getName(&Declaration);
+}
+
+bool isInInstantiation(const DeclContext *Scope) {
+  for (; Scope; Scope = Scope->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Scope);
+        Function && Function->isTemplateInstantiation())
+      return true;
+  return false;
+}
+
+void Piece::refer(const void *Target, Kind As) {
+  if (Target)
+    add(References.insert({{Target, As}, References.size()}).first->second);
+  else
+    add(-1);
+}
+
+void Piece::referTo(const Decl *Declaration) {
+  refer(Declaration ? Declaration->getCanonicalDecl() : nullptr, OfDeclaration);
+}
+
+void Piece::referToType(QualType Type) {
+  SplitQualType Parts =
+      Type.isNull() ? SplitQualType() : Type.getCanonicalType().split();
+  add(Parts.Quals.getAsOpaqueValue());
+  refer(Parts.Ty, OfType);
+}
+
+void Piece::referToObject(QualType Type) {
+  referToType(Type);
+  if (Type.isNull() || Unit.isForPairing())
+    return;
+  describeTypedefs(*this, Type);
+  if (const RecordDecl *Record =
+          Type->getBaseElementTypeUnsafe()->getAsRecordDecl())
+    refer(Record->getDefinition(), OfLayout);
+}
 
 /// A directive's own end is that of its pragma.
 static SourceLocation endOf(const Stmt &Region) {
@@ -55,7 +104,7 @@ uint64_t CodeHasher::ofCapturedTypes(const OMPExecutableDirective &Directive) {
   return finish(Types).Hash;
 }
 
-static void describePiece(Piece &Code, Piece::Reference Target) {
+static void describePiece(Piece &Code, PieceReference Target) {
   using Range = decltype(CodeContext::Texts)::value_type;
   using MacroAt = decltype(CodeContext::Macros)::value_type;
   const void *At = Target.first;
@@ -95,7 +144,7 @@ CodeFacts CodeHasher::finish(const Piece &Root) {
   HashNode Top;
   link(Top, Root);
   while (!Undescribed.empty()) {
-    Piece::Reference Next = Undescribed.back();
+    PieceReference Next = Undescribed.back();
     Undescribed.pop_back();
     Piece Code(*this);
     describePiece(Code, Next);

@@ -21,12 +21,68 @@
 #ifndef OMPNAMES_PLUGIN_HASHING_CODEHASH_H
 #define OMPNAMES_PLUGIN_HASHING_CODEHASH_H
 
-#include "hashing/Piece.h"
+#include "ast/SourceRoute.h"
+#include "core/Site.h"
+#include "ompnames/Hasher.h"
 #include "ompnames/code/GraphHash.h"
+#include "clang/AST/Mangle.h"
 #include "clang/AST/StmtOpenMP.h"
 #include <deque>
+#include <set>
 
 namespace ompnames {
+
+class Piece;
+/// What a piece describes, and its Piece::Kind.
+using PieceReference = std::pair<const void *, unsigned>;
+
+/// What a hash is for decides what counts in it:
+///
+///              bodies of plain   classes,    the function     __LINE__,
+///              functions and     layouts,    around a local   __func__
+///              variables         #if text    class
+///   Naming     if inline/static  yes         yes              yes
+///   Pairing    no                no          no               yes
+///   Comparing  all in the unit   yes         yes              no
+///   Following  all in the unit   yes         no               no
+enum class Purpose {
+  /// To tell two units' regions apart.
+  Naming,
+  /// To tell whether the host and the device mean one region. Their layouts are
+  /// compared later.
+  Pairing,
+  /// To tell whether a kernel was edited.
+  Comparing,
+  /// The same, after its lambda has moved to another function.
+  Following,
+};
+
+/// What all pieces of one unit have in common.
+struct CodeContext {
+  CodeContext(const SourceView &View, Purpose For,
+              bool HasSharedMemory = false);
+  std::string symbolOf(const clang::Decl &Declaration);
+
+  const SourceView &View;
+  const Purpose For;
+  bool isForPairing() const { return For == Purpose::Pairing; }
+  bool isForEdits() const { return For >= Purpose::Comparing; }
+  /// The symbols behind each CodeFacts::OtherState.
+  std::vector<std::string> OtherState;
+  /// Prints no path.
+  clang::PrintingPolicy Policy;
+  /// Under `requires unified_shared_memory`, code reaches each device variable
+  /// through a pointer that its unit defines.
+  const bool HasSharedMemory;
+  /// The range of each body, at an address that stays.
+  std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Texts;
+  /// Likewise each macro, with the place at which its definition counts.
+  std::set<std::pair<const clang::IdentifierInfo *, clang::SourceLocation>>
+      Macros;
+
+private:
+  std::optional<clang::ASTNameGenerator> Mangler;
+};
 
 class CodeHasher : public CodeContext {
 public:
@@ -48,10 +104,12 @@ private:
   void link(HashNode &Node, const Piece &Described);
 
   std::deque<HashNode> Nodes;
-  llvm::DenseMap<Piece::Reference, HashNode *> Known;
-  std::vector<Piece::Reference> Undescribed;
+  llvm::DenseMap<PieceReference, HashNode *> Known;
+  std::vector<PieceReference> Undescribed;
   llvm::DenseMap<const char *, uint64_t> Files;
 };
+
+bool isInInstantiation(const clang::DeclContext *Scope);
 
 } // namespace ompnames
 

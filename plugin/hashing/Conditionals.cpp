@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "core/Compat.h"
-#include "hashing/CodeHash.h"
+#include "hashing/Piece.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace ompnames {

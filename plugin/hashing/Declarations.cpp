@@ -2,7 +2,7 @@
 
 #include "ast/Implied.h"
 #include "core/Compat.h"
-#include "hashing/Body.h"
+#include "hashing/Piece.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"

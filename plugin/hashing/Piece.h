@@ -9,63 +9,11 @@
 #ifndef OMPNAMES_PLUGIN_HASHING_PIECE_H
 #define OMPNAMES_PLUGIN_HASHING_PIECE_H
 
-#include "ast/SourceRoute.h"
-#include "core/Site.h"
-#include "ompnames/Hasher.h"
-#include "clang/AST/Mangle.h"
-#include "clang/AST/PrettyPrinter.h"
+#include "hashing/CodeHash.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
-#include <set>
 
 namespace ompnames {
-
-/// What a hash is for decides what counts in it:
-///
-///              bodies of plain   classes,    the function     __LINE__,
-///              functions and     layouts,    around a local   __func__
-///              variables         #if text    class
-///   Naming     if inline/static  yes         yes              yes
-///   Pairing    no                no          no               yes
-///   Comparing  all in the unit   yes         yes              no
-///   Following  all in the unit   yes         no               no
-enum class Purpose {
-  /// To tell two units' regions apart.
-  Naming,
-  /// To tell whether the host and the device mean one region. Their layouts are
-  /// compared later.
-  Pairing,
-  /// To tell whether a kernel was edited.
-  Comparing,
-  /// The same, after its lambda has moved to another function.
-  Following,
-};
-
-/// What all pieces of one unit have in common.
-struct CodeContext {
-  CodeContext(const SourceView &View, Purpose For,
-              bool HasSharedMemory = false);
-  std::string symbolOf(const clang::Decl &Declaration);
-
-  const SourceView &View;
-  const Purpose For;
-  bool isForPairing() const { return For == Purpose::Pairing; }
-  bool isForEdits() const { return For >= Purpose::Comparing; }
-  /// The symbols behind each CodeFacts::OtherState.
-  std::vector<std::string> OtherState;
-  /// Prints no path.
-  clang::PrintingPolicy Policy;
-  /// Under `requires unified_shared_memory`, code reaches each device variable
-  /// through a pointer that its unit defines.
-  const bool HasSharedMemory;
-  /// The range of each body, at an address that stays.
-  std::set<std::pair<clang::SourceLocation, clang::SourceLocation>> Texts;
-  /// Likewise each macro, with the place at which its definition counts.
-  std::set<std::pair<const clang::IdentifierInfo *, clang::SourceLocation>>
-      Macros;
-
-private:
-  std::optional<clang::ASTNameGenerator> Mangler;
-};
 
 class Piece {
 public:
@@ -77,7 +25,6 @@ public:
     OfMacroInForce,
     OfText
   };
-  using Reference = std::pair<const void *, unsigned>;
 
   explicit Piece(CodeContext &Unit) : Unit(Unit), View(Unit.View) {}
 
@@ -108,10 +55,51 @@ public:
   /// Of CodeFacts::Reach.
   unsigned Reaches = 0;
   /// Each with its place in this list.
-  llvm::SmallMapVector<Reference, size_t, 16> References;
+  llvm::SmallMapVector<PieceReference, size_t, 16> References;
 };
 
-bool isInInstantiation(const clang::DeclContext *Scope);
+/// Describes the statements of one piece.
+class Body {
+public:
+  explicit Body(Piece &Code) : Code(Code) {}
+
+  /// Gives a parameter or a capture the next number. Variables count by their
+  /// numbers, since names can be shadowed.
+  void declare(const clang::ValueDecl &Variable);
+
+  /// Takes in \p Root, which may be null, without recursion.
+  void walk(const clang::Stmt *Root);
+
+private:
+  void visit(const clang::Stmt &Node);
+  void addTypeOf(const clang::Expr &Expression);
+  void addArrayBounds(clang::QualType Type);
+  bool addValue(const clang::Expr &Expression);
+  void addString(const clang::StringLiteral &String);
+  void addFunctionName(llvm::StringRef Text);
+  void addName(const clang::ValueDecl &Target);
+  void addDeclared(const clang::Decl &Declaration);
+  void addOnce(const clang::Stmt *Shared, const clang::Stmt *Contents);
+  void addBrackets(const clang::ParmVarDecl &Parameter);
+  void addSurroundings(const clang::Stmt &Node);
+  void addTypeofOperands(const clang::Decl &Declared);
+  void noteDiscardedChildren(const clang::Stmt &Node);
+  void addImplied(const clang::Stmt &Node);
+  void addUnprinted(const clang::Stmt &Node);
+  void addInitialisers(const clang::InitListExpr &List);
+  void addOwnText(const clang::Stmt &Node);
+  void appendOperands(const clang::Stmt &Node);
+
+  Piece &Code;
+  llvm::SmallVector<const clang::Stmt *, 64> Waiting;
+  /// In C, the statements and expressions whose value nothing takes, and the
+  /// blocks whose last statement gives one.
+  llvm::SmallDenseSet<const clang::Stmt *, 16> Discarded, Yielding;
+  /// For variables, and for nodes that stand in the tree more than once.
+  llvm::SmallDenseMap<const void *, unsigned, 16> Numbers;
+  /// Where the latest default argument was used.
+  clang::SourceLocation DefaultUse;
+};
 
 // Each kind of piece, and what several kinds hold.
 

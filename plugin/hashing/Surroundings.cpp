@@ -1,7 +1,6 @@
 //===- Surroundings.cpp - What changes a node's meaning from outside ------===//
 
-#include "hashing/Body.h"
-#include "clang/AST/StmtOpenMP.h"
+#include "hashing/Piece.h"
 
 namespace ompnames {
 

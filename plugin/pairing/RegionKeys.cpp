@@ -15,7 +15,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "pairing/RegionKeys.h"
-#include "ompnames/KernelName.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/StringExtras.h"
 
