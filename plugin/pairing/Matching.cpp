@@ -88,6 +88,14 @@ std::optional<size_t> Matcher::matchGlobal(const MatchKeys &Keys) {
   return Site;
 }
 
+std::vector<size_t> Matcher::unmatchedRegions() const {
+  std::vector<size_t> Regions;
+  for (size_t I = 0; I < Device.size(); ++I)
+    if (!DeviceMatched[I])
+      Regions.push_back(I);
+  return Regions;
+}
+
 /// A group includes the sites that are already paired, so that what is left of
 /// two lists of rows is not taken for one region.
 void Matcher::forEachGroup(Evidence By,

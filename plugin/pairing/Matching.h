@@ -21,7 +21,6 @@
 #include "core/Site.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 #include <functional>
 #include <optional>
 #include <unordered_map>
@@ -67,11 +66,7 @@ public:
   /// A host's site has one partner at most, but a device's region may have two.
   llvm::ArrayRef<Pair> pairs() const { return Pairs; }
   const MatchKeys &keysOfRegion(size_t Index) const { return Device[Index]; }
-  auto unmatchedRegions() const {
-    return llvm::make_filter_range(
-        llvm::seq<size_t>(0, Device.size()),
-        [this](size_t Index) { return !DeviceMatched[Index]; });
-  }
+  std::vector<size_t> unmatchedRegions() const;
   bool isMatched(size_t HostIndex) const { return HostMatched[HostIndex]; }
   bool allMatched() const { return Unmatched == 0; }
 
