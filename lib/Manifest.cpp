@@ -48,25 +48,113 @@ static void appendNumber(std::string &Bytes, uint64_t Number) {
 
 namespace {
 
+/// The fields of a body, for a BodyWriter to store or a BodyReader to fill in.
+template <typename Coder> class BodyLayout {
+public:
+  explicit BodyLayout(Coder &Body) : Body(Body) {}
+
+  void unit(Manifest &Unit) {
+    Body.number(Unit.SchemeVersion);
+    Body.text(Unit.Unit);
+    for (ManifestRecord &Record : Body.list(Unit.Records, SmallestRecord))
+      record(Record);
+    if (!Body.tail(DetailsFollow, Unit.ClangMajor != 0))
+      return;
+    Body.number(Unit.ClangMajor);
+    for (ManifestRecord &Record : Unit.Records) {
+      bool HasDetails = Record.Details.has_value();
+      Body.number(HasDetails, true);
+      if (HasDetails)
+        details(filled(Record.Details));
+    }
+    if (Body.tail(FactsFollow, Unit.Facts.has_value()))
+      facts(filled(Unit.Facts));
+    if (!Body.tail(SourcesFollow, !Unit.SourceFile.empty()))
+      return;
+    Body.text(Unit.SourceFile);
+    for (ManifestRecord &Record : Unit.Records)
+      if (Record.Details)
+        sources(*Record.Details);
+    if (Body.tail(EndsFollow, true))
+      for (ManifestRecord &Record : Unit.Records)
+        if (Record.Details)
+          Body.number(Record.Details->LastLine);
+  }
+
+private:
+  static constexpr size_t SmallestPoint = 3;
+  static constexpr size_t SmallestNamedPoint = 1 + SmallestPoint;
+  static constexpr size_t SmallestRecord = 5 + SmallestPoint;
+  static constexpr size_t SmallestSymbol = 3, SmallestUse = 2;
+
+  template <typename Part> static Part &filled(std::optional<Part> &Slot) {
+    return Slot ? *Slot : Slot.emplace();
+  }
+
+  void point(SourcePoint &Point) {
+    Body.text(Point.File);
+    Body.number(Point.Line);
+    Body.number(Point.Column);
+  }
+
+  void record(ManifestRecord &Record) {
+    Body.number(Record.Kind, EntryKind::IndirectFunction);
+    Body.text(Record.Name);
+    Body.text(Record.Parent);
+    SourceTrace &Trace = Record.Trace;
+    point(Trace.Site);
+    for (SourcePoint &Include : Body.list(Trace.Includes, SmallestPoint))
+      point(Include);
+    for (MacroExpansion &Macro : Body.list(Trace.Macros, SmallestNamedPoint)) {
+      Body.text(Macro.Name);
+      point(Macro.At);
+    }
+  }
+
+  void details(KernelDetails &Kernel) {
+    point(Kernel.Source);
+    point(Kernel.Call);
+    Body.text(Kernel.Function);
+    Body.text(Kernel.Title);
+    Body.text(Kernel.Label);
+    Body.hash(Kernel.Identity);
+    Body.number(Kernel.Ordinal);
+    Body.hash(Kernel.Code);
+  }
+
+  void facts(UnitFacts &Facts) {
+    Body.number(Facts.RegionsWithoutTarget);
+    Body.number(Facts.HasSharedMemory, true);
+    std::string Unused = UnusedFact.str();
+    Body.text(Unused);
+    for (CodeSymbol &Symbol : Body.list(Facts.Code, SmallestSymbol)) {
+      Body.text(Symbol.Name);
+      Body.number(Symbol.Flags);
+      for (auto &[Index, Done] : Body.list(Symbol.Uses, SmallestUse)) {
+        Body.number(Index, unsigned(Facts.Code.size() - 1));
+        Body.number(Done, Access::Written);
+      }
+    }
+  }
+
+  void sources(KernelDetails &Kernel) {
+    Body.hash(Kernel.MovableCode);
+    for (std::string &Name : Body.list(Kernel.Captures, 1))
+      Body.text(Name);
+    for (KernelCall &Call : Body.list(Kernel.Calls, SmallestNamedPoint)) {
+      point(Call.At);
+      Body.text(Call.Title);
+    }
+  }
+
+  Coder &Body;
+};
+
 class BodyWriter {
 public:
   std::string write(const Manifest &Unit) {
-    number(Unit.SchemeVersion);
-    text(Unit.Unit);
-    number(Unit.Records.size());
-    for (const ManifestRecord &Record : Unit.Records)
-      record(Record);
-    if (Unit.ClangMajor) {
-      Fields += DetailsFollow;
-      number(Unit.ClangMajor);
-      for (const ManifestRecord &Record : Unit.Records)
-        details(Record.Details);
-      if (Unit.Facts)
-        facts(*Unit.Facts);
-      if (!Unit.SourceFile.empty())
-        sources(Unit);
-    }
-
+    // With a writer, the layout changes nothing.
+    BodyLayout(*this).unit(const_cast<Manifest &>(Unit));
     std::string Body;
     appendNumber(Body, Indices.size());
     Body += Strings;
@@ -77,8 +165,9 @@ public:
     return Body;
   }
 
-private:
-  void number(uint64_t Number) { appendNumber(Fields, Number); }
+  template <typename Field> void number(Field Number, Field /*Largest*/ = {}) {
+    appendNumber(Fields, static_cast<uint64_t>(Number));
+  }
 
   void text(StringRef Text) {
     // With terminators, `strings` and `grep` show each kernel's name apart.
@@ -90,85 +179,23 @@ private:
     number(Entry->second);
   }
 
-  void point(const SourcePoint &Point) {
-    text(Point.File);
-    number(Point.Line);
-    number(Point.Column);
-  }
-
-  void record(const ManifestRecord &Record) {
-    number(static_cast<unsigned>(Record.Kind));
-    text(Record.Name);
-    text(Record.Parent);
-    point(Record.Trace.Site);
-    number(Record.Trace.Includes.size());
-    for (const SourcePoint &Include : Record.Trace.Includes)
-      point(Include);
-    number(Record.Trace.Macros.size());
-    for (const MacroExpansion &Macro : Record.Trace.Macros) {
-      text(Macro.Name);
-      point(Macro.At);
-    }
-  }
-
   void hash(uint64_t Hash) {
     Fields.resize(Fields.size() + sizeof(Hash));
     support::endian::write64le(&Fields[Fields.size() - sizeof(Hash)], Hash);
   }
 
-  void details(const std::optional<KernelDetails> &Kernel) {
-    number(Kernel.has_value());
-    if (!Kernel)
-      return;
-    point(Kernel->Source);
-    point(Kernel->Call);
-    text(Kernel->Function);
-    text(Kernel->Title);
-    text(Kernel->Label);
-    hash(Kernel->Identity);
-    number(Kernel->Ordinal);
-    hash(Kernel->Code);
+  template <typename List> List &list(List &Items, size_t /*ItemSize*/) {
+    number(Items.size());
+    return Items;
   }
 
-  void facts(const UnitFacts &Facts) {
-    Fields += FactsFollow;
-    number(Facts.RegionsWithoutTarget);
-    number(Facts.HasSharedMemory);
-    text(UnusedFact);
-    number(Facts.Code.size());
-    for (const CodeSymbol &Symbol : Facts.Code) {
-      text(Symbol.Name);
-      number(Symbol.Flags);
-      number(Symbol.Uses.size());
-      for (auto [Index, Done] : Symbol.Uses) {
-        number(Index);
-        number(static_cast<unsigned>(Done));
-      }
-    }
+  bool tail(char Mark, bool IsWanted) {
+    if (IsWanted)
+      Fields += Mark;
+    return IsWanted;
   }
 
-  void sources(const Manifest &Unit) {
-    Fields += SourcesFollow;
-    text(Unit.SourceFile);
-    for (const ManifestRecord &Record : Unit.Records) {
-      if (!Record.Details)
-        continue;
-      hash(Record.Details->MovableCode);
-      number(Record.Details->Captures.size());
-      for (const std::string &Name : Record.Details->Captures)
-        text(Name);
-      number(Record.Details->Calls.size());
-      for (const KernelCall &Call : Record.Details->Calls) {
-        point(Call.At);
-        text(Call.Title);
-      }
-    }
-    Fields += EndsFollow;
-    for (const ManifestRecord &Record : Unit.Records)
-      if (Record.Details)
-        number(Record.Details->LastLine);
-  }
-
+private:
   StringMap<unsigned> Indices;
   std::string Strings;
   std::string Fields;
@@ -183,144 +210,53 @@ public:
         TextBudget(Body.size() * MaxExpansion) {}
 
   Manifest read() {
-    Strings.resize(count(1));
-    for (StringRef &String : Strings)
+    for (StringRef &String : list(Strings, 1))
       String = Data.getCStrRef(&Offset, &Problem);
-
     Manifest Unit;
-    Unit.SchemeVersion = number();
-    Unit.Unit = text();
-    Unit.Records.resize(count(SmallestRecord));
-    for (ManifestRecord &Record : Unit.Records)
-      Record = record();
-    if (Data.getU8(&Offset) != DetailsFollow)
-      return Unit;
-    Unit.ClangMajor = number();
-    for (ManifestRecord &Record : Unit.Records)
-      if (number(1))
-        Record.Details = details();
-    char Next = char(Data.getU8(&Offset));
-    if (Next == FactsFollow) {
-      Unit.Facts = facts();
-      Next = char(Data.getU8(&Offset));
-    }
-    if (Next == SourcesFollow)
-      sources(Unit);
+    BodyLayout(*this).unit(Unit);
     return Unit;
   }
 
-private:
-  static constexpr size_t SmallestPoint = 3;
-  static constexpr size_t SmallestMacro = 1 + SmallestPoint;
-  static constexpr size_t SmallestRecord = 5 + SmallestPoint;
-  static constexpr size_t SmallestSymbol = 3, SmallestUse = 2;
-
-  void fail(const char *Why) {
-    if (!Problem)
-      Problem = makeError(Why);
-  }
-
-  uint64_t number(uint64_t Largest = UINT_MAX) {
+  template <typename Field> void number(Field &Into, Field Largest = UINT_MAX) {
     uint64_t Number = Data.getULEB128(&Offset, &Problem);
-    if (Number > Largest)
+    if (Number > static_cast<uint64_t>(Largest))
       fail("a number is out of range");
-    return Problem ? 0 : Number;
+    Into = static_cast<Field>(Problem ? 0 : Number);
   }
 
-  /// The length of a list whose items take at least \p ItemSize bytes each.
-  size_t count(size_t ItemSize) {
-    uint64_t Count = number();
-    if (Count > (Data.size() - Offset) / ItemSize)
-      fail("a list is longer than its data");
-    return Problem ? 0 : Count;
-  }
-
-  std::string text() {
-    uint64_t Index = number();
+  void text(std::string &Into) {
+    unsigned Index = 0;
+    number(Index);
     if (Index >= Strings.size())
       fail("a string is missing");
     else if (Strings[Index].size() > TextBudget)
       fail("it stands for too much text");
-    if (Problem)
-      return {};
-    TextBudget -= Strings[Index].size();
-    return Strings[Index].str();
+    Into = Problem ? "" : Strings[Index];
+    TextBudget -= Into.size();
   }
 
-  SourcePoint point() {
-    SourcePoint Point;
-    Point.File = text();
-    Point.Line = number();
-    Point.Column = number();
-    return Point;
+  void hash(uint64_t &Into) { Into = Data.getU64(&Offset, &Problem); }
+
+  /// Makes room for the items, which take at least \p ItemSize bytes each.
+  template <typename List> List &list(List &Items, size_t ItemSize) {
+    unsigned Count = 0;
+    number(Count);
+    if (Count > (Data.size() - Offset) / ItemSize)
+      fail("a list is longer than its data");
+    Items.resize(Problem ? 0 : Count);
+    return Items;
   }
 
-  ManifestRecord record() {
-    ManifestRecord Record;
-    Record.Kind = static_cast<EntryKind>(
-        number(static_cast<unsigned>(EntryKind::IndirectFunction)));
-    Record.Name = text();
-    Record.Parent = text();
-    Record.Trace.Site = point();
-    Record.Trace.Includes.resize(count(SmallestPoint));
-    for (SourcePoint &Include : Record.Trace.Includes)
-      Include = point();
-    Record.Trace.Macros.resize(count(SmallestMacro));
-    for (MacroExpansion &Macro : Record.Trace.Macros) {
-      Macro.Name = text();
-      Macro.At = point();
-    }
-    return Record;
+  bool tail(char Mark, bool /*IsWanted*/) {
+    bool IsNext = hasPrefix(Data.getData().substr(Offset), {&Mark, 1});
+    Offset += IsNext;
+    return IsNext;
   }
 
-  KernelDetails details() {
-    KernelDetails Kernel;
-    Kernel.Source = point();
-    Kernel.Call = point();
-    Kernel.Function = text();
-    Kernel.Title = text();
-    Kernel.Label = text();
-    Kernel.Identity = Data.getU64(&Offset, &Problem);
-    Kernel.Ordinal = number();
-    Kernel.Code = Data.getU64(&Offset, &Problem);
-    return Kernel;
-  }
-
-  UnitFacts facts() {
-    UnitFacts Facts;
-    Facts.RegionsWithoutTarget = number();
-    Facts.HasSharedMemory = number(1);
-    text();
-    Facts.Code.resize(count(SmallestSymbol));
-    for (CodeSymbol &Symbol : Facts.Code) {
-      Symbol.Name = text();
-      Symbol.Flags = number();
-      Symbol.Uses.resize(count(SmallestUse));
-      for (auto &[Index, Done] : Symbol.Uses) {
-        Index = number(Facts.Code.size() - 1);
-        Done = Access(number(static_cast<unsigned>(Access::Written)));
-      }
-    }
-    return Facts;
-  }
-
-  void sources(Manifest &Unit) {
-    Unit.SourceFile = text();
-    for (ManifestRecord &Record : Unit.Records) {
-      if (!Record.Details)
-        continue;
-      Record.Details->MovableCode = Data.getU64(&Offset, &Problem);
-      Record.Details->Captures.resize(count(1));
-      for (std::string &Name : Record.Details->Captures)
-        Name = text();
-      Record.Details->Calls.resize(count(SmallestPoint + 1));
-      for (KernelCall &Call : Record.Details->Calls)
-        Call = {point(), text()};
-    }
-    if (Data.getU8(&Offset) == EndsFollow)
-      for (ManifestRecord &Record : Unit.Records)
-        if (Record.Details)
-          Record.Details->LastLine = number();
+private:
+  void fail(const char *Why) {
+    if (!Problem)
+      Problem = makeError(Why);
   }
 
   DataExtractor Data;

@@ -5,9 +5,7 @@ add_library(ompnames-plugin-core STATIC
   core/Paths.cpp
   core/Transient.cpp
   core/Version.cpp
-  layouts/Flattening.cpp
   layouts/LayoutCheck.cpp
-  layouts/LayoutWording.cpp
   naming/Scheme.cpp
   pairing/Matching.cpp)
 target_include_directories(ompnames-plugin-core PUBLIC .)
@@ -63,7 +61,6 @@ set(front_end_sources
   hashing/Types.cpp
   layouts/Captures.cpp
   layouts/LayoutReporter.cpp
-  layouts/LayoutUses.cpp
   layouts/Misreads.cpp
   layouts/MissingVariables.cpp
   layouts/RegionGuard.cpp
@@ -83,18 +80,15 @@ set(ir_sources
   ir/Compat.cpp
   ir/Entries.cpp
   ir/ManifestSection.cpp
-  ir/Metadata.cpp
   ir/OffloadInfo.cpp
   ir/Rename.cpp
   ir/SharedLaunch.cpp
   ir/StrongSymbols.cpp
   ir/Traps.cpp
-  ir/VariableReach.cpp
   layouts/DeviceVariables.cpp
   layouts/Kernels.cpp
   naming/OtherNames.cpp
   pairing/Stubs.cpp
-  records/CodeSymbols.cpp
   records/HostAdditions.cpp)
 
 # Clang's and LLVM's symbols are left for the compiler that loads the plugin.

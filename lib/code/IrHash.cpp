@@ -172,8 +172,7 @@ HashNode ReachHasher::hashReach(function_ref<void()> AddRoots) {
   AddRoots();
   Root.Hash = takeHash();
   while (!Waiting.empty()) {
-    const GlobalValue *Next = Waiting.back();
-    Waiting.pop_back();
+    const GlobalValue *Next = Waiting.pop_back_val();
     Current = &Nodes[Next];
     addGlobal(*Next);
     Current->Hash = takeHash();

@@ -11,20 +11,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "core/Paths.h"
 #include "core/Version.h"
-#include "flang/HostRegions.h"
-#include "flang/Sides.h"
-#include "flang/SourcePaths.h"
-#include "ir/Metadata.h"
+#include "flang/Steps.h"
+#include "ir/Rename.h"
 #include "ompnames/Hasher.h"
-#include "ompnames/KernelName.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/StringSaver.h"
 #include <cstdio>
 #include <cstdlib>
 
@@ -38,6 +35,37 @@ static ArrayRef<const char *> JobArguments;
 __attribute__((constructor)) static void takeArguments(int Count,
                                                        const char **Arguments) {
   JobArguments = {Arguments, Arguments + Count};
+}
+
+/// From the arguments of `flang -fc1`. A pass plugin is told nothing else.
+static FlangJob readJob() {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words(JobArguments);
+  cl::ExpandResponseFiles(Saver, cl::TokenizeGNUCommandLine, Words);
+
+  FlangJob Job;
+  Job.IsOfFlang = Words.size() > 1 && StringRef(Words[1]) == "-fc1";
+  Job.Input = Words.back();
+  StringRef Previous;
+  for (StringRef Word : Words) {
+    if (Previous == "-x")
+      Job.InputIsIr = Word == "ir";
+    else if (Previous == "-fopenmp-host-ir-file-path")
+      Job.HostBitcode = Word;
+    else if (Previous == "-I" || Previous == "-module-dir" ||
+             Previous == "-fintrinsic-modules-path" ||
+             (Word != "-I" && Word.consume_front("-I")))
+      Job.IncludeFolders.emplace_back(Word);
+    else if (Word.starts_with("-O"))
+      Job.Level = Word == "-O0" ? 0 : Word.back();
+    else if (StringRef List = Word; List.consume_front("--offload-targets="))
+      for (StringRef Triple : split(List, ','))
+        Job.Targets.emplace_back(Triple.split('-').first);
+    Job.HasOpenMP |= Word == "-fopenmp";
+    Previous = Word;
+  }
+  return Job;
 }
 
 /// Flang drops the errors that a pass reports.
@@ -110,8 +138,8 @@ static void settleDebugInfo(Module &Code, const Paths &Files) {
 
 static void warnOfStockNames(const Module &Code, const char *Why) {
   if (any_of(Code, [](const Function &Body) {
-        return KernelName::parse(Body.getName()) &&
-               !KernelName::parse(Body.getName())->isDerived();
+        auto Kernel = KernelName::parse(Body.getName());
+        return Kernel && !Kernel->isDerived();
       }))
     std::fprintf(stderr,
                  "warning: the plugin for Flang renamed no kernel, as %s "
@@ -132,7 +160,7 @@ static void nameUnlaunched(const Module &Code, Renaming &Names) {
 }
 
 static void nameModule(Module &Code) {
-  FlangJob Job = FlangJob::read(JobArguments);
+  FlangJob Job = readJob();
   // The driver may pass the flag on to Clang, for IR that Flang has made.
   if (!Job.IsOfFlang)
     return warnOfStockNames(Code, "this is no job of Flang's");
@@ -193,7 +221,7 @@ struct NameKernels : PassInfoMixin<NameKernels> {
 static void registerPass(PassBuilder &Builder) {
   if (std::string Mismatch = describeMismatch(/*IsFlang=*/true);
       !Mismatch.empty()) {
-    if (FlangJob::read(JobArguments).IsOfFlang)
+    if (readJob().IsOfFlang)
       stop("this plugin was built for " + Mismatch);
     return;
   }

@@ -5,16 +5,19 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "flang/HostRegions.h"
-#include "flang/RegionHash.h"
-#include "flang/SourceFiles.h"
+#include "flang/Steps.h"
 #include "ir/ManifestSection.h"
 #include "ir/SharedLaunch.h"
 #include "ir/StrongSymbols.h"
 #include "ompnames/FlangNames.h"
+#include "ompnames/Hasher.h"
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <deque>
 #include <dlfcn.h>
 
 namespace ompnames {
@@ -36,15 +39,92 @@ bool enableAssembly(const Module &Code) {
 
 namespace {
 
-struct Region {
-  /// The host's version, which has the name of the kernel.
-  Function *Body;
-  /// Null if it has no kernel.
-  GlobalVariable *Id;
-  KernelName Stock;
-  std::string File;
-  RegionFacts Facts = {};
+/// A file's text, whichever way its lines end.
+struct SourceText {
+  std::string All;
+  SmallVector<StringRef, 0> Lines;
   uint64_t Hash = 0;
+};
+
+/// Without -g, only the inode in a kernel's name says which file has its
+/// region. Any file that a source names, in an `include` or a line marker, may
+/// be the one:
+///
+///   # 1 "../src/heat.F90"
+///         include 'stencil.inc'
+///
+/// This need not preprocess as Flang does, since the inode proves the match.
+class SourceFiles {
+public:
+  explicit SourceFiles(const FlangJob &Job) : Job(Job) { add(Job.Input); }
+
+  /// The file whose device and inode \p Stock holds, or "unknown".
+  std::string fileOf(const KernelName &Stock) {
+    for (; !ByInode.count({Stock.High, Stock.Low}); Unread.pop_front()) {
+      if (Unread.empty())
+        return "unknown";
+      addFilesNamedIn(Unread.front());
+    }
+    return ByInode[{Stock.High, Stock.Low}];
+  }
+
+  /// Empty if it can't be read.
+  const SourceText &textOf(StringRef Path) {
+    auto [Slot, IsNew] = Texts.try_emplace(Path);
+    SourceText &Text = Slot->second;
+    if (IsNew) {
+      if (auto File = MemoryBuffer::getFile(Path))
+        Text.All = (*File)->getBuffer();
+      erase(Text.All, '\r');
+      StringRef(Text.All).split(Text.Lines, '\n');
+      Text.Hash = hashOf(Text.All);
+    }
+    return Text;
+  }
+
+private:
+  void add(StringRef Path) {
+    SmallString<256> Clean = Path;
+    sys::path::remove_dots(Clean, /*remove_dot_dot=*/true);
+    sys::fs::file_status Status;
+    if (!sys::fs::status(Path, Status)) {
+      sys::fs::UniqueID Id = Status.getUniqueID();
+      if (ByInode.try_emplace({Id.getDevice(), Id.getFile()}, Clean).second &&
+          sys::fs::is_regular_file(Status))
+        Unread.emplace_back(Path);
+      return;
+    }
+    // Flang's key for a file that a line marker names, and that doesn't exist.
+    constexpr uint32_t NoDevice = 0xdeadf17e;
+    SmallString<256> Absolute = Path;
+    if (sys::fs::make_absolute(Absolute))
+      return;
+    sys::path::remove_dots(Absolute);
+    ByInode.try_emplace({NoDevice, hash_value(Absolute.str())}, Clean);
+  }
+
+  void addFilesNamedIn(StringRef Path) {
+    for (StringRef Line : textOf(Path).Lines) {
+      size_t Open = Line.find_first_of("\"'<");
+      StringRef Lead = Line.take_front(Open);
+      if (Open == StringRef::npos ||
+          (!Lead.contains('#') && !Lead.contains_insensitive("include")))
+        continue;
+      StringRef Name = Line.substr(Open + 1)
+                           .split(Line[Open] == '<' ? '>' : Line[Open])
+                           .first;
+      if (StringRef Folder = sys::path::parent_path(Path); !Folder.empty())
+        add((Folder + "/" + Name).str());
+      add(Name);
+      for (StringRef Folder : Job.IncludeFolders)
+        add((Folder + "/" + Name).str());
+    }
+  }
+
+  const FlangJob &Job;
+  std::map<std::pair<uint32_t, uint32_t>, std::string> ByInode;
+  std::deque<std::string> Unread;
+  StringMap<SourceText> Texts;
 };
 
 } // namespace
@@ -90,12 +170,9 @@ static std::vector<Region> hashRegions(Module &Code, SourceFiles &Sources) {
     }
   auto Salts = findStrongUsers(Internal);
   StringRef UnitSalt = firstStrongSymbol(Code);
-  RegionHasher Direct(/*FollowsBindings=*/false), Bound(true);
+  hashCode(Regions);
   std::map<uint64_t, unsigned> Alike, Twins;
   for (Region &Next : Regions) {
-    Next.Facts = Direct.hashRegion(*Next.Body, Next.Id);
-    if (Next.Facts.CallsPointer)
-      Next.Facts = Bound.hashRegion(*Next.Body, Next.Id);
     if (hasLoopConstruct(Sources.textOf(Next.File), Next.Stock.Line))
       Next.Facts.Code = hashOf(Next.Facts.Code, "loop");
     const Function *Parent = Code.getFunction(Next.Stock.Parent);

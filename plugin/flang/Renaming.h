@@ -4,18 +4,15 @@
 #define OMPNAMES_PLUGIN_FLANG_RENAMING_H
 
 #include "core/Paths.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
 #include <map>
-
-namespace llvm {
-class Module;
-} // namespace llvm
 
 namespace ompnames {
 
 class Renaming {
 public:
-  /// The table also carries what Sides.h compares, under other keys.
+  /// The table also carries what Sides.cpp compares, under other keys.
   void add(llvm::StringRef Stock, std::string Final);
   const std::string *find(llvm::StringRef Key) const {
     auto Row = Names.find(Key);

@@ -1,16 +1,21 @@
 //===- Sides.cpp - Compare what Flang's host and a device see -------------===//
+//
+// Only the host has macros such as __x86_64__, so kinds and types can differ.
+// The host describes its derived types and its kernels' arguments, and a device
+// compares those that it uses. A difference is a warning. Where the data is
+// plainly an argument's, the kernel also stops.
+//
+//===----------------------------------------------------------------------===//
 
-#include "flang/Sides.h"
+#include "flang/Steps.h"
 #include "ir/Traps.h"
 #include "ompnames/FlangNames.h"
-#include "ompnames/KernelName.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 
 namespace ompnames {
 

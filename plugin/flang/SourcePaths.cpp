@@ -1,11 +1,18 @@
 //===- SourcePaths.cpp - The paths that Flang puts into code --------------===//
+//
+// Many functions of Fortran's runtime take a file and a line, for their errors:
+//
+//   call @_FortranAAssign(%a, %b, @_QQclX2F746D702F..., i32 5)
+//
+// A string of the program's own may share that constant, and must keep its
+// text. So a path is known by its use.
+//
+//===----------------------------------------------------------------------===//
 
-#include "flang/SourcePaths.h"
+#include "flang/Steps.h"
 #include "ompnames/FlangNames.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
-#include "llvm/IR/Module.h"
 
 namespace ompnames {
 

@@ -18,10 +18,10 @@ Type *bytePointer(LLVMContext &Context) {
 #endif
 }
 
+void forEachDebugRecordNode(
+    [[maybe_unused]] const Instruction &Instruction,
+    [[maybe_unused]] function_ref<void(MDNode *)> Visit) {
 #if LLVM_VERSION_MAJOR >= 19
-
-void forEachDebugRecordNode(const Instruction &Instruction,
-                            function_ref<void(MDNode *)> Visit) {
   for (const DbgRecord &Record : Instruction.getDbgRecordRange()) {
     Visit(Record.getDebugLoc().getAsMDNode());
     if (const auto *Variable = dyn_cast<DbgVariableRecord>(&Record))
@@ -29,26 +29,13 @@ void forEachDebugRecordNode(const Instruction &Instruction,
     else
       Visit(cast<DbgLabelRecord>(Record).getRawLabel());
   }
-}
-
-#else
-
-void forEachDebugRecordNode(const Instruction &, function_ref<void(MDNode *)>) {
-}
-
 #endif
-
-#if LLVM_VERSION_MAJOR >= 17
-
-GlobalVariable *addDeviceEntry(Module &, Constant &, StringRef,
-                               GlobalVariable *) {
-  return nullptr;
 }
-
-#else
 
 GlobalVariable *addDeviceEntry(Module &Module, Constant &Kernel, StringRef Name,
                                GlobalVariable *Next) {
+  if (LLVM_VERSION_MAJOR >= 17)
+    return nullptr;
   LLVMContext &Context = Module.getContext();
   Constant *Text = ConstantDataArray::getString(Context, Name);
   auto *String = new GlobalVariable(
@@ -69,7 +56,5 @@ GlobalVariable *addDeviceEntry(Module &Module, Constant &Kernel, StringRef Name,
   Entry->setAlignment(Align(1));
   return Entry;
 }
-
-#endif
 
 } // namespace ompnames::compat

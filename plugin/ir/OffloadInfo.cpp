@@ -10,7 +10,6 @@
 #include "ir/OffloadInfo.h"
 #include "core/Compat.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Module.h"
 
 namespace ompnames {
 

@@ -4,12 +4,7 @@
 #define OMPNAMES_PLUGIN_IR_OFFLOADINFO_H
 
 #include "core/OffloadKey.h"
-#include "llvm/ADT/ArrayRef.h"
-#include <vector>
-
-namespace llvm {
-class Module;
-} // namespace llvm
+#include "llvm/IR/Module.h"
 
 namespace ompnames {
 

@@ -2,7 +2,6 @@
 
 #include "ir/StrongSymbols.h"
 #include "llvm/IR/Instruction.h"
-#include "llvm/IR/Module.h"
 
 namespace ompnames {
 
@@ -26,10 +25,9 @@ findStrongUsers(ArrayRef<const GlobalValue *> Used) {
   // Going up from the regions visits only the part of the module that matters.
   DenseMap<const Value *, SmallVector<const Value *, 1>> Uses;
   std::vector<const GlobalValue *> Roots;
-  std::vector<const Value *> Waiting(Used.begin(), Used.end());
+  SmallVector<const Value *> Waiting(Used.begin(), Used.end());
   while (!Waiting.empty()) {
-    const Value *Next = Waiting.back();
-    Waiting.pop_back();
+    const Value *Next = Waiting.pop_back_val();
     if (const auto *Symbol = dyn_cast<GlobalValue>(Next);
         Symbol && isStrong(*Symbol)) {
       Roots.push_back(Symbol);
@@ -55,8 +53,7 @@ findStrongUsers(ArrayRef<const GlobalValue *> Used) {
   DenseMap<const GlobalValue *, StringRef> StrongUsers;
   for (const GlobalValue *Root : Roots) {
     for (Waiting = {Root}; !Waiting.empty();) {
-      const Value *Next = Waiting.back();
-      Waiting.pop_back();
+      const Value *Next = Waiting.pop_back_val();
       if (const auto *Symbol = dyn_cast<GlobalValue>(Next))
         StrongUsers.try_emplace(Symbol, Root->getName());
       // Emptying the list marks the value as done.

@@ -9,14 +9,7 @@
 #ifndef OMPNAMES_PLUGIN_IR_STRONGSYMBOLS_H
 #define OMPNAMES_PLUGIN_IR_STRONGSYMBOLS_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/StringRef.h"
-
-namespace llvm {
-class GlobalValue;
-class Module;
-} // namespace llvm
+#include "llvm/IR/Module.h"
 
 namespace ompnames {
 

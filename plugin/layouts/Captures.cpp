@@ -2,7 +2,6 @@
 
 #include "layouts/Captures.h"
 #include "ompnames/Hasher.h"
-#include "clang/AST/StmtOpenMP.h"
 
 namespace ompnames {
 

@@ -6,10 +6,6 @@
 #include "core/Site.h"
 #include "layouts/ShapeBuilder.h"
 
-namespace clang {
-class OMPExecutableDirective;
-} // namespace clang
-
 namespace ompnames {
 
 /// In the order of the kernel's arguments.

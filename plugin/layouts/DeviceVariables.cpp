@@ -10,7 +10,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "core/Compat.h"
 #include "ir/Traps.h"
 #include "layouts/Kernels.h"
 #include "ompnames/ClangNames.h"
@@ -86,11 +85,10 @@ findChangedStatics(const Module &Code) {
       Effect Done = Accesses.of(*Operand);
       if (Done.IsReturned)
         Done.add({Access::Escapes});
+      const Function &User =
+          *cast<Instruction>(Operand->getUser())->getFunction();
       if (Done.Most > Most)
-        Most = std::max(
-            Most, std::min(Done.Most,
-                           effectOnHost(*cast<Instruction>(Operand->getUser())
-                                             ->getFunction())));
+        Most = std::max(Most, std::min(Done.Most, effectOnHost(User)));
     }
     Changed.emplace_back(Variable.getName(), Most);
   }

@@ -1,7 +1,6 @@
 //===- Kernels.cpp - Give kernels the host's arguments, and their traps ---===//
 
 #include "layouts/Kernels.h"
-#include "core/Compat.h"
 #include "ir/Traps.h"
 #include "ompnames/KernelName.h"
 #include "llvm/IR/IRBuilder.h"

@@ -1,6 +1,17 @@
 //===- LayoutCheck.cpp - Compare what a kernel relies on ------------------===//
+//
+// The sides may spell the same bytes differently:
+//
+//   double _Complex z;                      // on the host
+//   struct { double re, im; } z;            // on the device
+//
+// Flattening is done only where the sides differ, as a chain of bases would
+// make it quadratic.
+//
+//===----------------------------------------------------------------------===//
 
 #include "layouts/LayoutCheck.h"
+#include "ompnames/Hasher.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include <deque>
@@ -8,6 +19,61 @@
 namespace ompnames {
 
 using Difference = std::optional<LayoutDifference>;
+
+/// With those of its bases and anonymous structs, at their offsets in \p
+/// Record.
+static std::vector<FlatMember> flatMembersOf(const Layouts &Side,
+                                             unsigned Record) {
+  std::vector<FlatMember> Fields, Parts(1);
+  Parts.front().Shape = Record;
+  for (size_t I = 0; I < Parts.size(); ++I)
+    for (const Member &Inner : Side.Shapes[Parts[I].Shape].Members) {
+      FlatMember Moved = {Inner, Parts[I].Base};
+      Moved.BitOffset += Parts[I].BitOffset;
+      if (Inner.Is != Member::Field && !Inner.Name.empty())
+        Moved.Base = hashOf(Moved.Base, Inner.Name);
+      if (Inner.Is != Member::VirtualBase || I == 0)
+        (Inner.Is == Member::Field ? Fields : Parts)
+            .push_back(std::move(Moved));
+    }
+  return Fields;
+}
+
+/// A number or a pointer within an object.
+struct Leaf {
+  uint64_t BitOffset;
+  unsigned BitWidth;
+  unsigned Shape;
+};
+
+/// In the order of their offsets. Nothing, if \p Object has too many parts.
+static std::optional<std::vector<Leaf>> leavesOf(const Layouts &Side,
+                                                 unsigned Object) {
+  constexpr size_t MaxParts = 4096;
+  std::vector<Leaf> Leaves, Parts = {{0, 0, Object}};
+  for (size_t I = 0; I < Parts.size(); ++I) {
+    Leaf Part = Parts[I];
+    const Shape &Type = Side.Shapes[Part.Shape];
+    if (Type.Is == Shape::Record) {
+      for (const FlatMember &Field : flatMembersOf(Side, Part.Shape))
+        Parts.push_back(
+            {Part.BitOffset + Field.BitOffset, Field.BitWidth, Field.Shape});
+    } else if (Type.Is == Shape::Array) {
+      uint64_t Step = Side.Shapes[Type.Element].Size;
+      for (uint64_t At = 0; Step && At < Type.Size && Parts.size() <= MaxParts;
+           At += Step)
+        Parts.push_back({Part.BitOffset + 8 * At, 0, Type.Element});
+    } else {
+      Leaves.push_back(Part);
+    }
+    if (Parts.size() > MaxParts)
+      return std::nullopt;
+  }
+  llvm::stable_sort(Leaves, [](const Leaf &Left, const Leaf &Right) {
+    return Left.BitOffset < Right.BitOffset;
+  });
+  return Leaves;
+}
 
 class LayoutCheck::Walk {
 public:
@@ -32,6 +98,10 @@ private:
   const Shape &onHost(ShapePair Pair) { return Check.Host.Shapes[Pair.first]; }
   const Shape &onDevice(ShapePair Pair) {
     return Check.Device.Shapes[Pair.second];
+  }
+
+  static bool isAggregate(const Shape &Type) {
+    return Type.Is == Shape::Record || Type.Is == Shape::Array;
   }
 
   void followCasts(const Shape &From) {
@@ -59,11 +129,8 @@ private:
 
   /// For two spellings of an object whose members can't be paired.
   bool haveSameLeaves(ShapePair Pair) {
-    auto IsAggregate = [](const Shape &Type) {
-      return Type.Is == Shape::Record || Type.Is == Shape::Array;
-    };
     if (onHost(Pair).Size != onDevice(Pair).Size ||
-        !(IsAggregate(onHost(Pair)) || IsAggregate(onDevice(Pair))))
+        !(isAggregate(onHost(Pair)) || isAggregate(onDevice(Pair))))
       return false;
     // A leaf may point back to the object.
     if (auto [Earlier, IsNew] = SameLeaves.try_emplace(Pair, true); !IsNew)
@@ -89,8 +156,7 @@ private:
                 unwrapped(Check.Device, Pair.second)};
       const Shape &Host = onHost(Pair), &Device = onDevice(Pair);
       // A lone number leads to another type only if it could hold an address.
-      if (HasAddress || Device.Size >= sizeof(void *) ||
-          Device.Is == Shape::Record || Device.Is == Shape::Array)
+      if (HasAddress || Device.Size >= sizeof(void *) || isAggregate(Device))
         followCasts(Device);
       if (Host.Is == Shape::Opaque || Device.Is == Shape::Opaque)
         return true;
@@ -321,13 +387,14 @@ const LayoutCheck::Pairing &LayoutCheck::membersOf(ShapePair Records) {
          [](const Member &Part, const Member &) {
            return Part.Variable.Origin != 0;
          });
+  auto Always = [](const Member &, const Member &) { return true; };
+  auto NameOf = [](const Member &Part) { return llvm::StringRef(Part.Name); };
   PairBy(
-      [](const FlatMember &Part) {
-        return std::pair(Part.Base, llvm::StringRef(Part.Name));
+      [&](const FlatMember &Part) {
+        return std::pair(Part.Base, NameOf(Part));
       },
-      [](const Member &, const Member &) { return true; });
-  PairBy([](const Member &Part) { return llvm::StringRef(Part.Name); },
-         [](const Member &, const Member &) { return true; });
+      Always);
+  PairBy(NameOf, Always);
   PairBy([](const Member &Part) { return Part.BitOffset; },
          [&](const Member &OnHost, const Member &OnDevice) {
            return isRenamed(OnHost.Variable, OnDevice.Variable);

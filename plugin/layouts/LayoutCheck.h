@@ -18,7 +18,7 @@
 #ifndef OMPNAMES_PLUGIN_LAYOUTS_LAYOUTCHECK_H
 #define OMPNAMES_PLUGIN_LAYOUTS_LAYOUTCHECK_H
 
-#include "layouts/Flattening.h"
+#include "core/Shapes.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include <map>
@@ -29,6 +29,11 @@ namespace ompnames {
 
 /// Indexes into the host's shapes and the device's.
 using ShapePair = std::pair<unsigned, unsigned>;
+
+struct FlatMember : Member {
+  /// A hash of the names of the bases that lead to it.
+  uint64_t Base = 0;
+};
 
 /// What some device code depends on, by the handles in the device's shapes.
 struct Reliance {

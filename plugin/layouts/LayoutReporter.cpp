@@ -2,12 +2,91 @@
 
 #include "layouts/LayoutReporter.h"
 #include "layouts/Captures.h"
-#include "layouts/LayoutWording.h"
 #include "clang/AST/Attr.h"
 
 namespace ompnames {
 
 using namespace clang;
+
+static std::string bytes(uint64_t Count) {
+  return std::to_string(Count) + (Count == 1 ? " byte" : " bytes");
+}
+
+static std::string describeShape(const Layouts &Side, unsigned Index) {
+  std::string Text;
+  const Shape *Next = &Side.Shapes[Index];
+  for (; Next->Is == Shape::Pointer || Next->Is == Shape::Array;
+       Next = &Side.Shapes[Next->Element]) {
+    uint64_t Step = Side.Shapes[Next->Element].Size;
+    if (Next->Is == Shape::Pointer)
+      Text += "a pointer to ";
+    else if (Next->Size && Step)
+      Text += "an array of " + std::to_string(Next->Size / Step) + " of ";
+    else
+      Text += "an array of ";
+  }
+  Text += "'" + Next->Name + "'";
+  return Next->Size ? Text + " (" + bytes(Next->Size) + ")" : Text;
+}
+
+static std::string describeMember(const Layouts &Side, const Shape &Record,
+                                  const Member *Part) {
+  if (!Part)
+    return "missing";
+  std::string Type = describeShape(Side, Part->Shape);
+  if (Record.Is == Shape::Function)
+    return Type;
+  if (Part->BitWidth)
+    return std::to_string(Part->BitWidth) + " bits of " + Type + " at bit " +
+           std::to_string(Part->BitOffset);
+  return Type + " at offset " + std::to_string(Part->BitOffset / 8);
+}
+
+static std::string onEachSide(const std::string &Host,
+                              const std::string &Device) {
+  return Host + " on the host and " + Device + " on the device";
+}
+
+/// A clause. \p Root is the name of the variable at which the check began.
+static std::string describeDifference(const LayoutDifference &Found,
+                                      StringRef Root, const Layouts &Host,
+                                      const Layouts &Device) {
+  const Shape &OnHost = Host.Shapes[Found.Where.first];
+  const Shape &OnDevice = Device.Shapes[Found.Where.second];
+  const Member *Part = Found.OnDevice ? Found.OnDevice : Found.OnHost;
+  std::string Type =
+      "'" + OnDevice.Name + "', reached through '" + Root.str() + "',";
+  std::string Members =
+      onEachSide(describeMember(Host, OnHost, Found.OnHost),
+                 describeMember(Device, OnDevice, Found.OnDevice));
+  if (Found.Is == LayoutDifference::RecordSize)
+    return Type + " takes " +
+           onEachSide(bytes(OnHost.Size), bytes(OnDevice.Size)) +
+           (Part ? ": its member '" + Part->Name + "' is " + Members : "");
+  if (!Part)
+    return "'" + Root.str() + "' is " +
+           onEachSide(describeShape(Host, Found.Where.first),
+                      describeShape(Device, Found.Where.second));
+  if (OnDevice.Is == Shape::Function)
+    return "the " + Part->Name + " of '" + Root.str() + "' is " + Members;
+  return "the member '" + Part->Name + "' of " + Type + " is " + Members;
+}
+
+using NamedPlace = std::pair<SourcePoint, std::string>;
+
+/// One note for each side, or one for both if they read the same line.
+static void noteDeclarations(Diagnostics &Report, const NamedPlace &Host,
+                             const NamedPlace &Device) {
+  auto Note = [&](const char *Who, const NamedPlace &Declared) {
+    if (const auto &[At, Name] = Declared; At.Line)
+      Report.note(At, Who + (" '" + Name + "' here"));
+  };
+  if (Host.first.File == Device.first.File &&
+      Host.first.Line == Device.first.Line && Host.second == Device.second)
+    return Note("both sides declare", Device);
+  Note("the host declares", Host);
+  Note("the device declares", Device);
+}
 
 /// The device's copy of a constant has its own value, in its own layout.
 static bool isSharedWithHost(const DeclaratorDecl &Global, const Site &Host) {
@@ -78,18 +157,32 @@ LayoutReporter::dependenceOf(ArrayRef<const Uses *> Code) {
 bool LayoutReporter::report(const Site &At, StringRef Root,
                             const LayoutDifference &Found,
                             const Dependence &Used) {
-  Wording Words = describe(Found, Root, Device.Host.Types, Shapes.Types);
   if (!warnAt(Device.Report, At, LayoutWarning,
-              Words.Claim + ", so the device would misread it; give it "
-                            "one layout on both sides"))
+              describeDifference(Found, Root, Device.Host.Types, Shapes.Types) +
+                  ", so the device would misread it; give it one layout on "
+                  "both sides"))
     return false;
-  for (const auto &[Place, Text] : Words.Notes)
-    Device.Report.note(Place, Text);
+  const Shape &OnHost = Device.Host.Types.Shapes[Found.Where.first];
+  const Shape &OnDevice = Shapes.Types.Shapes[Found.Where.second];
+  auto PlaceOf = [](const Shape &Record, const Member *Own) {
+    return Own ? NamedPlace(Own->At, Own->Name)
+               : NamedPlace(Record.At, Record.Name);
+  };
+  if (Found.Is == LayoutDifference::RecordSize || Found.OnHost ||
+      Found.OnDevice)
+    noteDeclarations(Device.Report, PlaceOf(OnHost, Found.OnHost),
+                     PlaceOf(OnDevice, Found.OnDevice));
+  if (auto [One, Other] = Found.Aligned; Other)
+    Device.Report.note(
+        Other->At,
+        "the cause is that '" + Other->Name + "' has an alignment of " +
+            onEachSide(bytes(One->Alignment), bytes(Other->Alignment)) +
+            "; a flag that only one side gets, such as -mavx2, can do that");
   SourceLocation Use;
   if (Found.Is != LayoutDifference::RecordSize && Found.OnDevice)
     Use = Used.FirstUse.lookup(Found.OnDevice->Handle);
   if (Use.isInvalid())
-    Use = Used.FirstUse.lookup(Shapes.Types.Shapes[Found.Where.second].Handle);
+    Use = Used.FirstUse.lookup(OnDevice.Handle);
   if (Use.isValid())
     Device.Report.note(Shapes.View.pointAt(Use),
                        "the device depends on it here");
@@ -111,10 +204,8 @@ bool LayoutReporter::checkGlobal(const DeclaratorDecl &Global,
   const Site &Declared = *std::exchange(Entry->second.Host, nullptr);
   std::string Name = Global.getNameAsString();
   if (report(Region ? *Region : Declared, Name, *Found, Used))
-    for (const auto &[Place, Text] :
-         noteDeclarations(Declared.Trace.Site, Name,
-                          Shapes.View.pointAt(Global.getLocation()), Name))
-      Device.Report.note(Place, Text);
+    noteDeclarations(Device.Report, {Declared.Trace.Site, Name},
+                     {Shapes.View.pointAt(Global.getLocation()), Name});
   return true;
 }
 

@@ -11,15 +11,20 @@
 #include "layouts/RegionGuard.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ExprOpenMP.h"
-#include "clang/AST/StmtOpenMP.h"
 
 namespace ompnames {
 
 using namespace clang;
 
+/// Null for anything but a name, such as `this`.
+static const Decl *variableNamedBy(const Stmt &Node) {
+  const auto *Name = dyn_cast<DeclRefExpr>(&Node);
+  return Name ? Name->getDecl()->getCanonicalDecl() : nullptr;
+}
+
 /// Without a clause that copies it, a kernel may fill an object for its own
 /// use, in its own layout.
-static bool mayBeFilled(Stmt *&Body, const Decl *Variable) {
+static bool mayBeFilled(Stmt *&Body, const Decl &Variable) {
   bool IsFilled = false;
   auto Fills = [&](const Expr *Target) {
     if (Target->getType().isConstQualified() ||
@@ -30,8 +35,7 @@ static bool mayBeFilled(Stmt *&Body, const Decl *Variable) {
     const Stmt *Root = Target;
     while (!Root->children().empty() && *Root->child_begin())
       Root = *Root->child_begin();
-    const auto *Name = dyn_cast<DeclRefExpr>(Root);
-    IsFilled |= Name && Name->getDecl()->getCanonicalDecl() == Variable;
+    IsFilled |= variableNamedBy(*Root) == &Variable;
   };
   forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
     if (const auto *Set = dyn_cast<BinaryOperator>(Node);
@@ -130,7 +134,7 @@ private:
     if (Type->isPointerType() ? !Reassigned.contains(&Local)
         : Type->isReferenceType()
             ? !Type->getPointeeType()->isPointerType()
-            : Type->isRecordType() && !mayBeFilled(Body, &Local))
+            : Type->isRecordType() && !mayBeFilled(Body, Local))
       Roots[&Local] = Shapes;
   }
 
@@ -151,13 +155,11 @@ private:
     if (!Object || Object->IsMisread)
       return Object;
     ShapePair Element = elementOf(Object->Shapes);
-    if (Loop.getLoopVariable()
-                ->getType()
-                .getNonReferenceType()
-                ->getAsCXXRecordDecl() ==
+    const VarDecl &Item = *Loop.getLoopVariable();
+    if (Item.getType().getNonReferenceType()->getAsCXXRecordDecl() ==
             Array->getElementType()->getAsCXXRecordDecl() &&
         !Array->getElementType()->isPointerType())
-      addAlias(*Loop.getLoopVariable(), Element, Body);
+      addAlias(Item, Element, Body);
     Object->IsMisread = differInSize(Element) && Array->getSize().ugt(1);
     return Object;
   }
@@ -180,8 +182,7 @@ private:
   }
 
   std::optional<HostObject> rootOf(Stmt *&Node) {
-    const auto *Name = dyn_cast<DeclRefExpr>(Node);
-    const Decl *Variable = Name ? Name->getDecl()->getCanonicalDecl() : nullptr;
+    const Decl *Variable = variableNamedBy(*Node);
     if (auto Root = Roots.find(Variable); Root != Roots.end())
       return HostObject{Root->second, &Node};
     if (Closure)
@@ -305,37 +306,27 @@ private:
 struct Provenance {
   llvm::DenseSet<const Decl *> Copied, Own;
 
-  template <typename Clause>
-  static void note(const OMPExecutableDirective &Directive,
-                   llvm::function_ref<void(const Clause &, const Decl *)> Add) {
-    for (const Clause *Given : Directive.getClausesOfKind<Clause>())
-      for (const Stmt *Item : Given->children()) {
-        while (Item && !isa<DeclRefExpr, CXXThisExpr>(Item))
-          Item = Item->children().empty() ? nullptr : *Item->child_begin();
-        if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(Item))
-          Add(*Given, Name->getDecl()->getCanonicalDecl());
-        else if (Item)
-          Add(*Given, nullptr);
-      }
-  }
-
   explicit Provenance(Stmt *Body) {
     forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
-      const auto *Directive = dyn_cast<OMPExecutableDirective>(Node);
-      if (!Directive)
-        return true;
-      note<OMPMapClause>(*Directive, [&](auto &Map, const Decl *Variable) {
-        if (!Map.isImplicit())
-          (Map.getMapType() == OMPC_MAP_alloc ? Own : Copied).insert(Variable);
-      });
-      note<OMPLastprivateClause>(*Directive, [&](auto &, const Decl *Variable) {
-        Own.insert(Variable);
-      });
-      note<OMPIsDevicePtrClause>(*Directive, [&](auto &, const Decl *Variable) {
-        Own.insert(Variable);
-      });
+      if (const auto *Directive = dyn_cast<OMPExecutableDirective>(Node))
+        for (const OMPClause *Clause : Directive->clauses())
+          add(*Clause);
       return true;
     });
+  }
+
+  void add(const OMPClause &Clause) {
+    const auto *Map = dyn_cast<OMPMapClause>(&Clause);
+    if (Map ? Map->isImplicit()
+            : !isa<OMPLastprivateClause, OMPIsDevicePtrClause>(Clause))
+      return;
+    auto &Variables = Map && Map->getMapType() != OMPC_MAP_alloc ? Copied : Own;
+    for (const Stmt *Item : Clause.children()) {
+      while (Item && !isa<DeclRefExpr, CXXThisExpr>(Item))
+        Item = Item->children().empty() ? nullptr : *Item->child_begin();
+      if (Item)
+        Variables.insert(variableNamedBy(*Item));
+    }
   }
 };
 
@@ -374,7 +365,7 @@ void RegionGuard::guardLayouts(const Site &Host, const ArgumentOrder &Order,
                    !Object->getType()->isReferenceType();
     if (Data->Own.contains(Variable) ||
         !(Data->Copied.contains(Variable) ||
-          (IsLocal && !mayBeFilled(Body, Variable))))
+          (IsLocal && !mayBeFilled(Body, *Object))))
       continue;
     Finder.Roots[Variable] = IsPointer ? Finder.elementOf(Pair) : Pair;
     if (Object && (IsPointer || Object->getType()->isReferenceType()))

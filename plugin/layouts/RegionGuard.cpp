@@ -4,7 +4,6 @@
 #include "ast/SyntheticFunctions.h"
 #include "layouts/Captures.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/AST/StmtOpenMP.h"
 
 namespace ompnames {
 

@@ -20,10 +20,6 @@
 #include "layouts/LayoutCheck.h"
 #include "layouts/ShapeBuilder.h"
 
-namespace clang {
-class OMPExecutableDirective;
-} // namespace clang
-
 namespace ompnames {
 
 class RegionGuard {

@@ -24,8 +24,7 @@ unsigned ShapeBuilder::indexOf(QualType Type) {
 unsigned ShapeBuilder::of(QualType Type) {
   unsigned Index = indexOf(Type);
   while (!Undescribed.empty()) {
-    const clang::Type *Next = Undescribed.back();
-    Undescribed.pop_back();
+    const clang::Type *Next = Undescribed.pop_back_val();
     Shape Described = describe(*Next);
     Types.Shapes[Indexes[Next]] = std::move(Described);
   }
@@ -77,9 +76,8 @@ Shape ShapeBuilder::describe(const Type &Type) {
     Result.Name = Type.getTypeClassName();
 
   if (Type.isPointerType() || Type.isReferenceType()) {
-    QualType Target = Type.getPointeeType();
     Result.Is = Shape::Pointer;
-    Result.Element = indexOf(Target);
+    Result.Element = indexOf(Type.getPointeeType());
   } else if (const auto *Array = dyn_cast<ArrayType>(&Type)) {
     Result.Is = Shape::Array;
     Result.Element = indexOf(Array->getElementType());
@@ -168,11 +166,8 @@ void ShapeBuilder::describeRecord(Shape &Result, const RecordDecl &Record) {
     if (Field->isBitField())
       Added.BitWidth =
           Field->getBitWidth()->EvaluateKnownConstInt(Context).getZExtValue();
-    Added.Alignment =
-        Context
-            .getDeclAlign(Field,
-                          /*ForAlignof=*/!Field->getType()->isReferenceType())
-            .getQuantity();
+    bool ForAlignof = !Field->getType()->isReferenceType();
+    Added.Alignment = Context.getDeclAlign(Field, ForAlignof).getQuantity();
     Added.Shape = indexOf(Field->getType());
     Added.At = View.pointAt(Field->getLocation());
     Added.Handle = Field;

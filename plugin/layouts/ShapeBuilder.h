@@ -5,13 +5,9 @@
 
 #include "ast/Identities.h"
 #include "core/Shapes.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/DenseSet.h"
 #include <unordered_set>
-
-namespace clang {
-class DeclaratorDecl;
-class ValueDecl;
-} // namespace clang
 
 namespace ompnames {
 
@@ -48,7 +44,7 @@ private:
 
   Identities Ids;
   llvm::DenseMap<const clang::Type *, unsigned> Indexes;
-  std::vector<const clang::Type *> Undescribed;
+  llvm::SmallVector<const clang::Type *> Undescribed;
   llvm::DenseMap<const clang::ValueDecl *, VariableId> Variables;
   llvm::DenseSet<const clang::DeclContext *> Scopes;
   std::unordered_set<uint64_t> CastKeys;

@@ -9,12 +9,8 @@
 #ifndef OMPNAMES_PLUGIN_LAYOUTS_USES_H
 #define OMPNAMES_PLUGIN_LAYOUTS_USES_H
 
-#include "clang/AST/Decl.h"
+#include "clang/AST/StmtOpenMP.h"
 #include <deque>
-
-namespace clang {
-class OMPExecutableDirective;
-} // namespace clang
 
 namespace ompnames {
 
@@ -61,12 +57,6 @@ private:
   std::deque<Uses> All;
   llvm::DenseMap<const clang::Decl *, const Uses *> Known;
 };
-
-/// All but the members that it names.
-void addLayoutUses(const clang::Expr &Node, Uses &Found);
-
-/// A function of another unit may use any member of what it is given.
-void addUnseenUses(const clang::FunctionDecl &Function, Uses &Found);
 
 } // namespace ompnames
 

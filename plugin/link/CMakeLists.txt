@@ -5,8 +5,7 @@ add_library(ompnames-link-plugin MODULE
   Linker.cpp
   ModuleGraph.cpp
   Part.cpp
-  Parting.cpp
-  Relinker.cpp)
+  Parting.cpp)
 _ompnames_plugin_name(link-${LLVM_VERSION_MAJOR} "${clang_vendor}" plugin_name)
 set_target_properties(ompnames-link-plugin PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME "${plugin_name}")
 target_include_directories(ompnames-link-plugin PRIVATE ..)

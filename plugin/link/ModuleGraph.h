@@ -12,6 +12,7 @@
 #define OMPNAMES_PLUGIN_LINK_MODULEGRAPH_H
 
 #include "ompnames/code/IrHash.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 #include <deque>

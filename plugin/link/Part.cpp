@@ -51,13 +51,10 @@ StringRef PartMaker::symbolOf(const Node &Shared) const {
 
 Part PartMaker::make(ArrayRef<Node *> Roots) {
   SmallPtrSet<const Node *, 8> Owned(Roots.begin(), Roots.end());
-  auto RoleOf = [&](const Node &Global) {
+  auto TreatmentOf = [&](const Node &Global) {
     if (Owned.contains(&Global))
-      return Plan.Shared.contains(&Global) ? Part::Exports : Part::Owns;
-    Sharing How = Plan.sharingOf(Global);
-    return How == Sharing::Copied     ? Part::Copies
-           : How == Sharing::Readable ? Part::Reads
-                                      : Part::Declares;
+      return Plan.Shared.contains(&Global) ? Sharing::Exported : Sharing::Owned;
+    return Plan.sharingOf(Global);
   };
   SmallVector<Node *> Starts(Roots);
   Starts.push_back(&Graph.Common);
@@ -66,19 +63,19 @@ Part PartMaker::make(ArrayRef<Node *> Roots) {
   Hasher Key;
   Key.add(Options);
   for (const Node *Item : Graph.walk(Starts, [&](const Node &Global) {
-         return RoleOf(Global) != Part::Declares;
+         return TreatmentOf(Global) != Sharing::Opaque;
        })) {
     Part::Member Added{Item};
     if (const GlobalValue *Global = Item->Global) {
-      Added.Treatment = RoleOf(*Item);
+      Added.Treatment = TreatmentOf(*Item);
       Added.Name = Global->hasLocalLinkage() && !Promoted.count(Global)
                        ? localNameOf(*Global)
                        : symbolOf(*Item).str();
       if (Owned.contains(Item) ||
-          (Added.Treatment == Part::Copies && isa<GlobalVariable>(Global))) {
+          (Added.Treatment == Sharing::Copied && isa<GlobalVariable>(Global))) {
         Added.IsUsed = Plan.Used.contains(Global);
         Added.IsCompilerUsed = Plan.CompilerUsed.contains(Global) ||
-                               Added.Treatment == Part::Exports;
+                               Added.Treatment == Sharing::Exported;
         if (Added.Name.empty() && (Added.IsUsed || Added.IsCompilerUsed))
           Added.Name = "used$";
       }
@@ -86,7 +83,7 @@ Part PartMaker::make(ArrayRef<Node *> Roots) {
               Item->Declaration);
     }
     ArrayRef<Node *> Edges = Item->Edges;
-    if (Added.Treatment == Part::Declares)
+    if (Added.Treatment == Sharing::Opaque)
       Edges = Edges.take_front(Item->DeclarationEdges);
     else
       Key.add(Item->Definition);
@@ -113,7 +110,7 @@ static GlobalValue *declare(const Part::Member &Wanted, Module &Into) {
     Made->setPrologueData(nullptr);
     return Made;
   }
-  if (isa<GlobalAlias>(From) && Wanted.Treatment != Part::Declares) {
+  if (isa<GlobalAlias>(From) && Wanted.Treatment != Sharing::Opaque) {
     GlobalAlias *Made = GlobalAlias::create(Held, Space, Linkage, "", &Into);
     Made->copyAttributesFrom(cast<GlobalAlias>(&From));
     return Made;
@@ -131,7 +128,7 @@ static GlobalValue *declare(const Part::Member &Wanted, Module &Into) {
 static void define(const Part::Member &Wanted, GlobalValue &Made,
                    ValueToValueMapTy &Copies) {
   const GlobalValue &From = *Wanted.Item->Global;
-  bool IsDefined = Wanted.Treatment != Part::Declares && !From.isDeclaration();
+  bool IsDefined = Wanted.Treatment != Sharing::Opaque && !From.isDeclaration();
   if (const auto *Body = dyn_cast<Function>(&From); Body && IsDefined) {
     auto &Copy = cast<Function>(Made);
     for (auto [Old, New] : zip(Body->args(), Copy.args()))
@@ -157,18 +154,18 @@ static void define(const Part::Member &Wanted, GlobalValue &Made,
 
 static void setLinkage(const Part::Member &Wanted, GlobalValue &Made) {
   bool WasLocal = Made.hasLocalLinkage();
-  if (Wanted.Treatment == Part::Owns ||
+  if (Wanted.Treatment == Sharing::Owned ||
       Wanted.Item->Global->isDeclarationForLinker())
     return;
-  if (Wanted.Treatment == Part::Copies) {
+  if (Wanted.Treatment == Sharing::Copied) {
     if (!WasLocal)
       Made.setLinkage(GlobalValue::InternalLinkage);
     return;
   }
-  if (Wanted.Treatment == Part::Reads) {
+  if (Wanted.Treatment == Sharing::Readable) {
     Made.setLinkage(GlobalValue::AvailableExternallyLinkage);
     cast<GlobalVariable>(Made).setConstant(true);
-  } else if (WasLocal || Wanted.Treatment == Part::Declares) {
+  } else if (WasLocal || Wanted.Treatment == Sharing::Opaque) {
     Made.setLinkage(GlobalValue::ExternalLinkage);
   }
   if (WasLocal)
@@ -203,7 +200,7 @@ std::unique_ptr<Module> Part::makeModule(const ModuleGraph &Graph) const {
   for (const Member &Wanted : Globals) {
     define(Wanted, *CopyOf(Wanted), Copies);
     setLinkage(Wanted, *CopyOf(Wanted));
-    if (Wanted.Treatment != Declares)
+    if (Wanted.Treatment != Sharing::Opaque)
       AddRows(*Wanted.Item);
     if (Wanted.IsUsed || Wanted.IsCompilerUsed)
       (Wanted.IsUsed ? Used : CompilerUsed).push_back(CopyOf(Wanted));

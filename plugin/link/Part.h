@@ -13,19 +13,9 @@
 namespace ompnames::relink {
 
 struct Part {
-  enum Role {
-    /// The part has the image's definition, as the whole module had it.
-    Owns,
-    /// The same, and other parts refer to it.
-    Exports,
-    Copies,
-    /// Another part has it; this one knows its value.
-    Reads,
-    Declares,
-  };
   struct Member {
     const Node *Item;
-    Role Treatment = Copies;
+    Sharing Treatment = Sharing::Copied;
     std::string Name = {};
     bool IsUsed = false, IsCompilerUsed = false;
   };

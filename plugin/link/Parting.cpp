@@ -195,12 +195,10 @@ private:
                              Next->Global->isInterposable();
         bool IsAliasee = isa<GlobalAlias>(Global) &&
                          Next->Global == Global.getAliaseeObject();
-        if (!IsReplaceable && !IsAliasee)
-          continue;
-        std::string Knot = "root " + std::to_string(RootIndexes.lookup(Next));
-        if (RootIndexes.count(Next))
+        if ((IsReplaceable || IsAliasee) && RootIndexes.count(Next))
           for (const Node *Tied : {Owned.Start, Next})
-            tie(Knot, Tied, "they use the weak function " + quoted(*Next));
+            tie("root " + std::to_string(RootIndexes.lookup(Next)), Tied,
+                "they use the weak function " + quoted(*Next));
       }
     }
   }
@@ -300,7 +298,7 @@ private:
 
   void makeGroups() {
     constexpr unsigned Unreached = ~0U, InData = ~1U;
-    std::vector<unsigned> Owners(Roots.size(), Unreached), Waiting;
+    SmallVector<unsigned> Owners(Roots.size(), Unreached), Waiting;
     auto IsLoose = [&](unsigned Index) {
       return !Reasons.count(Index) && !isCode(*Roots[Index].Start->Global);
     };
@@ -310,8 +308,7 @@ private:
     };
     auto Spread = [&] {
       while (!Waiting.empty()) {
-        unsigned From = Waiting.back();
-        Waiting.pop_back();
+        unsigned From = Waiting.pop_back_val();
         for (const Node *Next : Roots[From].Reached)
           if (unsigned To = RootIndexes.lookup(Next);
               sharingOf(*Next) != Sharing::Copied && IsLoose(To) &&

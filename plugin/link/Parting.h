@@ -21,12 +21,17 @@
 
 namespace ompnames::relink {
 
+/// How a part gets a global. A Parting has only the first three.
 enum class Sharing {
   /// Each part that reaches it has a copy.
   Copied,
   /// It has one owner, but the others' optimisers see its value.
   Readable,
   Opaque,
+  /// This part has the image's definition, as the whole module had it.
+  Owned,
+  /// The same, and other parts refer to it.
+  Exported,
 };
 
 struct Group {

@@ -3,6 +3,7 @@
 #ifndef OMPNAMES_PLUGIN_RECORDS_HOSTADDITIONS_H
 #define OMPNAMES_PLUGIN_RECORDS_HOSTADDITIONS_H
 
+#include "core/Compat.h"
 #include "core/Job.h"
 
 namespace ompnames {

@@ -9,7 +9,6 @@
 #include "core/Compat.h"
 #include "skipping/Outline.h"
 #include "skipping/Skip.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"

@@ -11,7 +11,6 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/StmtOpenMP.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace ompnames {

@@ -2,7 +2,6 @@
 
 #include "skipping/Outline.h"
 #include "core/Compat.h"
-#include "core/HostView.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 

@@ -17,12 +17,11 @@
 
 #include "ast/LexerCallbacks.h"
 #include "ast/SourceRoute.h"
+#include "core/HostView.h"
 #include "ompnames/Hasher.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace ompnames {
-
-struct HostView;
 
 class Outline : public LexerCallbacks {
 public:

@@ -11,12 +11,7 @@
 #define OMPNAMES_PLUGIN_SKIPPING_SKIP_H
 
 #include "core/Job.h"
-#include <memory>
-
-namespace clang {
-class ASTConsumer;
-class CompilerInstance;
-} // namespace clang
+#include "clang/Frontend/CompilerInstance.h"
 
 namespace ompnames {
 

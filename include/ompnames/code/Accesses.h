@@ -14,13 +14,7 @@
 
 #include "ompnames/Manifest.h"
 #include "llvm/ADT/DenseMap.h"
-
-namespace llvm {
-class AllocaInst;
-class CallBase;
-class Use;
-class Value;
-} // namespace llvm
+#include "llvm/IR/Instructions.h"
 
 namespace ompnames {
 

@@ -64,7 +64,7 @@ private:
   void addReference(const llvm::GlobalValue &Global) final;
 
   std::map<const llvm::GlobalValue *, HashNode> Nodes;
-  std::vector<const llvm::GlobalValue *> Waiting;
+  llvm::SmallVector<const llvm::GlobalValue *> Waiting;
 };
 
 /// Whether all \p Bodies do the same, as do the local functions that they use.
