@@ -3,7 +3,6 @@
 #include "dlink/Library.h"
 #include "dlink/clang/HostEdits.h"
 #include "dlink/clang/ImageChoice.h"
-#include "object/format/Resources.h"
 #include "object/linking/Loader.h"
 #include "verify/Verifier.h"
 

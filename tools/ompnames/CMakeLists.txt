@@ -60,10 +60,8 @@ add_part(verify USES ompnames-object ompnames-code LLVM BitReader Core SOURCES
   checks/Entries.cpp
   checks/FortranRuntime.cpp
   checks/Launchers.cpp
-  checks/Loading.cpp
   checks/Mixing.cpp
   checks/Names.cpp
-  checks/Registration.cpp
   checks/Runtimes.cpp
   checks/Stranded.cpp
   checks/Target.cpp
@@ -71,7 +69,6 @@ add_part(verify USES ompnames-object ompnames-code LLVM BitReader Core SOURCES
   checks/WeakSymbols.cpp
   code/BitcodeFingerprint.cpp
   code/CodeGraph.cpp
-  code/Fingerprint.cpp
   code/LinkedFingerprint.cpp
   code/ObjectFingerprint.cpp
   code/X86Code.cpp)

@@ -42,45 +42,6 @@ static std::optional<KernelName> parseClangName(StringRef Name) {
   return KernelName::parse((KernelPrefix + Name.ltrim('_')).str());
 }
 
-namespace {
-
-/// The evidence of who named a file's kernels, where it has no manifest.
-class NamerEvidence {
-public:
-  explicit NamerEvidence(const HostFile &File) {
-    const ElfFile::Section *Comment = File.Elf.findSection(".comment");
-    IsAllFlang = Comment && File.ClangMajors.empty() &&
-                 Comment->Contents.contains("flang");
-    // A strip that removes the manifest removes .comment too.
-    if (!Comment && File.IsLinked)
-      return;
-    for (const Symbol &Each : File.Symbols)
-      if (Each.Link == Linkage::Weak && !Each.IsHidden)
-        if (StringRef Kernel = kernelOfRegionId(Each.Name); !Kernel.empty())
-          Exported.insert(Kernel);
-  }
-
-  Namer of(const Item &Listed) const {
-    std::optional<KernelName> Name = parseClangName(Listed.Host->Name);
-    if (!Name)
-      return Namer::None;
-    if (!Listed.Origins.empty())
-      return Namer::Plugin;
-    if (IsAllFlang || hasPrefix(Listed.Parent, "_Q"))
-      return Namer::Flang;
-    // The plugin sets the bit, and hides nearly every region ID.
-    return !Name->isDerived() || Exported.count(Listed.Host->Name)
-               ? Namer::Clang
-               : Namer::Unsure;
-  }
-
-private:
-  bool IsAllFlang;
-  DenseSet<StringRef> Exported;
-};
-
-} // namespace
-
 std::vector<KernelCall> Item::calls() const {
   std::vector<KernelCall> Calls;
   std::set<std::string> Places;
@@ -162,45 +123,61 @@ static void findParent(Item &Listed) {
     Listed.Parent = Listed.Origins.front().Record->Parent;
 }
 
-namespace {
+/// Without a manifest, the symbols and the signature of \p File tell.
+static void findNamers(const HostFile &File, MutableArrayRef<Item> Items) {
+  const ElfFile::Section *Comment = File.Elf.findSection(".comment");
+  bool IsAllFlang = Comment && File.ClangMajors.empty() &&
+                    Comment->Contents.contains("flang");
+  DenseSet<StringRef> Exported;
+  // A strip that removes the manifest removes .comment too.
+  if (Comment || !File.IsLinked)
+    for (const Symbol &Id : File.Symbols)
+      if (Id.Link == Linkage::Weak && !Id.IsHidden)
+        if (StringRef Kernel = kernelOfRegionId(Id.Name); !Kernel.empty())
+          Exported.insert(Kernel);
+
+  for (Item &Listed : Items) {
+    std::optional<KernelName> Name = parseClangName(Listed.Host->Name);
+    if (!Name)
+      continue;
+    if (!Listed.Origins.empty())
+      Listed.Named = Namer::Plugin;
+    else if (IsAllFlang || hasPrefix(Listed.Parent, "_Q"))
+      Listed.Named = Namer::Flang;
+    // The plugin sets the bit, and hides nearly every region ID.
+    else if (!Name->isDerived() || Exported.count(Listed.Host->Name))
+      Listed.Named = Namer::Clang;
+    else
+      Listed.Named = Namer::Unsure;
+  }
+}
 
 /// Gives each name in one file an identity of its own.
-class Identifier {
-public:
-  const std::string &of(const Item &Kernel) {
-    std::string &Identity = ByName[Kernel.Host->Name];
-    const KernelDetails *Details = Kernel.details();
-    if (Details && !Identity.empty())
-      return Identity;
-    // Without details, all that can be known is the parent and the order.
-    Identity =
-        hexDigits(Details ? Details->Identity : hashBytes(Kernel.Parent));
-    unsigned Ordinal = Details ? Details->Ordinal : Counts[Identity]++;
-    // Two units may have files and static functions of one name.
-    unsigned Twins = Counts[Identity + '.' + utostr(Ordinal)]++;
-    if (Ordinal || Twins)
-      Identity += '.' + utostr(Ordinal);
-    if (Twins)
-      Identity += '.' + utostr(Twins);
-    return Identity;
-  }
-
-private:
+static void findIdentities(MutableArrayRef<Item> Items) {
   StringMap<std::string> ByName;
   StringMap<unsigned> Counts;
-};
-
-} // namespace
-
-Catalog::Catalog(const HostFiles &Files) {
-  for (const HostFile *Each : Files)
-    add(*Each);
-  findSeveralTitles();
+  for (Item &Kernel : make_filter_range(Items, std::mem_fn(&Item::Index))) {
+    std::string &Identity = ByName[Kernel.Host->Name];
+    const KernelDetails *Details = Kernel.details();
+    if (!Details || Identity.empty()) {
+      // Without details, all that can be known is the parent and the order.
+      Identity =
+          hexDigits(Details ? Details->Identity : hashBytes(Kernel.Parent));
+      unsigned Ordinal = Details ? Details->Ordinal : Counts[Identity]++;
+      // Two units may have files and static functions of one name.
+      unsigned Twins = Counts[Identity + '.' + utostr(Ordinal)]++;
+      if (Ordinal || Twins)
+        Identity += '.' + utostr(Ordinal);
+      if (Twins)
+        Identity += '.' + utostr(Twins);
+    }
+    Kernel.Identity = Identity;
+  }
 }
 
 /// Units that launch one functor share its launch, whatever each calls it. With
 /// short names, only the hash shows that.
-void Catalog::findSeveralTitles() {
+static void findSeveralTitles(MutableArrayRef<Item> Items) {
   DenseMap<std::pair<uint32_t, uint32_t>, SmallDenseSet<StringRef, 2>> Titles;
   std::vector<std::pair<Item *, std::pair<uint32_t, uint32_t>>> Passed;
   for (Item &Kernel : Items)
@@ -215,16 +192,20 @@ void Catalog::findSeveralTitles() {
     Kernel->HasSeveralTitles = Titles[Hash].size() > 1;
 }
 
+Catalog::Catalog(const HostFiles &Files) {
+  for (const HostFile *File : Files)
+    add(*File);
+  findSeveralTitles(Items);
+}
+
 void Catalog::add(const HostFile &File) {
   auto &ByName = Origins.emplace_back();
   for (const Manifest &Unit : File.Manifests)
     for (const ManifestRecord &Record : Unit.Records)
       ByName[Record.Name].push_back({&Unit, &Record});
 
-  NamerEvidence Evidence(File);
   size_t First = Items.size();
   size_t Kernels = 0;
-  Identifier Identities;
   for (const Table &Owner : File.Tables) {
     DenseMap<StringRef, std::vector<unsigned>> Holders;
     for (const Entry &Host : Owner.Entries)
@@ -253,13 +234,13 @@ void Catalog::add(const HostFile &File) {
         copy_if(Owner.Images, std::back_inserter(Added.Images),
                 [&](unsigned Index) { return Added.isIn(File.Images[Index]); });
       findParent(Added);
-      Added.Named = Evidence.of(Added);
-      if (Added.Index)
-        Added.Identity = Identities.of(Added);
       Items.push_back(std::move(Added));
     }
   }
-  Ranges[&File] = {First, Items.size() - First};
+  auto Own = MutableArrayRef<Item>(Items).drop_front(First);
+  findNamers(File, Own);
+  findIdentities(Own);
+  Ranges[&File] = {First, Own.size()};
 }
 
 ArrayRef<Item> Catalog::itemsOf(const HostFile &File) const {
@@ -273,10 +254,9 @@ void Catalog::demangleParents() {
   for (const Item &Each : Items)
     Names.push_back(Each.Parent);
   Names = demangleAll(std::move(Names));
-  for (size_t Index = 0; Index != Items.size(); ++Index)
-    Items[Index].ReadableParent = Items[Index].isFortran()
-                                      ? demangleProcedure(Items[Index].Parent)
-                                      : std::move(Names[Index]);
+  for (auto [Listed, Name] : zip(Items, Names))
+    Listed.ReadableParent =
+        Listed.isFortran() ? demangleProcedure(Listed.Parent) : std::move(Name);
 }
 
 } // namespace ompnames::object

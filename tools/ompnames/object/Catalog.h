@@ -99,7 +99,6 @@ public:
 
 private:
   void add(const HostFile &File);
-  void findSeveralTitles();
 
   std::vector<Item> Items;
   llvm::DenseMap<const HostFile *, std::pair<size_t, size_t>> Ranges;

@@ -218,8 +218,7 @@ Expected<Input> readInput(StringRef Path) {
 HostFiles filesOf(ArrayRef<Input> Inputs) {
   HostFiles Files;
   for (const Input &Each : Inputs)
-    append_range(Files, map_range(Each.offloading(),
-                                  [](const HostFile &File) { return &File; }));
+    append_range(Files, make_pointer_range(Each.offloading()));
   return Files;
 }
 

@@ -60,7 +60,6 @@ struct Doubt {
   std::string Remedy;
 };
 
-/// An object, a member of an archive, a shared library or an executable.
 /// How a launch may go to another file: see ompnames/SharedLaunch.h.
 struct SharedLaunch {
   struct Pointer {
@@ -73,6 +72,7 @@ struct SharedLaunch {
   llvm::SmallVector<llvm::StringRef, 1> Released;
 };
 
+/// An object, a member of an archive, a shared library or an executable.
 struct HostFile : Part {
   explicit HostFile(Part From) : Part(std::move(From)) {}
   HostFile(HostFile &&) = default;
@@ -123,6 +123,12 @@ struct HostFile : Part {
   bool requiresSharedMemory() const {
     return llvm::any_of(Requirements,
                         [](uint32_t Flags) { return Flags & UnifiedMemory; });
+  }
+
+  auto imagesAt(llvm::ArrayRef<unsigned> Indices) const {
+    return llvm::map_range(Indices, [this](unsigned At) -> const DeviceImage & {
+      return Images[At];
+    });
   }
 
   /// Whether it has CUDA, HIP or SYCL device code, linked or not.

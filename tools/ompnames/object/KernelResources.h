@@ -4,7 +4,6 @@
 #define OMPNAMES_TOOL_OBJECT_KERNELRESOURCES_H
 
 #include "object/Catalog.h"
-#include "object/format/Resources.h"
 
 namespace ompnames::object {
 

@@ -10,13 +10,11 @@ using namespace llvm;
 namespace ompnames::verify {
 
 /// Code for one processor goes into one image, as does all code for a CPU.
-static std::string imageOf(const Copy &Each) {
-  if (!Each.Image)
+static std::string imageOf(const Copy &Version) {
+  if (!Version.Image)
     return "";
-  const Target &Device = Each.Image->Device;
-  return (Device.machine() +
-          (Device.isGpu() ? StringRef(Device.Arch).split(':').first : ""))
-      .str();
+  const Target &Device = Version.Image->Device;
+  return (Device.machine() + (Device.isGpu() ? Device.processor() : "")).str();
 }
 
 void addDeviceCopies(Context &Audit, const Item &Kernel, Copies &Into) {
@@ -25,14 +23,12 @@ void addDeviceCopies(Context &Audit, const Item &Kernel, Copies &Into) {
       Audit.definitions(*Kernel.File, Kernel.Host->Name).size() >=
       Kernel.Repeats;
   std::map<std::string, size_t> Units;
-  for (unsigned Index : Kernel.Images) {
-    const DeviceImage &Image = Kernel.File->Images[Index];
+  for (const DeviceImage &Image : Kernel.File->imagesAt(Kernel.Images))
     Into.push_back({&Kernel,
                     &Image,
                     {Image.Bytes, Kernel.Host->Name},
                     Units[Image.target()]++,
                     IsUnoptimised});
-  }
 }
 
 void addHostCopies(Context &Audit, const Item &Kernel, Copies &Into) {
@@ -212,9 +208,7 @@ void reportClash(Context &Audit, const Clash &Conflict, StringRef Consequence,
                  Weight Doubt, bool IsInUse) {
   const Item &Kernel = *Conflict.Later->Listed;
   const HostFile &Other = Conflict.Earlier->file();
-  Reporter Report = Audit.about(*Kernel.File);
-  std::string Message = describe(Kernel) +
-                        (&Other == Kernel.File ? " comes from two of its units"
+  std::string Message = (&Other == Kernel.File ? " comes from two of its units"
                                                : " is also in " + Other.Name) +
                         ", " + describeDifference(Conflict) + "; " +
                         Consequence.str();
@@ -236,28 +230,26 @@ void reportClash(Context &Audit, const Clash &Conflict, StringRef Consequence,
       (SeemsEqual || IsReplaced || !Audit.isFirst(*Kernel.File, "inline code")))
     return;
   if (IsInline && !IsProven)
-    return Report(unchecked("whether the copies of inline functions agree"),
-                  Id::InlineCodeDiffers, Message,
-                  "none unless a macro changes this inline function or "
-                  "template; the ompnames plugin rules that out",
-                  Kernel.Host->Name);
+    return Audit.report(
+        Kernel, unchecked("whether the copies of inline functions agree"),
+        Id::InlineCodeDiffers, Message,
+        "none unless a macro changes this inline function or "
+        "template; the ompnames plugin rules that out");
   if (IsInline &&
       (IsReplaced || Kernel.File->Dynamic.Bound.count(Kernel.Parent)))
-    return Report(Severity::Note, Id::InlineCodeDiffers,
-                  Message + ", and one copy of its inline parent",
-                  "if a macro changes the region, make the parent static "
-                  "and use the ompnames plugin",
-                  Kernel.Host->Name);
+    return Audit.report(Kernel, Severity::Note, Id::InlineCodeDiffers,
+                        Message + ", and one copy of its inline parent",
+                        "if a macro changes the region, make the parent static "
+                        "and use the ompnames plugin");
   if (IsProven && IsInUse)
-    return Report(Severity::Fault, Id::NameCollision,
-                  Message + ", and both regions will run it", Remedy,
-                  Kernel.Host->Name);
+    return Audit.report(Kernel, Severity::Fault, Id::NameCollision,
+                        Message + ", and both regions will run it", Remedy);
   if (Conflict.Kind == Difference::Unreadable)
     Remedy += "; for bitcode, use an ompnames built with an LLVM as new as the "
               "compiler";
   else if (Conflict.Kind == Difference::Unexplained && !Kernel.File->IsLinked)
     Remedy += ", or with the same flags and -O0 to compare them";
-  Report(Doubt, Id::PossibleCollision, Message, Remedy, Kernel.Host->Name);
+  Audit.report(Kernel, Doubt, Id::PossibleCollision, Message, Remedy);
 }
 
 } // namespace ompnames::verify

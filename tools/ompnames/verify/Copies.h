@@ -67,7 +67,7 @@ bool hasOneDefinition(Context &Audit, const Item &Kernel);
 
 /// \p Consequence says what becomes of the two kernels. It is a \p Doubt unless
 /// the difference is proven, and each copy \p IsInUse.
-void reportClash(Context &Audit, const Clash &Found,
+void reportClash(Context &Audit, const Clash &Conflict,
                  llvm::StringRef Consequence, Weight Doubt,
                  bool IsInUse = true);
 

@@ -2,53 +2,24 @@
 
 #include "verify/Findings.h"
 #include "object/format/Isolation.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "ompnames/FlangNames.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringRef.h"
-#include <vector>
 
 using namespace llvm;
 
 namespace ompnames::verify {
 
-/// A static name has an L before its length, as in _ZL5scalei. So has the
-/// literal in _Z1fIL5Color1EEvv, and _Z6L2normv just looks like it. Only the
-/// marker can be taken out without changing what the demangler prints.
-static void addWithoutEachMarker(StringRef Name,
-                                 std::vector<std::string> &Spellings) {
-  constexpr size_t MaxCandidates = 32;
-  size_t First = Spellings.size();
-  for (size_t At = 0; At + 1 < Name.size(); ++At)
-    if (Name[At] == 'L' && isDigit(Name[At + 1]) &&
-        Spellings.size() - First < MaxCandidates)
-      Spellings.push_back((Name.take_front(At) + Name.substr(At + 1)).str());
-  if (Spellings.size() != First)
-    Spellings.push_back(Name.str());
+void Context::report(const Part &File, Weight As, Id Kind, const Twine &Message,
+                     const Twine &Remedy, StringRef Entry) {
+  Found.push_back({As.Level, Kind, File.Path, File.Name,
+                   demangleFortranIn(Message.str()), Remedy.str(), Entry.str(),
+                   As.Gap.str()});
 }
 
-/// For each C++ symbol, whether it or a template argument in it is private to
-/// its unit. For a function that was inlined away, the name is all there is.
-static std::vector<bool> findInternalManglings(ArrayRef<StringRef> Names) {
-  std::vector<std::string> Spellings;
-  std::vector<size_t> Starts;
-  for (StringRef Name : Names) {
-    Starts.push_back(Spellings.size());
-    addWithoutEachMarker(Name, Spellings);
-  }
-  Starts.push_back(Spellings.size());
-  Spellings = demangleAll(std::move(Spellings));
-
-  std::vector<bool> Internal;
-  for (size_t Index = 0; Index != Names.size(); ++Index) {
-    auto Variants = ArrayRef<std::string>(Spellings).slice(
-        Starts[Index], Starts[Index + 1] - Starts[Index]);
-    // An anonymous namespace, or Clang's name for a lambda or unnamed type that
-    // no other unit can refer to.
-    Internal.push_back(
-        Names[Index].contains("_GLOBAL__N_") || Names[Index].contains("$_") ||
-        (!Variants.empty() && count(Variants, Variants.back()) > 1));
-  }
-  return Internal;
+void Context::report(const Item &Listed, Weight As, Id Kind, const Twine &Rest,
+                     const Twine &Remedy) {
+  report(*Listed.File, As, Kind, describe(Listed) + Rest, Remedy,
+         Listed.Host->Name);
 }
 
 ArrayRef<Item> Context::itemsOf(const HostFile &File) {
@@ -73,6 +44,14 @@ const std::optional<Reached> &Context::usesOf(const HostFile &File,
   copy_if(make_pointer_range(itemsOf(File)), std::back_inserter(Entries),
           [&](const Item *Entry) { return Entry->Owner == &Owner; });
   return UsesOfTables[&Owner] = usesOf(File).allReachedFrom(Entries);
+}
+
+bool Context::hasKernelIn(const HostFile &File, StringRef Parent) {
+  auto [Slot, IsNew] = Parents.try_emplace(&File);
+  if (IsNew)
+    for (const Item &Kernel : clangKernelsOf(File))
+      Slot->second.insert(Kernel.Parent);
+  return Slot->second.count(Parent);
 }
 
 const Item *Context::find(const HostFile &File, StringRef Name) {
@@ -110,14 +89,42 @@ Linkage Context::linkageOf(const HostFile &File, StringRef Name) {
   return All.empty() ? Linkage::Undefined : All.back()->Link;
 }
 
+/// A static name has an L before its length, as in _ZL5scalei. So has the
+/// literal in _Z1fIL5Color1EEvv, and _Z6L2normv just looks like it. Only the
+/// marker can be taken out without changing what the demangler prints.
+/// Returns how many spellings it has added.
+static size_t addWithoutEachMarker(StringRef Name,
+                                   std::vector<std::string> &Spellings) {
+  constexpr size_t MaxCandidates = 32;
+  size_t First = Spellings.size();
+  for (size_t At = 0; At + 1 < Name.size(); ++At)
+    if (Name[At] == 'L' && isDigit(Name[At + 1]) &&
+        Spellings.size() - First < MaxCandidates)
+      Spellings.push_back((Name.take_front(At) + Name.substr(At + 1)).str());
+  if (Spellings.size() != First)
+    Spellings.push_back(Name.str());
+  return Spellings.size() - First;
+}
+
+// A private template argument counts too. For a function that was inlined away,
+// the name is all there is.
 void Context::learnManglings(ArrayRef<StringRef> Names) {
-  std::vector<StringRef> New;
+  std::vector<std::string> Spellings;
+  std::vector<std::pair<StringRef, size_t>> Counts;
   for (StringRef Name : Names)
     if (Internal.try_emplace(Name).second)
-      New.push_back(Name);
-  std::vector<bool> Answers = findInternalManglings(New);
-  for (size_t Index = 0; Index != New.size(); ++Index)
-    Internal[New[Index]] = Answers[Index];
+      Counts.emplace_back(Name, addWithoutEachMarker(Name, Spellings));
+  Spellings = demangleAll(std::move(Spellings));
+
+  ArrayRef<std::string> Rest = Spellings;
+  for (auto [Name, Count] : Counts) {
+    ArrayRef<std::string> Variants = Rest.take_front(Count);
+    Rest = Rest.drop_front(Count);
+    // An anonymous namespace, or Clang's name for a lambda or unnamed type that
+    // no other unit can refer to.
+    Internal[Name] = Name.contains("_GLOBAL__N_") || Name.contains("$_") ||
+                     (Count && count(Variants, Variants.back()) > 1);
+  }
 }
 
 bool Context::hasInternalMangling(StringRef Name) {
@@ -133,10 +140,11 @@ std::string describe(const Item &Listed) {
   return Listed.trace() ? Text + " (" + Listed.site() + ")" : Text;
 }
 
-StringRef remedyFor(const Item &Each, StringRef WithPlugin,
+StringRef remedyFor(const Item &Listed, StringRef WithPlugin,
                     StringRef Otherwise) {
-  return Each.Named == Namer::None || Each.Named == Namer::Plugin ? Otherwise
-                                                                  : WithPlugin;
+  return Listed.Named == Namer::None || Listed.Named == Namer::Plugin
+             ? Otherwise
+             : WithPlugin;
 }
 
 } // namespace ompnames::verify

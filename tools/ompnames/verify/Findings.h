@@ -5,7 +5,6 @@
 
 #include "object/linking/DeviceState.h"
 #include "object/linking/DeviceUses.h"
-#include "ompnames/FlangNames.h"
 
 namespace ompnames::verify {
 
@@ -50,34 +49,28 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-/// Adds findings about one file.
-struct Reporter {
-  Findings &Into;
-  const Part &File;
-
-  void operator()(Weight As, Id Kind, const llvm::Twine &Message,
-                  const llvm::Twine &Remedy, llvm::StringRef Entry = "") const {
-    Into.push_back({As.Level, Kind, File.Path, File.Name,
-                    demangleFortranIn(Message.str()), Remedy.str(), Entry.str(),
-                    As.Gap.str()});
-  }
-};
-
 /// What all checks share. It works out each fact about a file once.
 class Context {
 public:
   Findings Found;
 
-  Reporter about(const Part &File) { return {Found, File}; }
   void report(const Part &File, Weight As, Id Kind, const llvm::Twine &Message,
-              const llvm::Twine &Remedy, llvm::StringRef Entry = "") {
-    about(File)(As, Kind, Message, Remedy, Entry);
-  }
+              const llvm::Twine &Remedy, llvm::StringRef Entry = "");
+  /// The message starts with the description of \p Listed.
+  void report(const Item &Listed, Weight As, Id Kind, const llvm::Twine &Rest,
+              const llvm::Twine &Remedy);
   /// True once for each pair, for a note that speaks for a whole file.
   bool isFirst(const Part &File, llvm::StringRef Topic) {
     return Noted.insert({&File, Topic}).second;
   }
   llvm::ArrayRef<Item> itemsOf(const HostFile &File);
+  auto clangKernelsOf(const HostFile &File) {
+    return llvm::make_filter_range(itemsOf(File), [](const Item &Listed) {
+      return Listed.Index && Listed.Owner->Producer == Compiler::Clang;
+    });
+  }
+  /// Whether one of those is in the function \p Parent.
+  bool hasKernelIn(const HostFile &File, llvm::StringRef Parent);
   /// The first entry of that name, or null.
   const Item *find(const HostFile &File, llvm::StringRef Name);
 
@@ -106,6 +99,7 @@ private:
   std::map<const HostFile *, Catalog> Catalogs;
   std::map<const HostFile *, llvm::DenseMap<llvm::StringRef, const Item *>>
       Items;
+  std::map<const HostFile *, llvm::DenseSet<llvm::StringRef>> Parents;
   std::map<const HostFile *, SymbolIndex> Symbols;
   std::map<const HostFile *, DeviceShare> Shares;
   std::map<const HostFile *, DeviceUses> Uses;
@@ -115,10 +109,10 @@ private:
 };
 
 /// "kernel NAME (SITE)".
-std::string describe(const Item &Each);
+std::string describe(const Item &Listed);
 
 /// The plugin, for what Clang or Flang named; otherwise \p Otherwise.
-llvm::StringRef remedyFor(const Item &Each, llvm::StringRef WithPlugin,
+llvm::StringRef remedyFor(const Item &Listed, llvm::StringRef WithPlugin,
                           llvm::StringRef Otherwise);
 
 } // namespace ompnames::verify

@@ -155,11 +155,6 @@ public:
 private:
   Findings takeFindings() { return std::exchange(Audit.Found, {}); }
 
-  void judgeFile(const HostFile &File) {
-    checkRegistration(Audit, File);
-    checkEntries(Audit, File);
-  }
-
   void judgeWhole(const Part &Whole, const HostFiles &Files,
                   bool NeedsTargets = true) {
     for (const Target &Device : Wanted.Expected)
@@ -176,7 +171,7 @@ private:
         if (!File.IsLinked)
           Files.push_back(&File);
         if (File.offloads())
-          judgeFile(File);
+          checkTables(Audit, File);
         noteOtherCode(Audit, File);
         // `clang -r` has linked its device code already.
         if (Ties None(Audit); !File.IsLinked && File.registersTable())
@@ -219,7 +214,7 @@ private:
   const Findings &findingsOf(const HostFile &File) {
     auto [Slot, IsNew] = OfLinkedFile.try_emplace(&File);
     if (IsNew) {
-      judgeFile(File);
+      checkTables(Audit, File);
       checkRepeatedKernels(Audit, File, Objects);
       checkLaunchers(Audit, File, Objects);
       checkWeakSymbols(Audit, File);

@@ -8,9 +8,6 @@ using namespace llvm;
 
 namespace ompnames::object {
 
-static constexpr auto ByAddress = [](const auto &Left, const auto &Right) {
-  return Left.Address < Right.Address;
-};
 static constexpr auto ByOffset = [](const Relocation &Left,
                                     const Relocation &Right) {
   return Left.Offset < Right.Offset;
@@ -38,7 +35,7 @@ AddressSpace::AddressSpace(const ElfFile &File, ArrayRef<Symbol> Symbols,
 
 void AddressSpace::mapObject(const ElfFile &File, bool WithCode) {
   for (const ElfFile::Section &Section : File.sections()) {
-    Segments.push_back({Section.Address, Section.Contents});
+    Segments.emplace_back(Section.Address, Section.Contents);
     if (Section.Header->sh_type == ELF::SHT_INIT_ARRAY)
       ConstructorLists.emplace_back(Section.Address, Section.Contents.size());
     if ((Section.Header->sh_flags & ELF::SHF_ALLOC) &&
@@ -56,17 +53,16 @@ void AddressSpace::mapLinkedFile(const ElfFile &File) {
     StringRef Contents = Guard.slice(File.bytes(), Header.p_offset,
                                      Header.p_filesz, "a segment");
     if (Header.p_type == ELF::PT_LOAD)
-      Segments.push_back({Header.p_vaddr, Contents});
+      Segments.emplace_back(Header.p_vaddr, Contents);
     else
       Dynamic = Contents;
   }
-  sort(Segments, ByAddress);
+  sort(Segments, less_first());
 
-  if (!Dynamic.empty()) {
+  if (!Dynamic.empty())
     readDynamicSection(Dynamic);
-  } else if (const ElfFile::Section *Array = File.findSection(".init_array")) {
+  else if (const ElfFile::Section *Array = File.findSection(".init_array"))
     ConstructorLists.emplace_back(Array->Address, Array->Contents.size());
-  }
 }
 
 // Packed relative relocations (DT_RELR) keep their values in place.
@@ -153,11 +149,11 @@ Value AddressSpace::resolve(const Relocation &Pointer) const {
 }
 
 StringRef AddressSpace::bytesFrom(uint64_t Address) const {
-  auto After = upper_bound(Segments, Segment{Address, {}}, ByAddress);
+  auto After = upper_bound(Segments, Segment(Address, ""), less_first());
   if (After == Segments.begin())
     return {};
-  const Segment &Home = After[-1];
-  return Home.Contents.substr(Address - Home.Address);
+  auto [Start, Contents] = After[-1];
+  return Contents.substr(Address - Start);
 }
 
 const Relocation *AddressSpace::relocationAt(uint64_t Address) const {
@@ -209,14 +205,6 @@ std::vector<uint64_t> AddressSpace::constructors() const {
       if (uint64_t Address = pointer(List + Offset))
         Addresses.push_back(Address);
   }
-  return Addresses;
-}
-
-std::vector<uint64_t> AddressSpace::relocatedAddresses() const {
-  std::vector<uint64_t> Addresses;
-  Addresses.reserve(Relocations.size());
-  for (const Relocation &Each : Relocations)
-    Addresses.push_back(Each.Offset);
   return Addresses;
 }
 

@@ -63,13 +63,11 @@ public:
   const DynamicInfo &dynamic() const { return Info; }
 
   std::vector<uint64_t> constructors() const;
-  std::vector<uint64_t> relocatedAddresses() const;
+  llvm::ArrayRef<Relocation> relocations() const { return Relocations; }
 
 private:
-  struct Segment {
-    uint64_t Address;
-    llvm::StringRef Contents;
-  };
+  /// Its address and its contents.
+  using Segment = std::pair<uint64_t, llvm::StringRef>;
 
   void mapObject(const ElfFile &File, bool WithCode);
   void mapLinkedFile(const ElfFile &File);

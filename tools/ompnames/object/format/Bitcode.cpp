@@ -105,23 +105,17 @@ private:
     return Index < Fields.size() ? Fields[Index] : 0;
   }
 
-  void takeModuleRecord(unsigned Code) {
-    switch (Code) {
-    case bitc::MODULE_CODE_TRIPLE:
+  void takeModuleRecord(unsigned Kind) {
+    if (Kind == bitc::MODULE_CODE_TRIPLE)
       Summary.Triple = text();
-      return;
-    case bitc::MODULE_CODE_ASM:
+    else if (Kind == bitc::MODULE_CODE_ASM)
       Summary.Assembly += text();
-      return;
-    case bitc::MODULE_CODE_GLOBALVAR:
-      return addSymbol(/*IsDefined=*/field(Definition), /*IsFunction=*/false);
-    case bitc::MODULE_CODE_FUNCTION:
-      return addSymbol(/*IsDefined=*/!field(Definition), /*IsFunction=*/true);
-    case bitc::MODULE_CODE_ALIAS:
-      return addSymbol(/*IsDefined=*/true, /*IsFunction=*/false);
-    default:
-      return;
-    }
+    else if (Kind == bitc::MODULE_CODE_GLOBALVAR)
+      addSymbol(/*IsDefined=*/field(Definition), /*IsFunction=*/false);
+    else if (Kind == bitc::MODULE_CODE_FUNCTION)
+      addSymbol(/*IsDefined=*/!field(Definition), /*IsFunction=*/true);
+    else if (Kind == bitc::MODULE_CODE_ALIAS)
+      addSymbol(/*IsDefined=*/true, /*IsFunction=*/false);
   }
 
   static Linkage decodeLinkage(uint64_t Stored) {

@@ -70,7 +70,7 @@ static PackedCode readEntry(StringRef Binary, uint64_t Offset, uint32_t Version,
   return Piece;
 }
 
-/// Drops one binary from the front of \p Rest, and adds its code to \p Found.
+/// Drops one binary from the front of \p Rest, and adds its code to \p Pieces.
 static void takeOffloadBinary(StringRef &Rest, std::vector<PackedCode> &Pieces,
                               ReadGuard &Guard) {
   auto Header = Guard.record<BinaryHeader>(Rest, 0, "an offload binary");

@@ -77,8 +77,7 @@ static std::string archOf(const ElfFile &File) {
 
 static void readElf(DeviceImage &Image, ReadGuard &Guard) {
   ElfFile File(Image.Bytes, Guard);
-  if (Image.Device.Triple.empty())
-    Image.Device.Triple = tripleOf(File.machine()).str();
+  Image.Device.Triple = tripleOf(File.machine()).str();
   if (Image.Device.Arch.empty())
     Image.Device.Arch = archOf(File);
   Image.IsStripped = File.isStripped();
@@ -137,14 +136,14 @@ DeviceImage readDeviceImage(const PackedCode &Piece, ReadGuard &Guard) {
     Image.Format = ImageFormat::Bitcode;
     BitcodeSummary Summary = readBitcode(Piece.Bytes, Guard);
     Image.Symbols = std::move(Summary.Symbols);
-    if (Image.Device.Triple.empty())
-      Image.Device.Triple = Summary.Triple;
+    Image.Device.Triple = Summary.Triple;
   } else if (isPtx(Piece.Bytes)) {
     Image.Format = ImageFormat::Ptx;
     readPtx(Image);
-    if (Image.Device.Triple.empty())
-      Image.Device.Triple = tripleOf(ELF::EM_CUDA).str();
+    Image.Device.Triple = tripleOf(ELF::EM_CUDA).str();
   }
+  if (!Piece.Device.Triple.empty())
+    Image.Device.Triple = Piece.Device.Triple;
   // The target goes into a line of output for every entry.
   if (Image.Device.Triple.size() + Image.Device.Arch.size() > 256)
     Guard.corrupt("a target's name is too long");

@@ -5,7 +5,9 @@
 
 #include "object/format/Containers.h"
 #include "object/format/Symbol.h"
+#include "ompnames/Resources.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace ompnames::object {
 
@@ -43,6 +45,9 @@ struct DeviceImage : PackedCode {
 
 /// Takes the target from the code itself where \p Code does not name it.
 DeviceImage readDeviceImage(const PackedCode &Code, ReadGuard &Guard);
+
+/// By kernel. Empty unless \p Image is ELF, for AMD or NVIDIA, and intact.
+llvm::StringMap<Resources> readResources(const DeviceImage &Image);
 
 } // namespace ompnames::object
 

@@ -38,9 +38,7 @@ static void restrict(int Resource, uint64_t Amount) {
 
   raw_fd_ostream OS(Pipe, /*shouldClose=*/false);
   Work([&](StringRef Text) {
-    char Size[8];
-    support::endian::write64le(Size, Text.size());
-    OS.write(Size, sizeof(Size)) << Text;
+    OS << bytesOf(support::ulittle64_t(Text.size())) << Text;
     OS.flush();
   });
   _exit(0);

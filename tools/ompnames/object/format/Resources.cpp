@@ -1,6 +1,6 @@
 //===- Resources.cpp - What each kernel of a GPU image takes --------------===//
 
-#include "object/format/Resources.h"
+#include "object/format/DeviceImage.h"
 #include "object/format/ElfFile.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/BinaryFormat/MsgPackReader.h"

@@ -77,15 +77,13 @@ StringRef Target::machine() const {
 bool Target::isGpu() const { return deviceKindOf(Triple) != DeviceKind::Cpu; }
 
 std::optional<Target> Target::meet(const Target &Other) const {
-  StringRef OwnProcessor = StringRef(Arch).split(':').first;
-  StringRef Theirs = StringRef(Other.Arch).split(':').first;
+  StringRef Own = processor(), Theirs = Other.processor();
   std::map<StringRef, StringRef> Features;
   if (machine() != Other.machine() ||
-      (OwnProcessor != Theirs && !OwnProcessor.empty() && !Theirs.empty()) ||
+      (Own != Theirs && !Own.empty() && !Theirs.empty()) ||
       !addFeatures(Features, Arch) || !addFeatures(Features, Other.Arch))
     return std::nullopt;
-  return Target{Triple, spellArch(OwnProcessor.empty() ? Theirs : OwnProcessor,
-                                  Features)};
+  return Target{Triple, spellArch(Own.empty() ? Theirs : Own, Features)};
 }
 
 bool Target::fitsInto(const Target &Image) const {
@@ -119,8 +117,7 @@ static bool isLaterCuda(StringRef Image, StringRef Device) {
 }
 
 bool Target::runsOn(const Target &Device) const {
-  StringRef Own = StringRef(Arch).split(':').first;
-  StringRef Theirs = StringRef(Device.Arch).split(':').first;
+  StringRef Own = processor(), Theirs = Device.processor();
   Target Alike = *this;
   if (isInFamily(Own, Theirs) || isLaterCuda(Own, Theirs))
     Alike.Arch.replace(0, Own.size(), Theirs.str());

@@ -32,6 +32,10 @@ struct Target {
   std::string str() const;
 
   llvm::StringRef machine() const;
+  /// Arch without its features.
+  llvm::StringRef processor() const {
+    return llvm::StringRef(Arch).split(':').first;
+  }
   bool isGpu() const;
 
   /// The most general target that code for this one and for \p Other both fit

@@ -6,6 +6,10 @@ using namespace llvm;
 
 namespace ompnames::object {
 
+static auto externalsOf(const HostFile &File) {
+  return make_filter_range(File.Symbols, std::mem_fn(&Symbol::isExternal));
+}
+
 Link::Link(const HostFiles &Files, HostFiles Shared)
     : Shared(std::move(Shared)) {
   copy_if(Files, std::back_inserter(Offloading),
@@ -17,12 +21,11 @@ Link::Link(const HostFiles &Files, HostFiles Shared)
   copy_if(Files, std::back_inserter(Taken),
           [&](const HostFile *Each) { return takes(*Each); });
   for (const HostFile *File : Taken)
-    for (const Symbol &Named : File->Symbols)
-      if (Named.isExternal())
-        if (Definition &Slot = Kept[Named.Name];
-            !Slot.File ||
-            (Named.Link == Linkage::Strong && Slot.Link != Linkage::Strong))
-          Slot = {File, Named.Link};
+    for (const Symbol &Named : externalsOf(*File))
+      if (Definition &Slot = Kept[Named.Name];
+          !Slot.File ||
+          (Named.Link == Linkage::Strong && Slot.Link != Linkage::Strong))
+        Slot = {File, Named.Link};
 }
 
 void Link::leaveUnneededMembers(const HostFiles &Files) {
@@ -32,8 +35,7 @@ void Link::leaveUnneededMembers(const HostFiles &Files) {
   auto Take = [&](size_t Index) {
     Queue.push_back(Index);
     Left.erase(Files[Index]);
-    for (const Symbol &Each : make_filter_range(
-             Files[Index]->Symbols, std::mem_fn(&Symbol::isExternal)))
+    for (const Symbol &Each : externalsOf(*Files[Index]))
       Defined.insert(Each.Name);
   };
   for (size_t Index = 0; Index != Files.size(); ++Index) {
@@ -42,15 +44,14 @@ void Link::leaveUnneededMembers(const HostFiles &Files) {
       continue;
     }
     Left.insert(Files[Index]);
-    for (const Symbol &Each : make_filter_range(
-             Files[Index]->Symbols, std::mem_fn(&Symbol::isExternal)))
+    for (const Symbol &Each : externalsOf(*Files[Index]))
       Offers[Each.Name].push_back(Index);
   }
   for (size_t Next = 0; Next != Queue.size(); ++Next)
-    for (const Symbol &Each : Files[Queue[Next]]->Symbols) {
-      auto Offer = Offers.find(Each.Name);
-      if (Each.isDefined() || Each.IsOptional || Defined.count(Each.Name) ||
-          Offer == Offers.end())
+    for (const Symbol &Needed : Files[Queue[Next]]->Symbols) {
+      auto Offer = Offers.find(Needed.Name);
+      if (Needed.isDefined() || Needed.IsOptional ||
+          Defined.count(Needed.Name) || Offer == Offers.end())
         continue;
       // GNU ld looks only at later archives, and lld at earlier ones too.
       auto Later = upper_bound(Offer->second, Queue[Next]);

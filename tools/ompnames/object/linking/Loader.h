@@ -11,7 +11,6 @@
 #define OMPNAMES_TOOL_OBJECT_LINKING_LOADER_H
 
 #include "object/HostFile.h"
-#include "object/linking/LoaderMachine.h"
 #include "llvm/Support/FileSystem/UniqueID.h"
 
 namespace ompnames::object {
@@ -38,6 +37,13 @@ struct Process {
 
 /// The Clang that an offload runtime belongs to, or 0 if it doesn't say.
 unsigned majorOfRuntime(const HostFile &Runtime);
+
+/// What $PLATFORM stands for on this machine.
+std::string loaderPlatform();
+
+/// What the loader appends to each folder that it searches, best first. Each
+/// ends in a slash, but for the last, which is empty.
+std::vector<std::string> loaderSubfolders();
 
 /// Reads each library once, however many programs need it.
 class Loader {

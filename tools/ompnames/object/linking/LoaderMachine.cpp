@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "object/linking/LoaderMachine.h"
-#include "llvm/ADT/StringRef.h"
+#include "object/linking/Loader.h"
 #include "llvm/Support/VersionTuple.h"
 #include <gnu/libc-version.h>
 #include <sys/auxv.h>

@@ -47,29 +47,4 @@ Expected<std::vector<VersionedSymbol>> readOpenMPSymbols(const HostFile &File) {
   return Versioned;
 }
 
-CallBindings::CallBindings(const Process &Loaded) {
-  for (const HostFile *File : Loaded.Files) {
-    // A file whose versions can't be read shows no call.
-    consumeError(readOpenMPSymbols(*File).moveInto(Symbols[File]));
-    for (const VersionedSymbol &Listed : Symbols[File])
-      if (Listed.IsDefined)
-        Definitions[Listed.Name].emplace_back(File, Listed.Version);
-  }
-}
-
-StringRef CallBindings::findCall(const HostFile &File, const HostFile *Runtime,
-                                 function_ref<bool(StringRef)> IsWanted) {
-  for (const VersionedSymbol &Call : Symbols[&File])
-    if (!Call.IsDefined && IsWanted(Call.Name) && definerOf(Call) == Runtime)
-      return Call.Name;
-  return "";
-}
-
-const HostFile *CallBindings::definerOf(const VersionedSymbol &Call) {
-  for (auto [File, Version] : Definitions[Call.Name])
-    if (Call.Version.empty() || Version.empty() || Version == Call.Version)
-      return File;
-  return nullptr;
-}
-
 } // namespace ompnames::object

@@ -1,6 +1,6 @@
 //===- AArch64.cpp - Follow constants through AArch64 code ----------------===//
 
-#include "object/startup/Machine.h"
+#include "object/startup/Constructors.h"
 
 using namespace llvm;
 

@@ -1,7 +1,6 @@
 //===- Constructors.cpp - The calls that a program makes at start-up ------===//
 
 #include "object/startup/Constructors.h"
-#include "object/startup/Machine.h"
 #include <unordered_set>
 
 using namespace llvm;

@@ -4,6 +4,10 @@
 // call that the loader will reach does. So each function in .init_array is
 // walked along all its branches, though not into the functions that it calls.
 //
+// Registration is a call with constant arguments. So a Machine understands the
+// instructions that build constants and addresses. Of the others it knows just
+// the length, and which register they may change.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef OMPNAMES_TOOL_OBJECT_STARTUP_CONSTRUCTORS_H
@@ -13,6 +17,31 @@
 #include <array>
 
 namespace ompnames::object {
+
+struct Processor {
+  uint64_t Next = 0;
+  std::array<Value, 32> Registers;
+};
+
+struct Step {
+  enum Effect { None, Branch, Jump, Call, Stop, Undecodable };
+  Effect Kind = None;
+  Value Target = {};
+};
+
+struct Machine {
+  /// Executes the instruction at Next, and moves Next past it.
+  Step (*Execute)(Processor &, const AddressSpace &);
+  /// The registers of the first four arguments.
+  std::array<unsigned, 4> Arguments;
+  /// A bit for each register that a call leaves as it was.
+  uint32_t Preserved;
+  /// The register in which a PLT entry may hold its target.
+  unsigned Scratch;
+};
+
+Machine describeX86();
+Machine describeAArch64();
 
 struct StartupCall {
   /// Seen through the PLT.

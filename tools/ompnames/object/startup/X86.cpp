@@ -1,6 +1,6 @@
 //===- X86.cpp - Follow constants through x86-64 code ---------------------===//
 
-#include "object/startup/Machine.h"
+#include "object/startup/Constructors.h"
 #include "object/startup/X86Decoder.h"
 
 using namespace llvm;
@@ -20,12 +20,12 @@ public:
       return executeOneByte();
     if (Op.Map != 1 || Op.IsVector)
       return {};
-    if (Op.Opcode == 0x0b) // ud2
+    if (is(Op, Code::Ud2))
       return {Step::Stop};
-    if ((Op.Opcode & 0xf0) == 0x80)
-      return {Step::Branch, relativeTarget()};
+    if (Op.IsRelativeBranch)
+      return {Step::Branch, branchTarget()};
     // cmov, imul, movzx and the like; the rest are mostly vector operations.
-    if ((Op.Opcode & 0xf0) == 0x40 || (Op.Opcode >= 0xaf && Op.Opcode < 0xc0))
+    if (isCmov(Op) || isBetween(Op, 0x1af, 0x1bf))
       write(Op.Reg, {});
     return {};
   }
@@ -33,8 +33,10 @@ public:
 private:
   Step executeOneByte() {
     unsigned Embedded = (Op.Opcode & 7) | (Op.Rex & RexB ? 8 : 0);
-    if ((Op.Opcode & 0xf0) == 0x70)
-      return {Step::Branch, relativeTarget()};
+    if (isCall(Op))
+      return {Step::Call, Op.IsRelativeBranch ? branchTarget() : operand()};
+    if (Op.IsRelativeBranch)
+      return {isJmp(Op) ? Step::Jump : Step::Branch, branchTarget()};
     if ((Op.Opcode & 0xf8) == 0xb8) // mov
       return write(Embedded, {Op.Immediate, {}});
     if ((Op.Opcode & 0xf8) == 0x58) // pop
@@ -57,28 +59,22 @@ private:
     case 0xcc: // int3
     case 0xf4: // hlt
       return {Step::Stop};
-    case 0xe8:
-      return {Step::Call, relativeTarget()};
-    case 0xe9:
-    case 0xeb:
-      return {Step::Jump, relativeTarget()};
-    case 0xff:
-      if ((Op.Reg & 7) == 2 || (Op.Reg & 7) == 4)
-        return {(Op.Reg & 7) == 2 ? Step::Call : Step::Jump, operand()};
-      return write(Op.Rm, {});
+    case 0xff: // jmp, or one that writes its operand
+      return operationOf(Op) == 4 ? Step{Step::Jump, operand()}
+                                  : write(Op.Rm, {});
     default:
       return forgetResult();
     }
   }
 
   Step forgetResult() {
-    bool IsComparison = (Op.Opcode & 0xf8) == 0x38 || (Op.Opcode | 1) == 0x85 ||
-                        ((Op.Opcode & 0xfc) == 0x80 && (Op.Reg & 7) == 7);
+    bool IsComparison = isCmp(Op) || (Op.Opcode | 1) == 0x85 ||
+                        ((Op.Opcode & 0xfc) == 0x80 && operationOf(Op) == 7);
     if (IsComparison)
       return {};
-    if (Op.Opcode < 0x40 && (Op.Opcode & 4))
+    if (isArithmetic(Op) && (Op.Opcode & 4))
       return write(RAX, {});
-    bool WritesReg = Op.Opcode < 0x40 ? Op.Opcode & 2
+    bool WritesReg = isArithmetic(Op) ? Op.Opcode & 2
                                       : Op.Opcode < 0x70 || Op.Opcode == 0x8a;
     return write(WritesReg ? Op.Reg : Op.Rm, {});
   }
@@ -106,7 +102,7 @@ private:
     return Target.Number ? Value{*Target.Number + 4, {}} : Target;
   }
 
-  Value relativeTarget() const {
+  Value branchTarget() const {
     return relocated().value_or(Value{Cpu.Next + Op.Immediate, {}});
   }
 

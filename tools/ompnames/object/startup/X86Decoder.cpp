@@ -51,7 +51,7 @@ static_assert(OneByteForms.size() == 256 && TwoByteForms.size() == 256);
 
 class Decoder {
 public:
-  explicit Decoder(StringRef Code) : Code(Code.take_front(15)) {}
+  explicit Decoder(StringRef Bytes) : Bytes(Bytes.take_front(15)) {}
 
   std::optional<Instruction> decode() {
     readOpcode();
@@ -71,13 +71,13 @@ public:
         Form == 'd' ||
         (Op.Map == 0 && (Op.Opcode == 0xeb || (Op.Opcode & 0xf0) == 0x70));
     Op.Immediate = number(immediateSize(Form));
-    if (Form == '!' || Op.Size > Code.size())
+    if (Form == '!' || Op.Size > Bytes.size())
       return std::nullopt;
     return Op;
   }
 
 private:
-  unsigned byte() { return numberAt<uint8_t>(Code, Op.Size++); }
+  unsigned byte() { return numberAt<uint8_t>(Bytes, Op.Size++); }
 
   uint64_t number(unsigned Size) {
     uint64_t Number = 0;
@@ -149,35 +149,28 @@ private:
   unsigned immediateSize(char Form) const {
     bool IsWide = Op.Rex & RexW;
     unsigned Operand = Op.Is16Bit && !IsWide ? 2 : 4;
-    switch (Form) {
-    case 'b':
-    case 'B':
+    if (Form == 'b' || Form == 'B')
       return 1;
-    case 'w':
+    if (Form == 'w')
       return 2;
-    case 'd':
+    if (Form == 'd')
       return 4;
-    case 'q':
+    if (Form == 'q')
       return HasShortAddress ? 4 : 8;
-    case 'z':
-    case 'Z':
-      return Operand;
-    case 'v':
-      return IsWide ? 8 : Operand;
-    default:
-      return 0;
-    }
+    if (Form == 'v' && IsWide)
+      return 8;
+    return StringRef("zZv").contains(Form) ? Operand : 0;
   }
 
-  StringRef Code;
+  StringRef Bytes;
   Instruction Op;
   bool HasShortAddress = false;
 };
 
 } // namespace
 
-std::optional<Instruction> decode(StringRef Code) {
-  return Decoder(Code).decode();
+std::optional<Instruction> decode(StringRef Bytes) {
+  return Decoder(Bytes).decode();
 }
 
 } // namespace ompnames::object::x86

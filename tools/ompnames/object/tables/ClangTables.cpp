@@ -83,36 +83,36 @@ static bool hasNewLayout(const AddressSpace &Memory, uint64_t Begin) {
 
 static std::vector<Entry> readEntries(const LoadedElf &Loaded, uint64_t Begin,
                                       uint64_t End) {
-  const AddressSpace &Memory = Loaded.Memory;
+  auto [File, Memory, Guard] = Loaded;
   StringRef Bytes = Memory.bytes(Begin, End - Begin, "the entry table");
-  if (Bytes.empty() || !Loaded.Guard.charge(Bytes.size() * 2))
+  if (Bytes.empty() || !Guard.charge(Bytes.size() * 2))
     return {};
   bool IsNew = hasNewLayout(Memory, Begin);
   const EntryLayout &Layout = IsNew ? NewEntry : OldEntry;
-  Loaded.File.EntryFormat = &Layout;
+  File.EntryFormat = &Layout;
 
   std::vector<Entry> Entries;
   for (size_t Offset = 0; Offset < Bytes.size(); Offset += Layout.Stride) {
-    StringRef Record = Loaded.Guard.slice(Bytes, Offset, Layout.Stride,
-                                          "the last offload entry");
+    StringRef Record =
+        Guard.slice(Bytes, Offset, Layout.Stride, "the last offload entry");
     uint16_t Version = numberAt<uint16_t>(Record, Layout.Version);
     if (IsNew && Version != 1)
-      Loaded.Guard.fail("an offload entry has version " + Twine(Version) +
-                        ", and this ompnames reads version 1");
-    if (Loaded.Guard.failed())
+      Guard.fail("an offload entry has version " + Twine(Version) +
+                 ", and this ompnames reads version 1");
+    if (Guard.failed())
       break;
     uint64_t Size = numberAt<uint64_t>(Record, Layout.Size);
     uint32_t Flags = numberAt<uint32_t>(Record, Layout.Flags);
     if (Flags & IsRequires)
-      Loaded.File.Requirements.insert(numberAt<uint32_t>(Record, Layout.Data) &
-                                      SharedRequirements);
+      File.Requirements.insert(numberAt<uint32_t>(Record, Layout.Data) &
+                               SharedRequirements);
     if ((Flags & IsRequires) ||
         (IsNew && numberAt<uint16_t>(Record, Layout.OffloadKind) != KindOpenMP))
       continue;
     uint64_t At = Begin + Offset;
-    Entry Read{
-        kindOf(Size, Flags), Memory.string(Memory.pointer(At + Layout.Name)),
-        Loaded.File.IsLinked ? Memory.pointer(At + Layout.Address) : 0, Size};
+    Entry Read{kindOf(Size, Flags),
+               Memory.string(Memory.pointer(At + Layout.Name)),
+               File.IsLinked ? Memory.pointer(At + Layout.Address) : 0, Size};
     Read.Flags = Flags;
     Read.Offset = Offset;
     const Symbol *Subject = Memory.symbolAt(At + Layout.Address);
@@ -129,32 +129,32 @@ static std::vector<Entry> readEntries(const LoadedElf &Loaded, uint64_t Begin,
 
 static std::vector<PackedCode> registeredCode(const LoadedElf &Loaded,
                                               uint64_t Record) {
-  uint64_t Start = Loaded.Memory.pointer(Record + ImageBegin);
-  StringRef Bytes = Loaded.Memory.bytes(
-      Start, Loaded.Memory.pointer(Record + ImageEnd) - Start,
-      "a device image");
+  auto [File, Memory, Guard] = Loaded;
+  uint64_t Start = Memory.pointer(Record + ImageBegin);
+  StringRef Bytes = Memory.bytes(
+      Start, Memory.pointer(Record + ImageEnd) - Start, "a device image");
   if (Bytes.empty()) {
-    Loaded.Guard.corrupt("a device image is empty");
+    Guard.corrupt("a device image is empty");
     return {};
   }
   if (isOffloadBinary(Bytes))
-    return unpackOffloadBinaries(Bytes, Loaded.Guard);
-  return {findEnclosingBinary(Loaded.File.Bytes, Bytes)
-              .value_or(PackedCode{{}, Bytes})};
+    return unpackOffloadBinaries(Bytes, Guard);
+  return {
+      findEnclosingBinary(File.Bytes, Bytes).value_or(PackedCode{{}, Bytes})};
 }
 
 static Table readDescriptor(const LoadedElf &Loaded, uint64_t Address) {
-  const AddressSpace &Memory = Loaded.Memory;
+  auto [File, Memory, Guard] = Loaded;
   Table Read{Compiler::Clang, /*IsRegistered=*/true, {}, {}};
   uint32_t Count = numberAt<uint32_t>(
       Memory.bytes(Address, DescriptorSize, "a descriptor"), ImageCount);
   uint64_t Images = Memory.pointer(Address + FirstImage);
-  for (uint64_t Index = 0; Index != Count && !Loaded.Guard.failed(); ++Index)
-    Loaded.File.addImages(
-        Read, registeredCode(Loaded, Images + Index * ImageRecordSize),
-        /*AreLinked=*/true, Loaded.Guard);
+  for (uint64_t Index = 0; Index != Count && !Guard.failed(); ++Index)
+    File.addImages(Read,
+                   registeredCode(Loaded, Images + Index * ImageRecordSize),
+                   /*AreLinked=*/true, Guard);
   // In an object, the table's bounds are for the linker to fill in.
-  if (Loaded.File.IsLinked)
+  if (File.IsLinked)
     Read.Entries = readEntries(Loaded, Memory.pointer(Address + EntriesBegin),
                                Memory.pointer(Address + EntriesEnd));
   return Read;
@@ -179,7 +179,7 @@ void readClangTables(const LoadedElf &Loaded, ArrayRef<uint64_t> Descriptors) {
       Registered.insert(Each.Address);
 
   Table Rest;
-  for (const ElfFile::Section &Section : Loaded.File.Elf.sections()) {
+  for (const ElfFile::Section &Section : File.Elf.sections()) {
     if (isEntrySection(Section.Name))
       for (const Entry &Row :
            readEntries(Loaded, Section.Address,
@@ -196,36 +196,32 @@ void readClangTables(const LoadedElf &Loaded, ArrayRef<uint64_t> Descriptors) {
     File.Tables.push_back(std::move(Rest));
 }
 
+static EntryKind kindOf(StringRef Name, const StringSet<> &Regions) {
+  if (!hasPrefix(Name, KernelPrefix) || hasSuffix(Name, VirtualTableSuffix))
+    return EntryKind::Variable;
+  if (Regions.count(Name))
+    return EntryKind::Kernel;
+  if (hasSuffix(Name, ConstructorSuffix))
+    return EntryKind::Constructor;
+  return hasSuffix(Name, DestructorSuffix) ? EntryKind::Destructor
+                                           : EntryKind::IndirectFunction;
+}
+
 // In bitcode, an entry's symbol tells its name, and the name tells its kind.
 void readClangBitcode(HostFile &File, ArrayRef<PackedCode> Code,
                       ReadGuard &Guard) {
   Table Read;
   File.addImages(Read, Code, /*AreLinked=*/false, Guard);
-  for (const Symbol &Each : File.Symbols) {
-    StringRef Name = Each.Name;
-    if (Each.Link == Linkage::Local ||
-        (!Name.consume_front(NewEntryPrefix) &&
-         !Name.consume_front(OldEntryPrefix)) ||
-        Name.empty() || Name == ".requires")
-      continue;
-    Read.Entries.push_back({EntryKind::Variable, Name});
-  }
-
   StringSet<> Regions;
-  for (const Symbol &Each : File.Symbols)
-    if (StringRef Name = kernelOfRegionId(Each.Name); !Name.empty())
+  for (const Symbol &Id : File.Symbols)
+    if (StringRef Name = kernelOfRegionId(Id.Name); !Name.empty())
       Regions.insert(Name);
-  for (Entry &Listed : Read.Entries) {
-    if (!hasPrefix(Listed.Name, KernelPrefix) ||
-        hasSuffix(Listed.Name, VirtualTableSuffix))
-      continue;
-    Listed.Kind = Regions.count(Listed.Name) ? EntryKind::Kernel
-                  : hasSuffix(Listed.Name, ConstructorSuffix)
-                      ? EntryKind::Constructor
-                  : hasSuffix(Listed.Name, DestructorSuffix)
-                      ? EntryKind::Destructor
-                      : EntryKind::IndirectFunction;
-  }
+  for (const Symbol &Row : File.Symbols)
+    if (StringRef Name = Row.Name; Row.Link != Linkage::Local &&
+                                   (Name.consume_front(NewEntryPrefix) ||
+                                    Name.consume_front(OldEntryPrefix)) &&
+                                   !Name.empty() && Name != ".requires")
+      Read.Entries.push_back({kindOf(Name, Regions), Name});
   // CUDA and HIP name their entries in the same way.
   if (!Read.Images.empty() || !Regions.empty())
     File.Tables.push_back(std::move(Read));

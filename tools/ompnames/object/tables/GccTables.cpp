@@ -63,10 +63,6 @@ constexpr uint64_t SizeMask = ~uint64_t(0) >> 1;
 
 } // namespace
 
-static bool isBytecodeSection(const ElfFile::Section &Section) {
-  return hasPrefix(Section.Name, GccDeviceBytecode);
-}
-
 bool isGccSection(const ElfFile::Section &Section) {
   return hasPrefix(Section.Name, ".gnu.offload_") && !Section.Contents.empty();
 }
@@ -187,8 +183,8 @@ static void addGcnImage(const LoadedElf &Loaded, Table &Owner, uint64_t Data,
 
 static StringRef deviceNameOf(const HostFile &File, const Table &Owner,
                               const Entry &Wanted) {
-  for (unsigned Index : Owner.Images) {
-    const PositionalTables &Lists = *File.Images[Index].Positions;
+  for (const DeviceImage &Image : File.imagesAt(Owner.Images)) {
+    const PositionalTables &Lists = *Image.Positions;
     if (Wanted.Kind == EntryKind::Kernel &&
         Wanted.Position < Lists.Kernels.size())
       return Lists.Kernels[Wanted.Position].Name;
@@ -213,34 +209,36 @@ static void addNamedTables(const LoadedElf &Loaded,
           Found != Names.end() && Each.Size && Each.Section)
         Found->second = Each.Name;
 
-  for (auto &[Address, Each] : Tables) {
-    for (Entry &Unnamed : Each.Entries) {
+  for (auto &[Address, Owner] : Tables) {
+    for (Entry &Unnamed : Owner.Entries) {
       Unnamed.Name = Names[Unnamed.Address];
       if (Unnamed.Name.empty())
-        Unnamed.Name = deviceNameOf(File, Each, Unnamed);
+        Unnamed.Name = deviceNameOf(File, Owner, Unnamed);
       Loaded.Guard.charge(Unnamed.Name.size());
       if (!File.IsLinked)
         Unnamed.Address = 0;
     }
-    File.Tables.push_back(std::move(Each));
+    File.Tables.push_back(std::move(Owner));
   }
 }
 
 /// Adds what none of the \p Registered addresses covers.
 static void readSections(const LoadedElf &Loaded,
                          const std::unordered_set<uint64_t> &Registered) {
+  HostFile &File = Loaded.File;
   Table Read{Compiler::Gcc, /*IsRegistered=*/false, {}, {}};
   for (const HostList &List : HostLists)
-    if (const ElfFile::Section *Section =
-            Loaded.File.Elf.findSection(List.Section))
+    if (const ElfFile::Section *Section = File.Elf.findSection(List.Section))
       addEntries(Loaded, Read, List, Section->Address,
                  Section->Address + Section->Contents.size());
   erase_if(Read.Entries,
            [&](const Entry &Each) { return Registered.count(Each.Address); });
-  Loaded.File.HasGccBytecode =
-      Loaded.File.Elf.isObject() &&
-      any_of(Loaded.File.Elf.sections(), isBytecodeSection);
-  if (!Read.Entries.empty() || Loaded.File.HasGccBytecode)
+  File.HasGccBytecode =
+      File.Elf.isObject() &&
+      any_of(File.Elf.sections(), [](const ElfFile::Section &Section) {
+        return hasPrefix(Section.Name, GccDeviceBytecode);
+      });
+  if (!Read.Entries.empty() || File.HasGccBytecode)
     addNamedTables(Loaded, {{0, std::move(Read)}});
 }
 

@@ -89,9 +89,9 @@ void readObject(HostFile &File, ReadGuard &Guard) {
   // `ompnames dlink` and `clang -r` make objects that register linked images.
   std::vector<uint64_t> Descriptors;
   if (File.findSymbol(ClangRegister))
-    for (uint64_t Pointer : Memory.relocatedAddresses())
-      if (isDescriptor(Memory, Pointer - 8))
-        Descriptors.push_back(Pointer - 8);
+    for (const Relocation &Pointer : Memory.relocations())
+      if (isDescriptor(Memory, Pointer.Offset - 8))
+        Descriptors.push_back(Pointer.Offset - 8);
 
   // Up to Clang 18 a constructor passes the flags of `requires` to the runtime.
   for (const Symbol &Each : File.Symbols)

@@ -5,30 +5,22 @@
 
 #include "object/linking/Link.h"
 #include "object/linking/Loader.h"
-#include "verify/Findings.h"
 #include "verify/Ties.h"
 
 namespace ompnames::verify {
 
-inline constexpr llvm::StringLiteral
-    DeclareTargetRemedy =
-        "declare it `declare target` where it is defined, and compile that "
-        "unit for the same targets; if it is in a library from `ompnames "
-        "dlink`, give both to one dlink",
-    OneImageRemedy = "link all that use it into one image, as by giving them "
-                     "to one dlink",
-    UnusedCodeGap = "whether a kernel uses a symbol that its image lacks";
+inline constexpr llvm::StringLiteral OneImageRemedy =
+    "link all that use it into one image, as by giving them to one dlink";
 
 bool isConstantOnHost(Context &Audit, const HostFile &File,
                       llvm::StringRef Name);
 
 // Of one file, linked or not.
 
-/// Whether the runtime will get a table, and get all of it.
-void checkRegistration(Context &Audit, const HostFile &File);
-/// Whether each entry leads to one thing, of its size, in each image.
-void checkEntries(Context &Audit, const HostFile &File);
-void reportMissing(Context &Audit, const Item &Each, const Target &Device);
+/// Whether the runtime will get each table whole, and each entry leads to one
+/// thing, of its size, in each image.
+void checkTables(Context &Audit, const HostFile &File);
+void reportMissing(Context &Audit, const Item &Listed, const Target &Device);
 /// Regions that have no kernel, and kernels that are not OpenMP's.
 void noteOtherCode(Context &Audit, const HostFile &File);
 /// The same for files without the plugin, beside others that offload.
@@ -82,9 +74,6 @@ void checkVariableCopies(Context &Audit, const Process &Loaded);
 void checkRuntimeVersion(Context &Audit, const Process &Loaded);
 /// Whether Clang's code and GCC's each reach their own OpenMP runtime.
 void checkRuntimes(Context &Audit, const Process &Loaded);
-/// Whether a CPU's image that takes \p Name from \p Definer misses its state.
-void checkBorrowed(Context &Audit, const HostFile &File, llvm::StringRef Name,
-                   const HostFile &Definer, const std::optional<Reached> &Used);
 /// Whether the runtime and the CPU's images will find their symbols.
 void checkLoading(Context &Audit, const Process &Loaded, Loader &Libraries);
 

@@ -52,25 +52,23 @@ static void checkLinkPointer(Context &Audit, ArrayRef<const Item *> Pointers) {
         Audit.linkageOf(*Pointer->File, Variable) == Linkage::Local &&
         !excludeEachOther(Audit, First, *Pointer->File))
       Audit.report(
-          *Pointer->File, Severity::Fault, Id::NameCollision,
-          describe(*Pointer) + " is also in " + First.Name +
-              ", for another static variable " + Variable +
+          *Pointer, Severity::Fault, Id::NameCollision,
+          " is also in " + First.Name + ", for another static variable " +
+              Variable +
               "; the link keeps one pointer, so both units will use one",
-          "compile both with the ompnames plugin", Name);
+          "compile both with the ompnames plugin");
 }
 
 /// The kernel of `forall(lambda)` goes with the function that has the lambda,
 /// whose name it holds, as far as the first substitution.
 static bool mayBelongToWeakFunction(const Item &Kernel, const HostFile &Unit) {
-  return StringRef(Kernel.Parent).contains("$_") &&
-         any_of(Unit.Symbols, [&](const Symbol &Each) {
-           StringRef Name = Each.Name;
-           return Each.IsFunction && Each.Link == Linkage::Weak &&
-                  StringRef(Kernel.Parent)
-                      .contains(Name.consume_front("_Z")
-                                    ? Name.take_until(
-                                          [](char Byte) { return Byte == 'S'; })
-                                    : Name);
+  StringRef Parent = Kernel.Parent;
+  return Parent.contains("$_") &&
+         any_of(Unit.Symbols, [&](const Symbol &Named) {
+           StringRef Name = Named.Name;
+           return Named.IsFunction && Named.Link == Linkage::Weak &&
+                  Parent.contains(
+                      Name.consume_front("_Z") ? Name.split('S').first : Name);
          });
 }
 
@@ -155,8 +153,8 @@ void checkCollisions(Context &Audit, const HostFiles &Files,
                                 !excludeEachOther(Audit, Earlier, Later)));
     reportClash(Audit, Conflict,
                 AreTaken ? StringRef(LinkKeepsOne)
-                         : StringRef("the link needs only one of the two, but "
-                                     "the device's link may take the other"),
+                         : "the link needs only one of the two, but the "
+                           "device's link may take the other",
                 Severity::Unknown, AreTaken);
   }
 }

@@ -24,42 +24,13 @@ namespace ompnames::verify {
 static void reportDisplaced(Context &Audit, const Item &Kernel, bool IsSure,
                             const Twine &Cause) {
   Audit.report(
-      *Kernel.File, faultIf(IsSure, "why a kernel is never launched"),
+      Kernel, faultIf(IsSure, "why a kernel is never launched"),
       Id::DisplacedLaunch,
-      describe(Kernel) +
-          " is launched by an inline function or a template, and " + Cause +
+      " is launched by an inline function or a template, and " + Cause +
           ", so the region " + (IsSure ? "will" : "may") + " run on the host",
       "compile every unit that uses it with Clang and the same offloading "
-      "flags, or make it static",
-      Kernel.Host->Name);
+      "flags, or make it static");
 }
-
-static bool isClangKernel(const Item &Each) {
-  return Each.Index && Each.Owner->Producer == Compiler::Clang;
-}
-
-namespace {
-
-/// The functions of a file that have kernels.
-class Parents {
-public:
-  explicit Parents(Context &Audit) : Audit(Audit) {}
-
-  bool has(const HostFile &File, StringRef Parent) {
-    auto [Slot, IsNew] = Names.try_emplace(&File);
-    if (IsNew)
-      for (const Item &Each :
-           make_filter_range(Audit.itemsOf(File), isClangKernel))
-        Slot->second.insert(Each.Parent);
-    return Slot->second.count(Parent);
-  }
-
-private:
-  Context &Audit;
-  std::map<const HostFile *, DenseSet<StringRef>> Names;
-};
-
-} // namespace
 
 using LaunchersByKernel = DenseMap<StringRef, std::vector<StringRef>>;
 
@@ -85,37 +56,28 @@ static LaunchersByKernel findLaunchers(const HostFile &File) {
   return Launchers;
 }
 
-/// Whether \p User leaves a symbol undefined that \p IsWanted.
-static bool needs(const HostFile &User,
-                  function_ref<bool(StringRef)> IsWanted) {
-  return any_of(User.Symbols, [&](const Symbol &Needed) {
-    return !Needed.isDefined() && IsWanted(Needed.Name);
-  });
-}
-
 // The optimiser also puts a launch into callers of the region's function. If
 // one of those loses, the winner may still call the function in this object.
 void checkLaunchers(Context &Audit, const Link &Objects) {
-  Parents Launching(Audit);
   for (const HostFile *File : Objects.offloading()) {
     if (!Objects.takes(*File))
       continue;
     auto Launchers = findLaunchers(*File);
-    for (const Item &Kernel :
-         make_filter_range(Audit.itemsOf(*File), isClangKernel)) {
+    for (const Item &Kernel : Audit.clangKernelsOf(*File)) {
       std::vector<StringRef> &Functions = Launchers[Kernel.Host->Name];
       Functions.insert(Functions.begin(), Kernel.Parent);
       auto Lost = find_if(Functions, [&](StringRef Name) {
         return Audit.linkageOf(*File, Name) == Linkage::Shared &&
                Objects.linkageOf(Name) != Linkage::Strong &&
-               !Launching.has(*Objects.definer(Name), Kernel.Parent);
+               !Audit.hasKernelIn(*Objects.definer(Name), Kernel.Parent);
       });
       if (Lost == Functions.end())
         continue;
       const HostFile &Winner = *Objects.definer(*Lost);
       // It may call one by name, or a strong one through a virtual table.
-      if (*Lost != Kernel.Parent && needs(Winner, [&](StringRef Name) {
-            return is_contained(Functions, Name);
+      if (*Lost != Kernel.Parent &&
+          any_of(Winner.Symbols, [&](const Symbol &Needed) {
+            return !Needed.isDefined() && is_contained(Functions, Needed.Name);
           }))
         continue;
       bool IsSure =
@@ -137,8 +99,7 @@ void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
   std::vector<const Item *> Kernels;
   std::unordered_set<uint64_t> Addresses;
   bool IsStripped = File.Elf.isStripped();
-  for (const Item &Kernel :
-       make_filter_range(Audit.itemsOf(File), isClangKernel)) {
+  for (const Item &Kernel : Audit.clangKernelsOf(File)) {
     ArrayRef<const Symbol *> Parent = Audit.definitions(File, Kernel.Parent);
     if (File.Elf.machine() != ELF::EM_X86_64 ||
         (Parent.size() != 1 && !IsStripped) || !hasOneDefinition(Audit, Kernel))
@@ -165,9 +126,8 @@ void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
   for (const Item *Each : Kernels)
     if (Mentioned.count(Each->Host->Address))
       Launching.insert(Each->Parent);
-  bool HasUnusedPart = any_of(Outlined[""], [&](uint64_t Address) {
-    return !Mentioned.count(Address);
-  });
+  auto IsUsed = [&](uint64_t Address) { return Mentioned.count(Address); };
+  bool HasUnusedPart = !all_of(Outlined[""], IsUsed);
   // GNU ld keeps the symbols that dropped code used.
   bool DroppedEveryLaunch =
       File.Launches.empty() && any_of(File.Symbols, [](const Symbol &Each) {
@@ -175,18 +135,10 @@ void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
       });
 
   std::map<const HostFile *, LaunchersByKernel> OfUnit;
-  auto Launches = [&](const HostFile *Unit, StringRef Kernel) {
-    auto [Slot, IsNew] = OfUnit.try_emplace(Unit);
-    if (IsNew)
-      Slot->second = findLaunchers(*Unit);
-    return Slot->second.count(Kernel);
-  };
-
   for (const Item *Kernel : Kernels) {
     ArrayRef<const Symbol *> Versions =
         Audit.definitions(File, Kernel->Host->Name);
     if (Launching.count(Kernel->Parent)) {
-      auto IsUsed = [&](uint64_t Address) { return Mentioned.count(Address); };
       const std::vector<uint64_t> &Own = Outlined[Kernel->Parent];
       if (Own.empty() ? Kernel->Repeats == 1 && HasUnusedPart
                       : none_of(Own, IsUsed))
@@ -197,15 +149,18 @@ void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
       continue;
     }
     HostFiles Units = Objects.unitsOf(*Kernel);
+    auto IsUncalled = [&](const Symbol *Host) {
+      return !IsUsed(Host->Address);
+    };
+    auto Launches = [&](const HostFile *Unit) {
+      auto [Slot, IsNew] = OfUnit.try_emplace(Unit);
+      if (IsNew)
+        Slot->second = findLaunchers(*Unit);
+      return Slot->second.count(Kernel->Host->Name);
+    };
     // Without symbols, --gc-sections may as well have dropped the parent.
-    if (!IsStripped && (DroppedEveryLaunch ||
-                        any_of(Versions,
-                               [&](const Symbol *Version) {
-                                 return !Mentioned.count(Version->Address);
-                               }) ||
-                        any_of(Units, [&](const HostFile *Unit) {
-                          return Launches(Unit, Kernel->Host->Name);
-                        })))
+    if (!IsStripped && (DroppedEveryLaunch || any_of(Versions, IsUncalled) ||
+                        any_of(Units, Launches)))
       reportDisplaced(Audit, *Kernel, /*IsSure=*/true,
                       "the link kept a copy of " + Kernel->Parent +
                           " that launches nothing");
@@ -219,20 +174,19 @@ void checkLaunchers(Context &Audit, const HostFile &File, Ties &Objects) {
 }
 
 /// \p First has the copy of the kernel's parent that the loader takes.
-static void checkInterposed(Context &Audit, Parents &Launching,
-                            const Item &Kernel, const HostFile *First) {
+static void checkInterposed(Context &Audit, const Item &Kernel,
+                            const HostFile *First) {
   if (!First || Audit.linkageOf(*First, Kernel.Parent) != Linkage::Weak)
     return;
-  std::string Cause = (Twine("the loader takes ") + First->Name +
-                       "'s copy of " + Kernel.Parent + ", which ")
-                          .str();
+  std::string Cause = "the loader takes " + First->Name + "'s copy of " +
+                      Kernel.Parent + ", which ";
   auto HasDeviceOf = [&](const DeviceImage &Theirs) {
     return any_of(Kernel.File->Images, [&](const DeviceImage &Own) {
       return deviceKindOf(Own.Device.Triple) ==
              deviceKindOf(Theirs.Device.Triple);
     });
   };
-  if (!Launching.has(*First, Kernel.Parent))
+  if (!Audit.hasKernelIn(*First, Kernel.Parent))
     reportDisplaced(Audit, Kernel, /*IsSure=*/true, Cause + "launches nothing");
   // An exported ID may lead back to this file's image.
   else if (!First->Dynamic.Exports.count(
@@ -247,27 +201,25 @@ static void checkReplaced(Context &Audit, const Item &Kernel,
                           const HostFile *First) {
   if (First && First != Kernel.File && !Audit.find(*First, Kernel.Host->Name) &&
       Audit.isFirst(*Kernel.File, Kernel.Parent))
-    Audit.report(
-        *Kernel.File, unchecked("functions that another file replaces"),
-        Id::DisplacedLaunch,
-        describe(Kernel) + " is never launched through " + Kernel.Parent +
-            ", as the loader takes " + First->Name + "'s, which is other code",
-        "link the library with -Bsymbolic-functions, if it should keep its own",
-        Kernel.Host->Name);
+    Audit.report(Kernel, unchecked("functions that another file replaces"),
+                 Id::DisplacedLaunch,
+                 " is never launched through " + Kernel.Parent +
+                     ", as the loader takes " + First->Name +
+                     "'s, which is other code",
+                 "link the library with -Bsymbolic-functions, if it should "
+                 "keep its own");
 }
 
 void checkLaunchers(Context &Audit, const Process &Loaded) {
-  Parents Launching(Audit);
   for (const HostFile *File : Loaded.Files)
-    for (const Item &Kernel :
-         make_filter_range(Audit.itemsOf(*File), isClangKernel))
-      if (File->Dynamic.Bound.count(Kernel.Parent) &&
-          Audit.linkageOf(*File, Kernel.Parent) == Linkage::Strong)
+    for (const Item &Kernel : Audit.clangKernelsOf(*File)) {
+      if (!File->Dynamic.Bound.count(Kernel.Parent))
+        continue;
+      if (Audit.linkageOf(*File, Kernel.Parent) == Linkage::Strong)
         checkReplaced(Audit, Kernel, Loaded.exporter(Kernel.Parent));
-      else if (File->Dynamic.Bound.count(Kernel.Parent) &&
-               hasOneDefinition(Audit, Kernel))
-        checkInterposed(Audit, Launching, Kernel,
-                        Loaded.exporter(Kernel.Parent));
+      else if (hasOneDefinition(Audit, Kernel))
+        checkInterposed(Audit, Kernel, Loaded.exporter(Kernel.Parent));
+    }
 }
 
 } // namespace ompnames::verify

@@ -32,19 +32,19 @@ static void requirePlugin(Context &Audit, const HostFile &File, Required Of) {
   bool LostSections = File.Manifests.empty() && !File.Elf.bytes().empty() &&
                       !File.Elf.findSection(".comment");
   size_t Unproven = 0;
-  for (const auto &[Each, Parent] : zip(Exposed, Parents)) {
-    if (!holdsInode(*Each) && LostSections) {
+  for (const auto &[Kernel, Parent] : zip(Exposed, Parents)) {
+    if (!holdsInode(*Kernel) && LostSections) {
       ++Unproven;
       continue;
     }
     Audit.report(File, Severity::Fault, Id::NotProtected,
-                 "the region in " + Parent + " at line " + Twine(Each->Line) +
-                     (holdsInode(*Each) ? " was compiled without the plugin"
-                                        : " is in no manifest, so nothing "
-                                          "shows that the plugin named it"),
+                 "the region in " + Parent + " at line " + Twine(Kernel->Line) +
+                     (holdsInode(*Kernel) ? " was compiled without the plugin"
+                                          : " is in no manifest, so nothing "
+                                            "shows that the plugin named it"),
                  "compile it with the ompnames plugin, and without the option "
                  "no-manifest",
-                 Each->Host->Name);
+                 Kernel->Host->Name);
   }
   if (Unproven)
     Audit.report(

@@ -18,6 +18,46 @@ using namespace llvm;
 
 namespace ompnames::verify {
 
+namespace {
+
+/// Finds what the loader will bind a call of OpenMP's functions to.
+class CallBindings {
+public:
+  explicit CallBindings(const Process &Loaded) {
+    for (const HostFile *File : Loaded.Files) {
+      // A file whose versions can't be read shows no call.
+      consumeError(readOpenMPSymbols(*File).moveInto(Symbols[File]));
+      for (const VersionedSymbol &Listed : Symbols[File])
+        if (Listed.IsDefined)
+          Definitions[Listed.Name].emplace_back(File, Listed.Version);
+    }
+  }
+
+  /// The first call in \p File that \p IsWanted and that reaches \p Runtime.
+  StringRef findCall(const HostFile &File, const HostFile *Runtime,
+                     function_ref<bool(StringRef)> IsWanted) {
+    for (const VersionedSymbol &Call : Symbols[&File])
+      if (!Call.IsDefined && IsWanted(Call.Name) && definerOf(Call) == Runtime)
+        return Call.Name;
+    return "";
+  }
+
+private:
+  const HostFile *definerOf(const VersionedSymbol &Call) {
+    for (auto [File, Version] : Definitions[Call.Name])
+      if (Call.Version.empty() || Version.empty() || Version == Call.Version)
+        return File;
+    return nullptr;
+  }
+
+  std::map<const HostFile *, std::vector<VersionedSymbol>> Symbols;
+  /// Each with its version, in the loader's order.
+  DenseMap<StringRef, std::vector<std::pair<const HostFile *, StringRef>>>
+      Definitions;
+};
+
+} // namespace
+
 static bool startsGccRegion(StringRef Name) {
   return Name == "GOMP_target_ext" || hasPrefix(Name, "GOMP_teams");
 }
@@ -87,13 +127,12 @@ void checkRuntimes(Context &Audit, const Process &Loaded) {
 /// The runtimes of Clang 18 to 21 give an AMD GPU a new heap with each image,
 /// and free the one that earlier images still point to.
 void noteFreedHeap(Context &Audit, const HostFile &File) {
-  auto HasHeap = [&](unsigned Index) {
-    const DeviceImage &Image = File.Images[Index];
+  auto HasHeap = [&](const DeviceImage &Image) {
     return deviceKindOf(Image.target()) == DeviceKind::Amd &&
            Image.find("__omp_rtl_device_memory_pool");
   };
   if (count_if(File.Tables, [&](const Table &Own) {
-        return Own.IsRegistered && any_of(Own.Images, HasHeap);
+        return Own.IsRegistered && any_of(File.imagesAt(Own.Images), HasHeap);
       }) > 1)
     Audit.report(File, unchecked("whether kernels use a freed heap"),
                  Id::FreedHeap,

@@ -23,27 +23,24 @@ void noteOtherCode(Context &Audit, const HostFile &File) {
               "kernels have written to mapped data",
           "compile it with -fopenmp, and -fopenmp-targets or --offload-arch");
   for (const Item &Kernel : Audit.itemsOf(File))
-    for (unsigned Index : Kernel.Images) {
-      const DeviceImage &Image = File.Images[Index];
+    for (const DeviceImage &Image : File.imagesAt(Kernel.Images)) {
       auto IsMarked = [&](StringRef Prefix) {
-        return Kernel.Index && Image.find((Prefix + Kernel.Host->Name.substr(
-                                                        KernelPrefix.size()))
-                                              .str());
+        StringRef Rest = Kernel.Host->Name.substr(KernelPrefix.size());
+        return Kernel.Index && Image.find((Prefix + Rest).str());
       };
       if (IsMarked(StubPrefix))
-        Audit.report(File, Severity::Note, Id::StubKernel,
-                     describe(Kernel) + " is a stub for " + Image.target() +
+        Audit.report(Kernel, Severity::Note, Id::StubKernel,
+                     " is a stub for " + Image.target() +
                          ", whose compile did not see the region; "
                          "launching it there stops the program",
                      "none if it is never launched there; otherwise let "
-                     "the device compile see the directive",
-                     Kernel.Host->Name);
+                     "the device compile see the directive");
       if (IsMarked(MisreadPrefix))
-        Audit.report(File, Severity::Fault, Id::Misread,
-                     describe(Kernel) + " uses data that " + Image.target() +
-                         " lays out otherwise than the host, and stops there",
-                     "give the type one layout; the compile's warning names it",
-                     Kernel.Host->Name);
+        Audit.report(
+            Kernel, Severity::Fault, Id::Misread,
+            " uses data that " + Image.target() +
+                " lays out otherwise than the host, and stops there",
+            "give the type one layout; the compile's warning names it");
     }
 }
 

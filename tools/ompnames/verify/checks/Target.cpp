@@ -22,33 +22,36 @@ static Match matches(const Target &Image, const Target &Wanted) {
              : Match::Yes;
 }
 
-static void reportAbsent(const Target &Wanted, const Twine &Instead,
-                         const Reporter &Report) {
-  Report(Severity::Fault, Id::MissingTarget,
-         "it has no image for " + Wanted.str() + Instead +
-             ", so it won't offload to that device",
-         "compile and link for that target (-fopenmp-targets, --offload-arch "
-         "or GCC's -foffload)");
+static void reportAbsent(Context &Audit, const Part &File, const Target &Wanted,
+                         const Twine &Instead) {
+  Audit.report(
+      File, Severity::Fault, Id::MissingTarget,
+      "it has no image for " + Wanted.str() + Instead +
+          ", so it won't offload to that device",
+      "compile and link for that target (-fopenmp-targets, --offload-arch "
+      "or GCC's -foffload)");
 }
 
 /// Returns whether the table gives an answer.
-static bool checkTable(const HostFile &File, const Table &Checked,
-                       const Target &Wanted, const Reporter &Report) {
+static bool checkTable(Context &Audit, const HostFile &File,
+                       const Table &Checked, const Target &Wanted) {
   Match Best = Match::No;
   std::vector<std::string> Present;
-  for (unsigned Index : Checked.Images) {
-    Best = std::max(Best, matches(File.Images[Index].Device, Wanted));
-    Present.push_back(File.Images[Index].target());
+  for (const DeviceImage &Image : File.imagesAt(Checked.Images)) {
+    Best = std::max(Best, matches(Image.Device, Wanted));
+    Present.push_back(Image.target());
   }
   // Clang links an image even where there is nothing to put in it.
   if (File.IsLinked && Checked.Entries.empty())
     return Best == Match::Yes;
   if (Best == Match::No)
-    reportAbsent(Wanted, " (only for " + join(Present, ", ") + ")", Report);
+    reportAbsent(Audit, File, Wanted,
+                 " (only for " + join(Present, ", ") + ")");
   else if (Best == Match::Maybe)
-    Report(Severity::Unknown, Id::UnknownTarget,
-           "an image may be for " + Wanted.str() + ", but does not say so",
-           "expect the triple alone");
+    Audit.report(File, Severity::Unknown, Id::UnknownTarget,
+                 "an image may be for " + Wanted.str() +
+                     ", but does not say so",
+                 "expect the triple alone");
   return true;
 }
 
@@ -56,18 +59,18 @@ void checkTarget(Context &Audit, const Part &Whole, const HostFiles &Files,
                  const Target &Wanted) {
   bool IsAnswered = false;
   for (const HostFile &File : make_pointee_range(Files)) {
-    Reporter Report = Audit.about(File);
     if (File.HasGccBytecode)
-      Report(Severity::Unknown, Id::UnknownTarget,
-             "GCC chooses the targets when it links, so an object can't show "
-             "that it is for " +
-                 Wanted.str(),
-             "verify the linked program");
+      Audit.report(
+          File, Severity::Unknown, Id::UnknownTarget,
+          "GCC chooses the targets when it links, so an object can't show "
+          "that it is for " +
+              Wanted.str(),
+          "verify the linked program");
     IsAnswered |= File.HasGccBytecode || !File.Doubts.empty();
     for (const Table &Each : File.Tables)
       if (!Each.Images.empty() &&
           (Each.IsRegistered || !File.IsLinked || !File.Doubts.empty()))
-        IsAnswered |= checkTable(File, Each, Wanted, Report);
+        IsAnswered |= checkTable(Audit, File, Each, Wanted);
   }
   if (!IsAnswered && any_of(Files, std::mem_fn(&HostFile::hasAnyForeignCode)))
     Audit.report(Whole, Severity::Unknown, Id::UnknownTarget,
@@ -75,7 +78,7 @@ void checkTarget(Context &Audit, const Part &Whole, const HostFiles &Files,
                      ", and that is not read",
                  "give --expect only for OpenMP's code");
   else if (!IsAnswered)
-    reportAbsent(Wanted, "", Audit.about(Whole));
+    reportAbsent(Audit, Whole, Wanted, "");
 }
 
 } // namespace ompnames::verify

@@ -129,20 +129,18 @@ static std::optional<Reached> findUses(Context &Audit,
                                        ArrayRef<const Item *> Launched) {
   std::optional<Reached> Recorded =
       Audit.usesOf(*Launched.front()->File).allReachedFrom(Launched);
-  Copies Apart, Kernels;
+  Copies Kernels;
   for (const Item *Kernel : Launched)
-    addDeviceCopies(Audit, *Kernel, Apart);
+    addDeviceCopies(Audit, *Kernel, Kernels);
   // Those of one ELF image are read as one.
-  DenseMap<const DeviceImage *, size_t> Firsts;
-  for (const Copy &Kernel : Apart)
-    if (auto [First, IsNew] = Firsts.insert({Kernel.Image, Kernels.size()});
-        IsNew || Kernel.Image->Format != ImageFormat::Elf)
-      Kernels.push_back(Kernel);
-    else
-      Kernels[First->second].Code.Others.push_back(Kernel.Code.Name);
+  DenseMap<const DeviceImage *, CodeRequest *> Firsts;
   std::vector<CodeRequest *> Requests;
-  for (Copy &Each : Kernels)
-    Requests.push_back(&Each.Code);
+  for (Copy &Kernel : Kernels)
+    if (auto [First, IsNew] = Firsts.insert({Kernel.Image, &Kernel.Code});
+        IsNew || Kernel.Image->Format != ImageFormat::Elf)
+      Requests.push_back(&Kernel.Code);
+    else
+      First->second->Others.push_back(Kernel.Code.Name);
   takeFingerprints(Requests);
   std::optional<Reached> Used;
   for (const Copy &Kernel : Kernels) {
@@ -248,10 +246,10 @@ static void addLocalStatics(Context &Audit, const Process &Loaded,
   for (const HostFile *File : reverse(Loaded.Files))
     for (const Table &Owner :
          make_filter_range(File->Tables, isRegisteredByClang))
-      for (unsigned Index : Owner.Images)
-        for (const Symbol &Each : File->Images[Index].Symbols) {
-          StringRef Name = Each.Name;
-          if (Each.IsFunction || !hasPrefix(Name, LocalNamePrefix) ||
+      for (const DeviceImage &Image : File->imagesAt(Owner.Images))
+        for (const Symbol &Variable : Image.Symbols) {
+          StringRef Name = Variable.Name;
+          if (Variable.IsFunction || !hasPrefix(Name, LocalNamePrefix) ||
               Audit.find(*File, Name) || isConstantOnHost(Audit, *File, Name))
             continue;
           // A static operator's mangling doesn't say that it is static.
@@ -259,7 +257,7 @@ static void addLocalStatics(Context &Audit, const Process &Loaded,
           if (OnHost > 1)
             continue;
           // An initialiser that runs writes even a constant.
-          bool IsGuarded = File->Images[Index].find(
+          bool IsGuarded = Image.find(
               (LocalGuardPrefix + Name.drop_front(LocalNamePrefix.size()))
                   .str());
           VariableCopies &Own = ByHolder[{holderOf(Loaded, *File, Name), Name}];
@@ -321,8 +319,8 @@ void checkReferencePointers(Context &Audit, const HostFile &File) {
         InSeveral.insert(Name);
     }
   for (const Table &Owner : make_filter_range(File.Tables, isRegisteredByClang))
-    for (unsigned Index : Owner.Images)
-      for (const Symbol &Pointer : File.Images[Index].Symbols) {
+    for (const DeviceImage &Image : File.imagesAt(Owner.Images))
+      for (const Symbol &Pointer : Image.Symbols) {
         StringRef Variable = Pointer.Name;
         if (!Variable.consume_back(ReferencePointerSuffix) ||
             !Pointer.isVariable())
@@ -332,8 +330,7 @@ void checkReferencePointers(Context &Audit, const HostFile &File) {
           continue;
         const std::optional<Reached> &Used = Audit.usesOf(File, Owner);
         std::optional<bool> IsUsed =
-            Used ? Used->count(Variable) != 0
-                 : isMentioned(File.Images[Index], Pointer);
+            Used ? Used->count(Variable) != 0 : isMentioned(Image, Pointer);
         if (IsUsed == false || !Audit.isFirst(File, Pointer.Name))
           continue;
         Audit.report(

@@ -101,8 +101,7 @@ void checkWeakSymbols(Context &Audit, const HostFile &File) {
         reportOverride(Audit, File, Name, /*IsFact=*/false,
                        "a kernel uses the weak symbol " + Name +
                            ", which is overridden, perhaps only for the host "
-                           "or in another "
-                           "image, as the objects would show");
+                           "or in another image, as the objects would show");
   }
 }
 

@@ -6,6 +6,7 @@
 #include "ompnames/code/IrHash.h"
 #include "verify/code/CodeGraph.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/UniqueVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -24,12 +25,7 @@ class IrGraph final : public CodeGraph, IrHasher {
 public:
   using CodeGraph::CodeGraph;
 
-  uint64_t keyOf(const GlobalValue &Global) {
-    auto [Slot, IsNew] = Keys.try_emplace(&Global, Globals.size());
-    if (IsNew)
-      Globals.push_back(&Global);
-    return Slot->second;
-  }
+  uint64_t keyOf(const GlobalValue &Global) { return Globals.insert(&Global); }
 
 private:
   CodeNode describe(uint64_t Key) override {
@@ -129,8 +125,7 @@ private:
                                                : Referent{Global.getName()});
   }
 
-  std::vector<const GlobalValue *> Globals;
-  DenseMap<const GlobalValue *, uint64_t> Keys;
+  UniqueVector<const GlobalValue *> Globals;
   AccessFinder Accesses;
   /// The one that is being described.
   CodeNode Node;

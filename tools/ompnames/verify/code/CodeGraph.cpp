@@ -1,8 +1,10 @@
 //===- CodeGraph.cpp - What the readers of each kind of code share --------===//
 
 #include "verify/code/CodeGraph.h"
+#include "object/format/Bitcode.h"
 #include "ompnames/Compat.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include <numeric>
@@ -82,13 +84,6 @@ const CodeNode &CodeGraph::node(uint64_t Key) {
   return Slot->second;
 }
 
-Access CodeGraph::mostDoneTo(uint64_t Key) {
-  if (!std::exchange(HasAllFunctions, true))
-    for (uint64_t Function : allFunctions())
-      node(Function);
-  return Most[Key];
-}
-
 static uint64_t hashAsSet(std::vector<uint64_t> &Hashes) {
   sort(Hashes);
   return std::accumulate(
@@ -121,7 +116,9 @@ std::optional<Fingerprint> CodeGraph::fingerprint(ArrayRef<uint64_t> Roots) {
     Externals.insert(Node.Externals.begin(), Node.Externals.end());
     if (Node.Variable) {
       VariableUse &Use = Result.Variables.emplace_back(*Node.Variable);
-      Use.Seen = mostDoneTo(Met[Next]);
+      for (uint64_t Function : std::exchange(AllFunctions, {}))
+        node(Function);
+      Use.Seen = Most[Met[Next]];
       Use.Most = std::max(Use.Most, Use.Seen);
     }
     for (uint64_t Reference : Node.References)
@@ -135,8 +132,19 @@ std::optional<Fingerprint> CodeGraph::fingerprint(ArrayRef<uint64_t> Roots) {
   return Result;
 }
 
-void fingerprintEach(CodeGraph &Graph, ArrayRef<Symbol> Symbols,
-                     ArrayRef<CodeRequest *> Requests) {
+static void fingerprintElf(StringRef Bytes, ArrayRef<CodeRequest *> Requests) {
+  // Each kernel may reach most of its file.
+  constexpr size_t MaxRereads = 16;
+  ReadGuard Guard(Bytes.size() * std::min(Requests.size(), MaxRereads));
+  ElfFile Elf(Bytes, Guard);
+  if (Elf.machine() != ELF::EM_X86_64 &&
+      !(Elf.isObject() && Elf.machine() == ELF::EM_CUDA))
+    return;
+  std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
+  bool IsImage = !Requests.front()->HostAddress;
+  std::unique_ptr<CodeGraph> Graph =
+      Elf.isObject() ? graphOfObject(Elf, Symbols, Guard)
+                     : graphOfLinkedFile(Elf, Symbols, IsImage, Guard);
   DenseMap<StringRef, uint64_t> Addresses;
   for (const Symbol &Each : Symbols)
     if (Each.Section)
@@ -148,8 +156,27 @@ void fingerprintEach(CodeGraph &Graph, ArrayRef<Symbol> Symbols,
     for (StringRef Name : Request->Others)
       Roots.push_back(Addresses.lookup(Name));
     if (!is_contained(Roots, 0))
-      Request->Result = Graph.fingerprint(Roots);
+      Request->Result = Graph->fingerprint(Roots);
+    if (Request->Result)
+      Request->Result->IsComplete = Elf.isObject();
   }
+}
+
+void takeFingerprints(ArrayRef<CodeRequest *> Requests) {
+  MapVector<const char *, std::vector<CodeRequest *>> ByPlace;
+  for (CodeRequest *Each : Requests)
+    ByPlace[Each->Bytes.data()].push_back(Each);
+  MapVector<StringRef, std::vector<CodeRequest *>> ByContents;
+  for (const auto &[Place, Own] : ByPlace)
+    append_range(ByContents[Own.front()->Bytes], Own);
+
+  std::vector<ArrayRef<CodeRequest *>> Modules;
+  for (const auto &[Bytes, Own] : ByContents)
+    if (isBitcode(Bytes))
+      Modules.emplace_back(Own);
+    else
+      fingerprintElf(Bytes, Own);
+  fingerprintBitcode(Modules);
 }
 
 } // namespace ompnames::verify

@@ -4,6 +4,7 @@
 #define OMPNAMES_TOOL_VERIFY_CODE_CODEGRAPH_H
 
 #include "object/format/ElfFile.h"
+#include "object/startup/X86Decoder.h"
 #include "verify/code/Fingerprint.h"
 #include "llvm/ADT/Hashing.h"
 #include <unordered_map>
@@ -57,6 +58,14 @@ struct CodeNode {
 /// Clang's record of a position, which spells the path as the unit saw it.
 bool isLocationString(llvm::StringRef Bytes);
 
+/// What the instruction at an address refers to outside its own function.
+using ReferenceFinder = llvm::function_ref<std::optional<Referent>(
+    const x86::Instruction &, uint64_t Address)>;
+
+/// Returns false if an instruction is not known.
+bool addX86Function(CodeNode &Node, uint64_t Start, llvm::StringRef Bytes,
+                    ReferenceFinder Find);
+
 class CodeGraph {
 public:
   explicit CodeGraph(ReadGuard &Guard) : Guard(Guard) {}
@@ -66,31 +75,27 @@ public:
 
 protected:
   virtual CodeNode describe(uint64_t Key) = 0;
-  /// The functions whose accesses to variables count, reached or not.
-  virtual std::vector<uint64_t> allFunctions() const { return {}; }
 
   ReadGuard &Guard;
+  /// The functions whose accesses to variables count, reached or not.
+  std::vector<uint64_t> AllFunctions;
 
 private:
   const CodeNode &node(uint64_t Key);
-  Access mostDoneTo(uint64_t Key);
 
   std::unordered_map<uint64_t, CodeNode> Described;
   std::unordered_map<uint64_t, Access> Most;
-  bool HasAllFunctions = false;
 };
 
-/// For a graph whose keys are addresses.
-void fingerprintEach(CodeGraph &Graph, llvm::ArrayRef<Symbol> Symbols,
-                     llvm::ArrayRef<CodeRequest *> Requests);
+// The keys of these graphs are addresses.
+std::unique_ptr<CodeGraph> graphOfObject(const ElfFile &Elf,
+                                         llvm::ArrayRef<Symbol> Symbols,
+                                         ReadGuard &Guard);
+std::unique_ptr<CodeGraph> graphOfLinkedFile(const ElfFile &Elf,
+                                             llvm::ArrayRef<Symbol> Symbols,
+                                             bool IsImage, ReadGuard &Guard);
 
-/// The requests of each call, or of each list, are for the same bytes.
-void fingerprintObject(const ElfFile &Elf,
-                       llvm::ArrayRef<CodeRequest *> Requests,
-                       ReadGuard &Guard);
-void fingerprintLinked(const ElfFile &Elf,
-                       llvm::ArrayRef<CodeRequest *> Requests,
-                       ReadGuard &Guard);
+/// The requests of each list are for the same bytes.
 void fingerprintBitcode(llvm::ArrayRef<llvm::ArrayRef<CodeRequest *>> Modules);
 
 } // namespace ompnames::verify

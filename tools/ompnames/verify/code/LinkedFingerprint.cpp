@@ -9,7 +9,7 @@
 
 #include "object/format/AddressSpace.h"
 #include "ompnames/Compat.h"
-#include "verify/code/X86Code.h"
+#include "verify/code/CodeGraph.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
 
@@ -27,6 +27,9 @@ public:
     for (const Symbol &Each : Symbols)
       if (Each.Section && Each.Size)
         ByEnd[Each.Address + Each.Size] = &Each;
+    for (const Symbol *Named : make_second_range(ByEnd))
+      if (IsImage && Named->IsFunction)
+        AllFunctions.push_back(Named->Address);
     for (const ElfFile::Section &Each : Elf.sections())
       if ((Each.Header->sh_flags & ELF::SHF_ALLOC) &&
           !(Each.Header->sh_flags & ELF::SHF_TLS) && Each.Header->sh_size)
@@ -89,14 +92,6 @@ private:
     return referTo({Target, {}});
   }
 
-  std::vector<uint64_t> allFunctions() const override {
-    std::vector<uint64_t> Functions;
-    for (const Symbol *Each : make_second_range(ByEnd))
-      if (IsImage && Each->IsFunction)
-        Functions.push_back(Each->Address);
-    return Functions;
-  }
-
   CodeNode describe(uint64_t Start) override {
     CodeNode Node;
     const Symbol *Named = around(ByEnd, Start);
@@ -135,15 +130,10 @@ private:
 
 } // namespace
 
-void fingerprintLinked(const ElfFile &Elf, ArrayRef<CodeRequest *> Requests,
-                       ReadGuard &Guard) {
-  std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
-  LinkedGraph Graph(Elf, Symbols, /*IsImage=*/!Requests.front()->HostAddress,
-                    Guard);
-  fingerprintEach(Graph, Symbols, Requests);
-  for (CodeRequest *Each : Requests)
-    if (Each->Result)
-      Each->Result->IsComplete = false;
+std::unique_ptr<CodeGraph> graphOfLinkedFile(const ElfFile &Elf,
+                                             ArrayRef<Symbol> Symbols,
+                                             bool IsImage, ReadGuard &Guard) {
+  return std::make_unique<LinkedGraph>(Elf, Symbols, IsImage, Guard);
 }
 
 } // namespace ompnames::verify

@@ -5,9 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "object/startup/X86Opcodes.h"
 #include "ompnames/Compat.h"
-#include "verify/code/X86Code.h"
+#include "verify/code/CodeGraph.h"
 #include <map>
 
 using namespace llvm;
@@ -24,6 +23,9 @@ public:
     for (const ElfFile::Section &Each : Elf.sections())
       readSection(Each);
     findPieces();
+    for (auto [Start, Named] : Pieces)
+      if (Named && Named->IsFunction)
+        AllFunctions.push_back(Start);
   }
 
 private:
@@ -58,10 +60,10 @@ private:
       if (!Slot || Named.Link != Linkage::Local)
         Slot = &Named;
     }
-    for (const auto &[At, Each] : Relocations) {
-      if (Each.Target->Link != Linkage::Local)
+    for (const auto &[At, Fixup] : Relocations) {
+      if (Fixup.Target->Link != Linkage::Local)
         continue;
-      uint64_t Address = Each.Target->Address + Each.Addend +
+      uint64_t Address = Fixup.Target->Address + Fixup.Addend +
                          (IsX86 && isCode(At) ? sizeof(uint32_t) : 0);
       if (!symbolAround(Address))
         Pieces.emplace(Address, nullptr);
@@ -145,25 +147,25 @@ private:
 
   void addData(CodeNode &Node, uint64_t Start, StringRef Bytes) {
     Node.addConstant(Bytes);
-    for (const auto &[At, Each] : relocationsIn(Start, Bytes.size())) {
+    for (const auto &[At, Fixup] : relocationsIn(Start, Bytes.size())) {
       if (!isCode(Start) &&
-          isLocationString(bytesFrom(Each.Target->Address + Each.Addend))) {
+          isLocationString(bytesFrom(Fixup.Target->Address + Fixup.Addend))) {
         Node = {};
         return;
       }
-      Node.add(At - Start, Each.Type);
+      Node.add(At - Start, Fixup.Type);
       // The items of a jump table are relative to its start.
-      bool IsRelative = IsX86 && Each.Type == ELF::R_X86_64_PC32;
-      Referent To = referTo(Each, IsRelative ? Start - At : 0);
+      bool IsRelative = IsX86 && Fixup.Type == ELF::R_X86_64_PC32;
+      Referent To = referTo(Fixup, IsRelative ? Start - At : 0);
       Node.addReference(To);
       Node.Accesses.emplace_back(To.Key, Access::Escapes);
     }
   }
 
   /// Its instructions are not decoded, so its size stands for its flow.
-  void addCubinFunction(CodeNode &Node, uint64_t Start, StringRef Code) {
-    addData(Node, Start, Code);
-    Node.addFlow(Code.size());
+  void addCubinFunction(CodeNode &Node, uint64_t Start, StringRef Bytes) {
+    addData(Node, Start, Bytes);
+    Node.addFlow(Bytes.size());
     // It reaches its literals through a bank, with no relocation.
     for (auto [Owner, Bank] :
          make_range(ConstantBanks.equal_range(sectionAt(Start).Address)))
@@ -171,14 +173,6 @@ private:
         Node.addConstant(Bank);
     if (PtxasFlags)
       Node.addSign(PtxasFlags->Contents);
-  }
-
-  std::vector<uint64_t> allFunctions() const override {
-    std::vector<uint64_t> Functions;
-    for (auto [Start, Named] : Pieces)
-      if (Named && Named->IsFunction)
-        Functions.push_back(Start);
-    return Functions;
   }
 
   CodeNode describe(uint64_t Start) override {
@@ -222,11 +216,9 @@ private:
 
 } // namespace
 
-void fingerprintObject(const ElfFile &Elf, ArrayRef<CodeRequest *> Requests,
-                       ReadGuard &Guard) {
-  std::vector<Symbol> Symbols = Elf.readSymbols(Guard);
-  ObjectGraph Graph(Elf, Symbols, Guard);
-  fingerprintEach(Graph, Symbols, Requests);
+std::unique_ptr<CodeGraph>
+graphOfObject(const ElfFile &Elf, ArrayRef<Symbol> Symbols, ReadGuard &Guard) {
+  return std::make_unique<ObjectGraph>(Elf, Symbols, Guard);
 }
 
 } // namespace ompnames::verify

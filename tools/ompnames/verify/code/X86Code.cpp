@@ -12,8 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "verify/code/X86Code.h"
-#include "object/startup/X86Opcodes.h"
+#include "verify/code/CodeGraph.h"
 #include <array>
 
 using namespace llvm;
@@ -196,14 +195,6 @@ private:
 };
 
 } // namespace
-
-std::optional<uint64_t> relativeTarget(const x86::Instruction &Op,
-                                       uint64_t Address) {
-  if (!Op.IsRelativeBranch && !Op.IsRipRelative)
-    return std::nullopt;
-  return Address + Op.Size +
-         (Op.IsRelativeBranch ? Op.Immediate : Op.Displacement);
-}
 
 bool addX86Function(CodeNode &Node, uint64_t Start, StringRef Bytes,
                     ReferenceFinder Find) {
