@@ -2,13 +2,10 @@
 
 #include "object/Catalog.h"
 #include "object/format/Isolation.h"
-#include "ompnames/Compat.h"
 #include "ompnames/FlangNames.h"
 #include "ompnames/Hash.h"
 #include "ompnames/KernelName.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 

@@ -3,7 +3,6 @@
 #include "object/Folder.h"
 #include "object/format/Bitcode.h"
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 

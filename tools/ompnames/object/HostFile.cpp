@@ -4,7 +4,6 @@
 #include "object/format/Bitcode.h"
 #include "object/tables/Tables.h"
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/Decompressor.h"
 

@@ -2,8 +2,6 @@
 
 #include "verify/Copies.h"
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
-#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 

@@ -1,7 +1,6 @@
 //===- Ties.cpp - Find the objects that a linked file was made from -------===//
 
 #include "verify/Ties.h"
-#include "ompnames/Compat.h"
 
 using namespace llvm;
 

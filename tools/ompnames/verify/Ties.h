@@ -29,7 +29,11 @@ public:
   }
 
 private:
-  struct Function;
+  struct Function {
+    const Symbol *Named;
+    /// The runs of bytes that no relocation touches, each with its offset.
+    std::vector<std::pair<size_t, llvm::StringRef>> Runs;
+  };
 
   const std::vector<Function> &functionsOf(const HostFile &Object);
   bool dropLookAlikes(HostFiles &Units);
@@ -44,12 +48,6 @@ private:
   const HostFile *Current = nullptr;
   llvm::DenseMap<const HostFile *, bool> Answers;
   ReadGuard Searches{0};
-};
-
-struct Ties::Function {
-  const Symbol *Named;
-  /// The runs of bytes that no relocation touches, each with its offset.
-  std::vector<std::pair<size_t, llvm::StringRef>> Runs;
 };
 
 } // namespace ompnames::verify

@@ -8,7 +8,6 @@
 
 #include "verify/Verifier.h"
 #include "object/Folder.h"
-#include "verify/Ties.h"
 #include "verify/checks/Checks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
@@ -157,8 +156,8 @@ private:
 
   void judgeWhole(const Part &Whole, const HostFiles &Files,
                   bool NeedsTargets = true) {
-    for (const Target &Device : Wanted.Expected)
-      if (NeedsTargets)
+    if (NeedsTargets)
+      for (const Target &Device : Wanted.Expected)
         checkTarget(Audit, Whole, Files, Device);
     checkNames(Audit, Whole, Files, Wanted.RequirePlugin);
   }

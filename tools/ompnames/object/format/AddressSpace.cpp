@@ -1,7 +1,6 @@
 //===- AddressSpace.cpp - An ELF file as the loader would leave it --------===//
 
 #include "object/format/AddressSpace.h"
-#include "llvm/ADT/DenseSet.h"
 #include <map>
 
 using namespace llvm;

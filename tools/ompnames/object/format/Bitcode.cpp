@@ -2,11 +2,9 @@
 
 #include "object/format/Bitcode.h"
 #include "object/format/Containers.h"
-#include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/LLVMBitCodes.h"
 #include "llvm/Bitstream/BitstreamReader.h"
-#include <optional>
 
 using namespace llvm;
 

@@ -2,7 +2,6 @@
 
 #include "object/format/ElfFile.h"
 #include "object/format/Compat.h"
-#include "ompnames/Compat.h"
 
 using namespace llvm;
 

@@ -1,7 +1,6 @@
 //===- GccBytecode.cpp - What GCC says of its intermediate language -------===//
 
 #include "object/format/GccBytecode.h"
-#include "ompnames/Compat.h"
 
 using namespace llvm;
 

@@ -9,7 +9,6 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
-#include <new>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>

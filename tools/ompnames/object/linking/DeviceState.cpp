@@ -5,7 +5,6 @@
 #include "object/format/GccBytecode.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/BinaryFormat/ELF.h"
 
 using namespace llvm;
 

@@ -2,7 +2,6 @@
 
 #include "object/linking/Loader.h"
 #include "ompnames/ClangNames.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -13,10 +12,10 @@ using namespace llvm;
 namespace ompnames::object {
 
 const HostFile *Process::exporter(StringRef Name) const {
-  auto Found = find_if(Files, [&](const HostFile *Each) {
-    return Each->Dynamic.Exports.count(Name);
-  });
-  return Found == Files.end() ? nullptr : *Found;
+  for (const HostFile *File : Files)
+    if (File->Dynamic.Exports.count(Name))
+      return File;
+  return nullptr;
 }
 
 std::pair<const HostFile *, uint64_t>
@@ -35,14 +34,6 @@ unsigned majorOfRuntime(const HostFile &Runtime) {
   StringRef Version = Runtime.Dynamic.Soname.split(".so.").second;
   return Version.consumeInteger(10, Major) ? 0 : Major;
 }
-
-struct Loader::Loaded {
-  const HostFile *File;
-  /// What $ORIGIN stands for.
-  std::string Folder;
-  /// The index of the file that needed it first.
-  size_t Needer;
-};
 
 StringMap<std::vector<std::string>> readLoaderCache(StringRef Bytes) {
   constexpr unsigned CountField = 20, HeaderSize = 48;
@@ -94,13 +85,10 @@ const HostFile *Loader::open(const std::string &Path, unsigned Machine) {
   if (sys::fs::getUniqueID(Path, Id))
     return nullptr;
   auto [Slot, IsNew] = Opened.emplace(Id, nullptr);
-  if (IsNew) {
-    Expected<Input> Read = readInput(Path);
-    if (!Read)
-      consumeError(Read.takeError());
-    else if (Read->Files.size() == 1)
+  if (IsNew)
+    if (auto Read = expectedToOptional(readInput(Path));
+        Read && Read->Files.size() == 1)
       Slot->second = &Owned.emplace_back(std::move(*Read)).Files.front();
-  }
   const HostFile *File = Slot->second;
   // Without its section, the dynamic symbol table has no known length.
   return File && File->IsLinked && File->Elf.machine() == Machine &&

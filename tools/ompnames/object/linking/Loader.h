@@ -55,7 +55,13 @@ public:
   Process load(const HostFile &Root);
 
 private:
-  struct Loaded;
+  struct Loaded {
+    const HostFile *File;
+    /// What $ORIGIN stands for.
+    std::string Folder;
+    /// The index of the file that needed it first.
+    size_t Needer;
+  };
 
   const HostFile *open(const std::string &Path, unsigned Machine);
   std::optional<Loaded> find(llvm::StringRef Name, size_t Needer,

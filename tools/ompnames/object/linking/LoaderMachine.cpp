@@ -11,31 +11,28 @@
 
 namespace ompnames::object {
 
+#ifdef __x86_64__
 /// The N of x86-64-vN, by the features that come last in each; 0 elsewhere.
 static unsigned x86Level() {
-#ifdef __x86_64__
   if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt"))
     return 1;
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
       !__builtin_cpu_supports("fma"))
     return 2;
-  return __builtin_cpu_supports("avx512vl") &&
-                 __builtin_cpu_supports("avx512bw")
-             ? 4
-             : 3;
-#else
-  return 0;
-#endif
+  if (!__builtin_cpu_supports("avx512vl") ||
+      !__builtin_cpu_supports("avx512bw"))
+    return 3;
+  return 4;
 }
 
 /// Only for Intel's processors does glibc refine what the kernel says.
 static unsigned intelLevel() {
-#ifdef __x86_64__
   return __builtin_cpu_is("intel") ? x86Level() : 0;
-#else
-  return 0;
-#endif
 }
+#else
+static unsigned x86Level() { return 0; }
+static unsigned intelLevel() { return 0; }
+#endif
 
 std::string loaderPlatform() {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): that is the interface.

@@ -79,6 +79,10 @@ static std::optional<Machine> describeMachine(unsigned ElfMachine) {
   return std::nullopt;
 }
 
+bool canFollowCode(unsigned ElfMachine) {
+  return describeMachine(ElfMachine).has_value();
+}
+
 std::optional<uint64_t> firstArgumentIn(unsigned ElfMachine,
                                         const AddressSpace &Memory,
                                         uint64_t Function, ReadGuard &Guard) {

@@ -49,10 +49,7 @@ struct StartupCall {
   std::array<std::optional<uint64_t>, 4> Arguments;
 };
 
-inline bool canFollowCode(unsigned ElfMachine) {
-  return ElfMachine == llvm::ELF::EM_X86_64 ||
-         ElfMachine == llvm::ELF::EM_AARCH64;
-}
+bool canFollowCode(unsigned ElfMachine);
 
 /// Returns false if a call may have gone unseen: a constructor calls a function
 /// of its own file, is too long, or can't be followed, as none can be on a

@@ -9,7 +9,6 @@
 #include "object/format/Bitcode.h"
 #include "object/tables/Tables.h"
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include <unordered_set>
 

@@ -16,9 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "object/tables/Tables.h"
-#include "ompnames/Compat.h"
 #include "llvm/ADT/StringExtras.h"
-#include <map>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -118,7 +116,7 @@ static uint32_t countAt(const LoadedElf &Loaded, uint64_t Address) {
 
 static void addNvptxImage(const LoadedElf &Loaded, Table &Owner, uint64_t Data,
                           bool CountsIndirect) {
-  const AddressSpace &Memory = Loaded.Memory;
+  auto [File, Memory, Guard] = Loaded;
   // The first PTX object is the program's own, and the rest are libraries.
   uint64_t First = Memory.pointer(Data + PtxObjects);
   StringRef Ptx = Memory.bytes(Memory.pointer(First), Memory.pointer(First + 8),
@@ -133,8 +131,8 @@ static void addNvptxImage(const LoadedElf &Loaded, Table &Owner, uint64_t Data,
     Lists.Kernels.push_back({Name});
   Lists.IndirectFunctionCount =
       CountsIndirect ? countAt(Loaded, Data + NvptxIndirectCount) : 0;
-  Loaded.File.addImage(Owner, {{"nvptx-none", ""}, Ptx}, Loaded.Guard)
-      .Positions = std::move(Lists);
+  File.addImage(Owner, {{"nvptx-none", ""}, Ptx}, Guard).Positions =
+      std::move(Lists);
 }
 
 /// From GCC 13 on the image has the kernels' addresses in the host's order.
@@ -158,12 +156,12 @@ static void followFunctionTable(const DeviceImage &Image,
 
 static void addGcnImage(const LoadedElf &Loaded, Table &Owner, uint64_t Data,
                         bool CountsIndirect) {
-  const AddressSpace &Memory = Loaded.Memory;
+  auto [File, Memory, Guard] = Loaded;
   uint64_t Record = Memory.pointer(Data + GcnImage);
   StringRef Bytes = Memory.bytes(Memory.pointer(Record + 8),
                                  Memory.pointer(Record), "a device image");
   DeviceImage &Image =
-      Loaded.File.addImage(Owner, {{"amdgcn-amdhsa", ""}, Bytes}, Loaded.Guard);
+      File.addImage(Owner, {{"amdgcn-amdhsa", ""}, Bytes}, Guard);
 
   PositionalTables Lists;
   for (StringRef Name :
@@ -173,7 +171,7 @@ static void addGcnImage(const LoadedElf &Loaded, Table &Owner, uint64_t Data,
     if (Name != "_init_array" && Name != "_fini_array")
       Lists.Kernels.push_back(Defined ? *Defined : Symbol{Name});
   }
-  followFunctionTable(Image, Lists.Kernels, Loaded.Guard);
+  followFunctionTable(Image, Lists.Kernels, Guard);
   Lists.IndirectFunctionCount =
       CountsIndirect ? countAt(Loaded, Data + GcnCounts) : 0;
   Lists.VariableCount =
@@ -243,18 +241,19 @@ static void readSections(const LoadedElf &Loaded,
 }
 
 void readGccTables(const LoadedElf &Loaded, ArrayRef<StartupCall> Calls) {
+  auto [File, Memory, Guard] = Loaded;
   std::map<uint64_t, Table> ByHostTable;
   for (const StartupCall &Call : Calls) {
     uint32_t Version = *Call.Arguments[0];
     uint64_t Host = *Call.Arguments[1];
     uint32_t Type = *Call.Arguments[2];
     if (!isKnownVersion(Type, Version)) {
-      Loaded.File.Doubts.push_back({Id::UnknownTableVersion,
-                                    "GCC's table for device type " +
-                                        utostr(Type) + " has version 0x" +
-                                        utohexstr(Version, /*LowerCase=*/true) +
-                                        ", whose layout is not known",
-                                    "use a newer ompnames"});
+      File.Doubts.push_back({Id::UnknownTableVersion,
+                             "GCC's table for device type " + utostr(Type) +
+                                 " has version 0x" +
+                                 utohexstr(Version, /*LowerCase=*/true) +
+                                 ", whose layout is not known",
+                             "use a newer ompnames"});
       continue;
     }
     bool HasRequires = Version >> 16 >= 2;
@@ -263,14 +262,14 @@ void readGccTables(const LoadedElf &Loaded, ArrayRef<StartupCall> Calls) {
         Host, Table{Compiler::Gcc, /*IsRegistered=*/true, {}, {}});
     for (uint64_t Index = 0; IsNew && Index != (HasIndirect ? 3 : 2); ++Index)
       addEntries(Loaded, Slot->second, HostLists[Index],
-                 Loaded.Memory.pointer(Host + Index * 16),
-                 Loaded.Memory.pointer(Host + Index * 16 + 8));
+                 Memory.pointer(Host + Index * 16),
+                 Memory.pointer(Host + Index * 16 + 8));
     uint64_t Data = *Call.Arguments[3] + (HasRequires ? 8 : 0);
     (Type == Nvptx ? addNvptxImage : addGcnImage)(Loaded, Slot->second, Data,
                                                   HasIndirect);
-    if (Loaded.Guard.failed())
+    if (Guard.failed())
       return;
-    Loaded.File.Images.back().IsLinked = true;
+    File.Images.back().IsLinked = true;
   }
   std::unordered_set<uint64_t> Registered;
   for (const Table &Each : make_second_range(ByHostTable))

@@ -3,9 +3,7 @@
 #include "object/tables/Tables.h"
 #include "object/References.h"
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
-#include <set>
 
 using namespace llvm;
 

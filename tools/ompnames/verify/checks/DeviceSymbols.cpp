@@ -1,7 +1,6 @@
 //===- DeviceSymbols.cpp - Will device code find all that it needs? -------===//
 
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "verify/checks/Checks.h"
 
 using namespace llvm;

@@ -10,8 +10,8 @@ using namespace llvm;
 
 namespace ompnames::verify {
 
-static size_t countOf(const Table &Each, EntryKind Kind) {
-  return count_if(Each.Entries,
+static size_t countOf(const Table &Owner, EntryKind Kind) {
+  return count_if(Owner.Entries,
                   [&](const Entry &Host) { return Host.Kind == Kind; });
 }
 
@@ -123,12 +123,12 @@ static void checkLinked(Context &Audit, const HostFile &File,
 }
 
 static void checkRegistration(Context &Audit, const HostFile &File) {
-  for (const Doubt &Each : File.Doubts)
+  for (const Doubt &Unseen : File.Doubts)
     Audit.report(
         File,
         onlyIf(File.Manifests.empty() && canFollowCode(File.Elf.machine()),
                Severity::Unknown, "whether its images are registered"),
-        Each.Kind, Each.Message, Each.Remedy);
+        Unseen.Kind, Unseen.Message, Unseen.Remedy);
   for (const DeviceImage &Image : File.Images)
     if (Image.Format == ImageFormat::Unknown && !Image.Positions)
       Audit.report(

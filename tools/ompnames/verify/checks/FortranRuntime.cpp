@@ -5,7 +5,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ompnames/Compat.h"
 #include "verify/checks/Checks.h"
 #include "verify/code/Fingerprint.h"
 

@@ -12,7 +12,6 @@
 
 #include "object/References.h"
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "ompnames/Devices.h"
 #include "verify/Copies.h"
 #include "verify/checks/Checks.h"

@@ -1,7 +1,6 @@
 //===- Mixing.cpp - Objects that should not meet in one program -----------===//
 
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "verify/checks/Checks.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
 //===- Names.cpp - Which kernels the plugin named -------------------------===//
 
 #include "object/format/Isolation.h"
-#include "ompnames/Compat.h"
+#include "ompnames/FlangNames.h"
 #include "ompnames/KernelName.h"
 #include "verify/checks/Checks.h"
 

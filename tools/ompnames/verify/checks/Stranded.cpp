@@ -1,6 +1,5 @@
 //===- Stranded.cpp - Regions that have no kernel, or one that stops ------===//
 
-#include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include "verify/checks/Checks.h"
 

@@ -8,10 +8,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ompnames/ClangNames.h"
-#include "ompnames/Compat.h"
 #include "verify/Copies.h"
 #include "verify/checks/Checks.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

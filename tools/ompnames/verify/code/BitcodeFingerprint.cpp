@@ -1,7 +1,6 @@
 //===- BitcodeFingerprint.cpp - Fingerprints of LLVM IR -------------------===//
 
 #include "object/format/Isolation.h"
-#include "ompnames/Compat.h"
 #include "ompnames/code/Accesses.h"
 #include "ompnames/code/IrHash.h"
 #include "verify/code/CodeGraph.h"

@@ -2,7 +2,6 @@
 
 #include "verify/code/CodeGraph.h"
 #include "object/format/Bitcode.h"
-#include "ompnames/Compat.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"

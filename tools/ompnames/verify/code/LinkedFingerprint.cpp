@@ -8,7 +8,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "object/format/AddressSpace.h"
-#include "ompnames/Compat.h"
 #include "verify/code/CodeGraph.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>

@@ -5,7 +5,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ompnames/Compat.h"
 #include "verify/code/CodeGraph.h"
 #include <map>
 
