@@ -1,8 +1,7 @@
 //===- ReadersFuzzer.cpp - libFuzzer target for all that meets a file -----===//
 
 #include "dlink/Library.h"
-#include "dlink/clang/HostEdits.h"
-#include "dlink/clang/ImageChoice.h"
+#include "dlink/clang/Steps.h"
 #include "object/linking/Loader.h"
 #include "verify/Verifier.h"
 

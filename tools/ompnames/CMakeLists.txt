@@ -76,15 +76,12 @@ add_part(verify USES ompnames-object ompnames-code LLVM BitReader Core SOURCES
 add_part(report USES ompnames-core LLVM Support SOURCES
   Baseline.cpp
   Differences.cpp
-  Growth.cpp
   Replacer.cpp)
 
 add_part(toolchain USES ompnames-object SOURCES
   Clang.cpp
   CompileCommand.cpp
   DeviceText.cpp
-  Driver.cpp
-  Interrupts.cpp
   PluginFile.cpp
   Process.cpp
   Scratch.cpp)
@@ -129,10 +126,7 @@ if(ompnames_top_level AND OMPNAMES_TOOL)
 endif()
 
 add_executable(ompnames-tool
-  cli/Columns.cpp
-  cli/CommandLine.cpp
   cli/Diff.cpp
-  cli/DiffResources.cpp
   cli/Dlink.cpp
   cli/Doctor.cpp
   cli/Explain.cpp
@@ -145,7 +139,7 @@ add_executable(ompnames-tool
   cli/Lookup.cpp
   cli/Main.cpp
   cli/Run.cpp
-  cli/Trial.cpp
+  cli/Terminal.cpp
   cli/Verify.cpp)
 set_target_properties(ompnames-tool PROPERTIES OUTPUT_NAME ompnames)
 target_link_libraries(ompnames-tool PRIVATE ompnames-dlink ompnames-report)

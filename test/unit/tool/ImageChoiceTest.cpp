@@ -1,6 +1,6 @@
 //===- ImageChoiceTest.cpp - Choosing the images of a library -------------===//
 
-#include "dlink/clang/ImageChoice.h"
+#include "dlink/clang/Steps.h"
 #include "llvm/ADT/STLExtras.h"
 #include "gtest/gtest.h"
 #include <random>

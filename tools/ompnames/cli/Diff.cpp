@@ -1,11 +1,12 @@
 //===- Diff.cpp - ompnames diff: the kernels that two builds differ in ----===//
 
-#include "cli/Diff.h"
-#include "cli/ListJson.h"
+#include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
+#include "report/Differences.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -14,6 +15,9 @@ namespace ompnames {
 
 using report::Change;
 using report::Difference;
+using report::ResourceChanges;
+
+static constexpr const char *GuessNote = " (paired by a guess)";
 
 /// A binary is read through its JSON, so that it can't differ from its own
 /// baseline.
@@ -65,7 +69,7 @@ static const std::string &functionOf(const report::Kernel &Shown) {
   return Shown.Function.empty() ? Shown.Parent : Shown.Function;
 }
 
-std::string describeKernel(const report::Kernel &Shown) {
+static std::string describeKernel(const report::Kernel &Shown) {
   return placeOf(Shown) + "  " +
          (Shown.Title.empty() ? "" : Shown.Title + " in ") + functionOf(Shown);
 }
@@ -99,7 +103,7 @@ static json::Value asJson(const report::Kernel *Shown) {
       {"line", Shown->Source.Line ? json::Value(Shown->Source.Line) : nullptr}};
 }
 
-void addPair(json::OStream &Json, const Difference &Pair) {
+static void addPair(json::OStream &Json, const Difference &Pair) {
   Json.attribute("guessed", Pair.IsGuess);
   Json.attribute("old", asJson(Pair.Old));
   Json.attribute("new", asJson(Pair.New));
@@ -111,24 +115,87 @@ static void addDifference(json::OStream &Json, const Difference &Pair) {
   addPair(Json, Pair);
 }
 
-int runDiff(Arguments Args) {
-  cl::OptionCategory Category("diff options");
-  cl::opt<std::string> OldPath(cl::Positional, cl::Required, cl::desc("OLD"),
-                               cl::cat(Category));
-  cl::opt<std::string> NewPath(cl::Positional, cl::Required, cl::desc("NEW"),
-                               cl::cat(Category));
-  cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::cat(Category));
-  cl::opt<bool> Needed("needed", cl::cat(Category),
+static std::string plainText(const json::Value &Figure) {
+  auto Text = Figure.getAsString();
+  return Text ? Text->str() : formatv("{0}", Figure).str();
+}
+
+static StringRef wordFor(const ResourceChanges &Kernel, double Tolerance) {
+  double Worst = Kernel.Changes.front().Growth;
+  return Worst > Tolerance ? "grew" : Worst < 0 ? "shrank" : "changed";
+}
+
+static void printChanges(const ResourceChanges &Kernel, double Tolerance) {
+  std::vector<std::string> Changes;
+  Changes.reserve(Kernel.Changes.size());
+  for (const report::ResourceChange &Change : Kernel.Changes)
+    Changes.push_back(Change.What.str() + " " + plainText(Change.Old) + " -> " +
+                      plainText(Change.New));
+  outs() << left_justify(wordFor(Kernel, Tolerance), 9)
+         << printable(describeKernel(*Kernel.Pair->New) +
+                      (Kernel.Pair->IsGuess ? GuessNote : "") + "  " +
+                      StringRef(Kernel.Target).split(':').second.str() + "  " +
+                      join(Changes, ", "))
+         << '\n';
+}
+
+static void addChanges(json::OStream &Json, const ResourceChanges &Kernel,
+                       double Tolerance) {
+  Json.attribute("change", wordFor(Kernel, Tolerance));
+  addPair(Json, *Kernel.Pair);
+  Json.attribute("target", Kernel.Target);
+  Json.attributeArray("resources", [&] {
+    for (const report::ResourceChange &Change : Kernel.Changes)
+      Json.value(json::Object{
+          {"name", Change.What}, {"old", Change.Old}, {"new", Change.New}});
+  });
+}
+
+static Expected<int> reportResources(ArrayRef<Difference> Pairs,
+                                     double Tolerance, bool AsJson) {
+  report::GrowthReport Growths = report::compareResources(Pairs);
+  if (Growths.NotCompared && !Growths.Compared)
+    return makeError(
+        "no kernel has figures for one GPU in both builds; they need linked "
+        "machine code, or a baseline of that from ompnames 0.3 or later");
+  if (AsJson)
+    printJson([&](json::OStream &Json) {
+      Json.attribute("not_compared", int64_t(Growths.NotCompared));
+      Json.attributeArray("kernels", [&] {
+        for (const ResourceChanges &Kernel : Growths.Kernels)
+          Json.object([&] { addChanges(Json, Kernel, Tolerance); });
+      });
+    });
+  else
+    for (const ResourceChanges &Kernel : Growths.Kernels)
+      printChanges(Kernel, Tolerance);
+  bool Grew = !Growths.Kernels.empty() &&
+              Growths.Kernels.front().Changes.front().Growth > Tolerance;
+  int Status = finishOutput(Grew ? FaultsFound : Success);
+  if (!Growths.Compared)
+    reportWarning("neither build has a kernel in a linked GPU image");
+  else if (Growths.NotCompared)
+    reportWarning("not compared, as only one build has their figures: " +
+                  Twine(Growths.NotCompared) + " of " +
+                  Twine(Growths.Compared + Growths.NotCompared) + " kernels");
+  return Status;
+}
+
+Expected<int> runDiff(Arguments Args) {
+  cl::opt<std::string> OldPath(cl::Positional, cl::Required, cl::desc("OLD"));
+  cl::opt<std::string> NewPath(cl::Positional, cl::Required, cl::desc("NEW"));
+  cl::opt<bool> AsJson("json", cl::desc("Print JSON"));
+  cl::opt<bool> Needed("needed",
                        cl::desc("Add the libraries that each program needs"));
   cl::opt<bool> OfResources(
-      "resources", cl::cat(Category),
+      "resources",
       cl::desc("Print what changed in the GPU kernels' registers, stack and "
                "the like; the status is 1 if any grew"));
   cl::opt<double> Tolerance(
       "tolerance", cl::value_desc("PERCENT"),
-      cl::desc("With --resources, allow this much growth"), cl::cat(Category));
+      cl::desc("With --resources, allow this much growth"));
   if (!parseArguments(
-          Args, Category,
+          Args, "diff options",
           "Prints each kernel that was added, removed, changed or moved. OLD "
           "and NEW\nare binaries, or the saved output of `ompnames list "
           "--json`. The status\nis 0 if kernels at most moved, and else 1.\n",
@@ -137,14 +204,13 @@ int runDiff(Arguments Args) {
           "  ompnames diff --resources --tolerance 5 kernels.json app\n"))
     return BadInput;
   if (Tolerance.getNumOccurrences() && !(OfResources && Tolerance >= 0))
-    return reportError(
-        makeError("--tolerance goes with --resources, and is 0 or more"));
+    return makeError("--tolerance goes with --resources, and is 0 or more");
   auto Old = readBuild(OldPath, Needed);
   if (!Old)
-    return reportError(Old.takeError());
+    return Old.takeError();
   auto New = readBuild(NewPath, Needed);
   if (!New)
-    return reportError(New.takeError());
+    return New.takeError();
 
   std::vector<Difference> Differences = report::compareBuilds(*Old, *New);
   if (OfResources)
@@ -155,10 +221,7 @@ int runDiff(Arguments Args) {
   if (AsJson)
     printJson([&](json::OStream &Json) {
       Json.attribute("code_not_compared", int64_t(Unsure));
-      Json.attributeArray("kernels", [&] {
-        for (const Difference &Pair : Differences)
-          Json.object([&] { addDifference(Json, Pair); });
-      });
+      addObjects(Json, "kernels", Differences, addDifference);
     });
   else
     for_each(Differences, printLine);

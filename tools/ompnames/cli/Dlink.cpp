@@ -1,7 +1,6 @@
 //===- Dlink.cpp - ompnames dlink: a static library for any linker --------===//
 
 #include "cli/RelinkOptions.h"
-#include "cli/Subcommands.h"
 #include "dlink/Library.h"
 
 using namespace llvm;
@@ -36,54 +35,49 @@ static Error useGcc(StringRef Name, Driver Compiler,
   return Error::success();
 }
 
-int runDlink(Arguments Args) {
-  cl::OptionCategory Category("Options");
-  cl::list<std::string> Inputs(cl::Positional, cl::desc("INPUT..."),
-                               cl::cat(Category));
+Expected<int> runDlink(Arguments Args) {
+  cl::list<std::string> Inputs(cl::Positional, cl::desc("INPUT..."));
   cl::opt<std::string> Output("o", cl::desc("The archive to write"),
-                              cl::value_desc("ARCHIVE"), cl::cat(Category));
+                              cl::value_desc("ARCHIVE"));
   cl::opt<std::string> ClangName(
       "clang", cl::desc("The Clang that compiled the inputs (default: clang)"),
-      cl::value_desc("PROGRAM"), cl::init("clang"), cl::cat(Category));
+      cl::value_desc("PROGRAM"), cl::init("clang"));
   cl::list<std::string> Targets(
       "target",
       cl::desc("Link an image for this device; repeatable (default: every "
                "target in the inputs; for GCC, all that are installed)"),
-      cl::value_desc("TRIPLE[:ARCH]"), cl::cat(Category));
+      cl::value_desc("TRIPLE[:ARCH]"));
   cl::list<std::string> ClangArgs(
       "clang-arg",
       cl::desc("Pass ARG to Clang, such as -LFOLDER or --cuda-path=FOLDER; "
                "repeatable"),
-      cl::value_desc("ARG"), cl::cat(Category));
+      cl::value_desc("ARG"));
   cl::opt<std::string> GccName(
       "gcc", cl::desc("Link GCC's device code, with this gcc, and not Clang's"),
-      cl::value_desc("PROGRAM"), cl::cat(Category));
+      cl::value_desc("PROGRAM"));
   cl::list<std::string> GccArgs(
       "gcc-arg",
       cl::desc("Pass ARG to GCC, such as -foffload-options=-lm; repeatable"),
-      cl::value_desc("ARG"), cl::cat(Category));
+      cl::value_desc("ARG"));
   cl::list<std::string> Dependencies(
       "dependency",
       cl::desc("Take from this archive only the device code that the inputs "
                "need; repeatable"),
-      cl::value_desc("ARCHIVE"), cl::cat(Category));
+      cl::value_desc("ARCHIVE"));
   cl::opt<bool> Closed("closed",
                        cl::desc("Leave out the code that a later dlink would "
-                                "need to join the library"),
-                       cl::cat(Category));
+                                "need to join the library"));
   cl::opt<bool> Force("force",
-                      cl::desc("Carry on where a refusal rests on a guess"),
-                      cl::cat(Category));
+                      cl::desc("Carry on where a refusal rests on a guess"));
   cl::opt<bool> PrintLinkFlags(
       "print-link-flags",
-      cl::desc("Print what a link needs after the archive, and exit"),
-      cl::cat(Category));
-  RelinkOptions Relink(Category);
+      cl::desc("Print what a link needs after the archive, and exit"));
+  RelinkOptions Relink;
   cl::opt<bool> IsLink(
-      "link", cl::cat(Category),
+      "link",
       cl::desc("Make no archive: run the link command that follows --"));
   if (!parseArguments(
-          Args, Category,
+          Args, "Options",
           "Device-links objects and archives into a static library that any "
           "compiler can link.\n",
           "  ompnames dlink --clang clang-19 -o libsolver.a grid.o step.o\n"
@@ -98,23 +92,21 @@ int runDlink(Arguments Args) {
   bool IsForGcc = GccName.getNumOccurrences();
   if (IsForGcc ? ClangName.getNumOccurrences() || !ClangArgs.empty()
                : !GccArgs.empty())
-    return reportError(
-        makeError("give --gcc and --gcc-arg, or --clang and --clang-arg"));
+    return makeError("give --gcc and --gcc-arg, or --clang and --clang-arg");
   if (IsForGcc && (IsLink || !Relink.Cache.empty()))
-    return reportError(makeError("--cache and --link don't serve --gcc"));
+    return makeError("--cache and --link don't serve --gcc");
   if (IsLink && (PrintLinkFlags || !Output.empty()))
-    return reportError(makeError("--link takes its output from the command"));
+    return makeError("--link takes its output from the command");
   if (!PrintLinkFlags && !IsLink && (Output.empty() || Inputs.empty()))
-    return reportError(
-        makeError("dlink needs -o ARCHIVE and at least one input"));
+    return makeError("dlink needs -o ARCHIVE and at least one input");
   dlink::RelinkSettings Kept = Relink.settings();
   if (IsLink) {
     Kept.Clang = ClangName;
     Kept.ClangArgs = ClangArgs;
-    Command Words = Inputs;
-    append_range(Words, Dependencies);
-    Error Failure = dlink::runLinkCommand(Words, Kept, reportNote);
-    return Failure ? reportError(std::move(Failure)) : Success;
+    if (Error Failure = dlink::runLinkCommand(commandOf({Inputs, Dependencies}),
+                                              Kept, reportNote))
+      return Failure;
+    return Success;
   }
 
   dlink::Request Wanted{Inputs, Dependencies, Output,       {},
@@ -123,7 +115,7 @@ int runDlink(Arguments Args) {
     Wanted.Targets.insert(object::Target::parse(Text));
   if (!Kept.Cache.empty())
     if (Error Failure = dlink::relinkFlags(Kept).moveInto(Wanted.CacheFlags))
-      return reportError(std::move(Failure));
+      return Failure;
 
   Driver Settings{"", IsForGcc ? GccArgs : ClangArgs};
   Settings.OnMessages = [](StringRef Text) { relay(errs(), Text); };
@@ -132,7 +124,7 @@ int runDlink(Arguments Args) {
   const dlink::Request *Library = PrintLinkFlags ? nullptr : &Wanted;
   if (Error Failure = IsForGcc ? useGcc(GccName, Settings, Library)
                                : useClang(ClangName, Settings, Library))
-    return reportError(std::move(Failure));
+    return Failure;
   return Success;
 }
 

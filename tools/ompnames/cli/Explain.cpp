@@ -12,7 +12,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/WithColor.h"
 #include <array>
 
 using namespace llvm;
@@ -20,15 +19,8 @@ using namespace ompnames::object;
 
 namespace ompnames {
 
-static void printPlace(StringRef Place) {
-  WithColor(outs(), raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-      << printable(Place) << ": ";
-}
-
 static void printNote(StringRef Place, const Twine &Text) {
-  printPlace(Place);
-  WithColor(outs(), raw_ostream::CYAN, /*Bold=*/true) << "note: ";
-  outs() << printable(Text.str()) << '\n';
+  printDiagnostic(Place, raw_ostream::CYAN, "note", Text);
 }
 
 static void printOrigins(const Item &Listed) {
@@ -46,8 +38,8 @@ static void printOrigins(const Item &Listed) {
 }
 
 static void printSubject(const Item &Listed) {
-  printPlace(Listed.authorsLine() ? spell(*Listed.authorsLine())
-                                  : Listed.File->Name);
+  const SourcePoint *At = Listed.authorsLine();
+  printBold(printable(At ? spell(*At) : Listed.File->Name) + ": ");
   if (!Listed.source()) {
     outs() << spell(Listed.Host->Kind) << ' ' << printable(Listed.Host->Name)
            << (Listed.Host->Kind == EntryKind::Kernel ? " in '" : " for '")
@@ -241,24 +233,20 @@ static SetVector<StringRef> findExactly(ArrayRef<Item> Items, StringRef Text) {
 static Error ambiguity(StringRef Path, StringRef Part,
                        ArrayRef<StringRef> Names) {
   constexpr size_t MaxShown = 10;
-  std::string Message = (Path + ": " + Twine(Names.size()) +
-                         " names contain '" + Part + "'; give more of one:")
-                            .str();
-  for (StringRef Name : Names.take_front(MaxShown))
-    Message += (" " + Name).str();
-  return makeError(Message + (Names.size() > MaxShown ? " ..." : ""));
+  return makeError(
+      Path + ": " + Twine(Names.size()) + " names contain '" + Part +
+      "'; give more of one: " + join(Names.take_front(MaxShown), " ") +
+      (Names.size() > MaxShown ? " ..." : ""));
 }
 
-int runExplain(Arguments Args) {
-  cl::OptionCategory Category("explain options");
+Expected<int> runExplain(Arguments Args) {
   cl::opt<std::string> Path(cl::Positional, cl::Required,
-                            cl::desc("FILE-OR-FOLDER"), cl::cat(Category));
-  cl::opt<std::string> Wanted(cl::Positional, cl::Required, cl::desc("KERNEL"),
-                              cl::cat(Category));
-  cl::opt<bool> NoNeeded("no-needed", cl::cat(Category),
+                            cl::desc("FILE-OR-FOLDER"));
+  cl::opt<std::string> Wanted(cl::Positional, cl::Required, cl::desc("KERNEL"));
+  cl::opt<bool> NoNeeded("no-needed",
                          cl::desc("Leave out the libraries that a file needs"));
   if (!parseArguments(
-          Args, Category,
+          Args, "explain options",
           "Shows where a kernel or variable is written, with the includes and\n"
           "macros that lead to it. KERNEL is a title, a label, a function,\n"
           "FILE:LINE, an identity, or a unique part of a name.\n",
@@ -269,7 +257,7 @@ int runExplain(Arguments Args) {
 
   Expected<std::vector<Input>> Inputs = readInputs(Path.getValue(), !NoNeeded);
   if (!Inputs)
-    return reportError(Inputs.takeError());
+    return Inputs.takeError();
   Catalog Items(filesOf(*Inputs));
   Items.demangleParents();
   Items.readDebugLines();
@@ -285,7 +273,7 @@ int runExplain(Arguments Args) {
       return Listed.Host->Name.contains(Part);
     });
     if (Names.size() > 1)
-      return reportError(ambiguity(Path, Part, Names.getArrayRef()));
+      return ambiguity(Path, Part, Names.getArrayRef());
   }
   if (Names.empty()) {
     reportError(makeError(Path + ": no name contains '" + Wanted +

@@ -1,14 +1,12 @@
 //===- Filter.cpp - ompnames filter: readable sites in a log --------------===//
 
-#include "cli/Columns.h"
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
-#include "object/Catalog.h"
 #include "object/format/Isolation.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 #include "ompnames/FlangNames.h"
-#include "ompnames/Hasher.h"
+#include "ompnames/Hash.h"
 #include "ompnames/KernelName.h"
 #include "report/Replacer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -123,10 +121,11 @@ static std::map<StringRef, std::string> textsOf(ArrayRef<Item> Items,
     if (!hasPrefix(Name, KernelPrefix) || !Listed.Line ||
         (Identity && !Listed.Index))
       continue;
-    std::string Shown = !Identity
-                            ? (Short ? shortSite(Listed) : readableSite(Listed))
-                        : Short ? Listed.Identity + " " + shortSite(Listed)
-                                : Listed.Identity;
+    std::string Shown = Identity ? Listed.Identity : "";
+    if (Short)
+      Shown += (Identity ? " " : "") + shortSite(Listed);
+    else if (!Identity)
+      Shown = readableSite(Listed);
     // Two libraries may have one name for different regions.
     SmallVector<std::string, 1> &Earlier = Sites[Name];
     if (Earlier.size() == MaxAlternatives ||
@@ -161,28 +160,26 @@ static Error copyLog(report::Replacer Names, bool HasFiles) {
   return Error::success();
 }
 
-int runFilter(Arguments Args) {
+Expected<int> runFilter(Arguments Args) {
   using report::Format;
-  cl::OptionCategory Category("filter options");
-  cl::list<std::string> Paths(cl::Positional, cl::desc("[FILE-OR-FOLDER...]"),
-                              cl::cat(Category));
+  cl::list<std::string> Paths(cl::Positional, cl::desc("[FILE-OR-FOLDER...]"));
   cl::opt<bool> Short(
-      "short", cl::cat(Category),
+      "short",
       cl::desc("Print the title or function, and FILE:LINE, in 80 characters"));
   cl::opt<bool> Identity(
-      "identity", cl::cat(Category),
+      "identity",
       cl::desc("Print what a kernel is known by from build to build"));
   cl::opt<Format> Syntax(
-      "format", cl::desc("What the input is, and must stay"), cl::cat(Category),
+      "format", cl::desc("What the input is, and must stay"),
       cl::init(Format::Text),
       cl::values(clEnumValN(Format::Text, "text", "Any text (default)"),
                  clEnumValN(Format::Csv, "csv",
                             "Fields between commas, semicolons or tabs"),
                  clEnumValN(Format::Json, "json", "JSON, or lines of it")));
-  cl::opt<bool> NoNeeded("no-needed", cl::cat(Category),
+  cl::opt<bool> NoNeeded("no-needed",
                          cl::desc("Leave out the libraries that a file needs"));
   if (!parseArguments(
-          Args, Category,
+          Args, "filter options",
           "Copies standard input to standard output, and replaces the names "
           "of\n"
           "the kernels in each FILE with their functions and sites. Without a\n"
@@ -193,7 +190,7 @@ int runFilter(Arguments Args) {
 
   Expected<std::vector<Input>> Inputs = readInputs(Paths, !NoNeeded);
   if (!Inputs)
-    return reportError(Inputs.takeError());
+    return Inputs.takeError();
   Catalog Items(filesOf(*Inputs));
   Items.demangleParents();
   BumpPtrAllocator Memory;
@@ -206,7 +203,7 @@ int runFilter(Arguments Args) {
   if (Error Failure = copyLog(
           {std::move(Texts), Syntax, Paths.empty() ? describeName : nullptr},
           !Paths.empty()))
-    return reportError(std::move(Failure));
+    return Failure;
   return Success;
 }
 

@@ -1,11 +1,8 @@
 //===- Flags.cpp - ompnames flags: what to add to a compile ---------------===//
 
 #include "cli/RelinkOptions.h"
-#include "cli/Subcommands.h"
 #include "ompnames/Compat.h"
 #include "toolchain/CompileCommand.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -15,41 +12,36 @@ namespace ompnames {
 static Command wordsOf(const std::string &Text) {
   if (!errorToBool(findProgram(Text).takeError()))
     return {Text};
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
+  return splitCommand(Text);
 }
 
-int runFlags(Arguments Args) {
+Expected<int> runFlags(Arguments Args) {
   // All that follows the program is its own.
-  const auto *Rest = find_if(Args, [](StringRef Each) {
-    return hasPrefix(Each.ltrim('-'), "clang") ||
-           hasPrefix(Each.ltrim('-'), "flang") || Each == "--";
+  const auto *Rest = find_if(Args, [](StringRef Word) {
+    return hasPrefix(Word.ltrim('-'), "clang") ||
+           hasPrefix(Word.ltrim('-'), "flang") || Word == "--";
   });
   bool IsAfterDashes = Rest != Args.end() && StringRef(*Rest) == "--";
   if (Rest != Args.end())
     Rest = std::min(
         Args.end(),
         Rest + (IsAfterDashes || StringRef(*Rest).contains('=') ? 1 : 2));
-  cl::OptionCategory Category("Options");
   cl::opt<std::string> Program(
       "clang",
       cl::desc("The command that will compile, with any launchers and flags "
                "(default: clang)"),
-      cl::value_desc("WORD..."), cl::init("clang"), cl::cat(Category));
+      cl::value_desc("WORD..."), cl::init("clang"));
   cl::opt<std::string> Flang("flang", cl::desc("The same, for Fortran"),
-                             cl::value_desc("WORD..."), cl::cat(Category));
-  cl::opt<bool> IsLink("link", cl::cat(Category),
+                             cl::value_desc("WORD..."));
+  cl::opt<bool> IsLink("link",
                        cl::desc("Print the flags for a link with --cache, "
                                 "which serve every Clang and Flang"));
-  RelinkOptions Relink(Category);
+  RelinkOptions Relink;
   // They need no compiler, so one that is named has no words of its own.
   if (is_contained(Args, StringRef("--link")) && !IsAfterDashes)
     Rest = Args.end();
   if (!parseArguments(
-          Arguments(Args.begin(), Rest), Category,
+          Arguments(Args.begin(), Rest), "Options",
           "Prints the flags that load the plugin, quoted for a shell.\n",
           "  ompnames flags --clang ccache clang-19 -m64\n"
           "  ompnames flags --flang flang-22\n"
@@ -59,11 +51,11 @@ int runFlags(Arguments Args) {
     return BadInput;
 
   if (IsLink == Relink.Cache.empty())
-    return reportError(makeError("give --link and --cache FOLDER together"));
+    return makeError("give --link and --cache FOLDER together");
   if (IsLink) {
     Expected<Command> Flags = dlink::relinkFlags(Relink.settings());
     if (!Flags)
-      return reportError(Flags.takeError());
+      return Flags.takeError();
     outs() << joinForShell(*Flags) << '\n';
     return Success;
   }
@@ -74,7 +66,7 @@ int runFlags(Arguments Args) {
   Words.insert(Words.end(), Rest, Args.end());
   Expected<std::string> Flag = findPluginFlag(std::move(Words), IsFlang);
   if (!Flag)
-    return reportError(Flag.takeError());
+    return Flag.takeError();
   outs() << joinForShell(*Flag) << '\n';
   return Success;
 }

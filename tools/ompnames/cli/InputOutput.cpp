@@ -1,7 +1,7 @@
 //===- InputOutput.cpp - What the reading subcommands share ---------------===//
 
 #include "cli/InputOutput.h"
-#include "cli/CommandLine.h"
+#include "cli/Terminal.h"
 #include "object/Folder.h"
 #include "object/linking/Loader.h"
 #include "llvm/Support/FileSystem.h"
@@ -78,6 +78,14 @@ Expected<std::vector<Input>> readInputs(ArrayRef<std::string> Paths,
   return Kept;
 }
 
+void warnOfDoubts(ArrayRef<Input> Inputs) {
+  for (const Input &Read : Inputs)
+    for (const HostFile &File : Read.Files)
+      for (const Doubt &Why : File.Doubts)
+        reportWarning(File.Name +
+                      ": the list may be incomplete: " + Why.Message);
+}
+
 void printJson(function_ref<void(json::OStream &)> Fields) {
   json::OStream Json(outs(), /*IndentSize=*/2);
   Json.object([&] {
@@ -93,15 +101,6 @@ json::Value jsonText(StringRef Text) {
 
 json::Value jsonTextOrNull(StringRef Text) {
   return Text.empty() ? nullptr : jsonText(Text);
-}
-
-int finishOutput(int Status) {
-  outs().flush();
-  std::error_code Failure = outs().error();
-  if (!Failure)
-    return Status;
-  outs().clear_error();
-  return reportError(makeError("can't write the output: " + Failure.message()));
 }
 
 } // namespace ompnames

@@ -1,12 +1,10 @@
 //===- List.cpp - ompnames list: the kernels and variables of a binary ----===//
 
-#include "cli/Columns.h"
-#include "cli/ListJson.h"
+#include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
 #include "object/KernelResources.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/WithColor.h"
 #include <numeric>
 
 using namespace llvm;
@@ -33,10 +31,11 @@ static Row rowOf(const Item &Listed, const Row &Rest) {
 static std::vector<Row> fullRows(ArrayRef<Item> Items) {
   std::vector<Row> Rows = {
       {"INDEX", "KIND", "IMAGES", "SITE", "SOURCE", "TITLE", "PARENT", "NAME"}};
-  for (const Item &Each : Items)
+  for (const Item &Listed : Items)
     Rows.push_back(rowOf(
-        Each, {Each.site(), Each.source() ? spell(*Each.source()) : "",
-               Each.title(), Each.ReadableParent, Each.Host->Name.str()}));
+        Listed,
+        {Listed.site(), Listed.source() ? spell(*Listed.source()) : "",
+         Listed.title(), Listed.ReadableParent, Listed.Host->Name.str()}));
   if (none_of(Items, std::mem_fn(&Item::source)))
     for (Row &Cells : Rows)
       Cells.erase(&Cells[4], &Cells[6]);
@@ -57,18 +56,21 @@ static size_t totalOf(const ColumnWidths &Widths) {
                          ColumnGap * Widths.size());
 }
 
+static std::string lineOf(const Item &Listed) {
+  const SourcePoint *At = Listed.authorsLine();
+  return At ? spell({At->File, At->Line}) : Listed.site();
+}
+
 /// The author's own line and function, and enough of the name for `explain`.
 static std::vector<Row> narrowRows(ArrayRef<Item> Items, size_t Width) {
   enum { Source = 3, Headline, Name };
   std::vector<Row> Rows = {
       {"INDEX", "KIND", "IMAGES", "SOURCE", "WHAT", "NAME"}};
   for (const Item &Listed : Items) {
-    const SourcePoint *At = Listed.authorsLine();
     StringRef Symbol = Listed.Host->Name;
     Symbol.consume_front(KernelPrefix);
     Rows.push_back(
-        rowOf(Listed, {At ? spell({At->File, At->Line}) : Listed.site(),
-                       Listed.headline(), Symbol.str()}));
+        rowOf(Listed, {lineOf(Listed), Listed.headline(), Symbol.str()}));
   }
   constexpr size_t Least = sizeof("12345678...") - 1;
   ColumnWidths Widths = widthsOf(Rows);
@@ -111,21 +113,19 @@ static void printResources(ArrayRef<Item> Items, KernelResources &Uses) {
       auto Cell = [&](Resources::Figure Which) {
         return In.Used.Figures[Which] ? utostr(*In.Used.Figures[Which]) : "-";
       };
-      const SourcePoint *At = Kernel.authorsLine();
       std::string Spills = Cell(Resources::Spills);
       if (In.Used.Figures[Resources::ScalarSpills].value_or(0))
         Spills += "+" + Cell(Resources::ScalarSpills) + "s";
-      Rows.push_back(
-          {utostr(Kernel.Index.value_or(0)),
-           printable(In.Holder->Images[In.Image].Device.Arch),
-           Cell(Resources::Registers), Cell(Resources::ScalarRegisters), Spills,
-           Cell(Resources::Stack) + (In.Used.HasDynamicStack == true &&
-                                             In.Used.Figures[Resources::Stack]
-                                         ? "+"
-                                         : ""),
-           Cell(Resources::Shared), In.Used.Mode.empty() ? "-" : In.Used.Mode,
-           printable(At ? spell({At->File, At->Line}) : Kernel.site()),
-           printable(Kernel.headline())});
+      std::string Stack = Cell(Resources::Stack);
+      if (In.Used.HasDynamicStack == true && In.Used.Figures[Resources::Stack])
+        Stack += "+";
+      Rows.push_back({utostr(Kernel.Index.value_or(0)),
+                      printable(In.Holder->Images[In.Image].Device.Arch),
+                      Cell(Resources::Registers),
+                      Cell(Resources::ScalarRegisters), Spills, Stack,
+                      Cell(Resources::Shared),
+                      In.Used.Mode.empty() ? "-" : In.Used.Mode,
+                      printable(lineOf(Kernel)), printable(Kernel.headline())});
     }
   if (Rows.size() == 1)
     outs() << "  no kernel in a linked GPU image\n";
@@ -143,17 +143,12 @@ static bool printTable(ArrayRef<Item> Items, std::optional<size_t> Limit) {
   return Shortens;
 }
 
-static void printHeading(StringRef Name) {
-  WithColor(outs(), raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-      << printable(Name) << ':';
-}
-
 /// Returns whether it left something out.
 static bool printText(const Input &Listed, const Catalog &Items,
                       std::optional<size_t> Width, KernelResources *Uses) {
   bool Shortened = false;
   if (Listed.offloading().empty()) {
-    printHeading(Listed.Path);
+    printBold(printable(Listed.Path) + ":");
     outs() << (any_of(Listed.Files, std::mem_fn(&HostFile::IsLinkerScript))
                    ? " a linker script\n"
                : any_of(Listed.Files, std::mem_fn(&HostFile::hasAnyForeignCode))
@@ -161,7 +156,7 @@ static bool printText(const Input &Listed, const Catalog &Items,
                    : " no offloading\n");
   }
   for (const HostFile &File : Listed.offloading()) {
-    printHeading(File.Name);
+    printBold(printable(File.Name) + ":");
     outs() << '\n';
     for (const Table &Owner : File.Tables)
       for (unsigned Index : Owner.Images) {
@@ -182,24 +177,22 @@ static bool printText(const Input &Listed, const Catalog &Items,
   return Shortened;
 }
 
-int runList(Arguments Args) {
-  cl::OptionCategory Category("list options");
+Expected<int> runList(Arguments Args) {
   cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
-                              cl::desc("FILE-OR-FOLDER..."), cl::cat(Category));
-  cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::cat(Category));
-  cl::opt<bool> Wide("wide", cl::cat(Category),
+                              cl::desc("FILE-OR-FOLDER..."));
+  cl::opt<bool> AsJson("json", cl::desc("Print JSON"));
+  cl::opt<bool> Wide("wide",
                      cl::desc("Print all of each row on a terminal too"));
   cl::opt<bool> WantsResources(
-      "resources", cl::cat(Category),
+      "resources",
       cl::desc("Print each GPU kernel's registers, spills, stack, shared "
                "memory and mode"));
   cl::opt<bool> Needed(
-      "needed", cl::cat(Category),
-      cl::desc("In JSON too, add the libraries that a file needs"));
-  cl::opt<bool> NoNeeded("no-needed", cl::cat(Category),
+      "needed", cl::desc("In JSON too, add the libraries that a file needs"));
+  cl::opt<bool> NoNeeded("no-needed",
                          cl::desc("Leave out the libraries that a file needs"));
   if (!parseArguments(
-          Args, Category,
+          Args, "list options",
           "Lists the kernels and variables of objects, archives, shared\n"
           "libraries and executables, and the device images that hold them.\n",
           "  ompnames list app libsolver.a\n"
@@ -209,7 +202,7 @@ int runList(Arguments Args) {
   Expected<std::vector<Input>> Inputs =
       readInputs(Paths, !NoNeeded && (Needed || !AsJson));
   if (!Inputs)
-    return reportError(Inputs.takeError());
+    return Inputs.takeError();
   warnOfDoubts(*Inputs);
 
   Catalog Items(filesOf(*Inputs));

@@ -1,7 +1,6 @@
 //===- ListJson.cpp - The JSON that list prints and diff reads ------------===//
 
-#include "cli/ListJson.h"
-#include "cli/CommandLine.h"
+#include "cli/InputOutput.h"
 #include "object/KernelResources.h"
 #include "ompnames/Hash.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,8 +18,7 @@ StringRef formatName(ImageFormat Format) {
 static void addPoint(json::OStream &Json, const SourcePoint &Point) {
   Json.attribute("file", jsonTextOrNull(Point.File));
   Json.attribute("line", Point.Line);
-  Json.attribute("column", Point.Column ? json::Value(Point.Column)
-                                        : json::Value(nullptr));
+  Json.attribute("column", Point.Column ? json::Value(Point.Column) : nullptr);
 }
 
 static void addTrace(json::OStream &Json, const Item &Listed) {
@@ -32,10 +30,7 @@ static void addTrace(json::OStream &Json, const Item &Listed) {
     Json.attributeObject("site", [&] { addPoint(Json, Trace.Site); });
   else
     Json.attribute("site", nullptr);
-  Json.attributeArray("includes", [&] {
-    for (const SourcePoint &Include : Trace.Includes)
-      Json.object([&] { addPoint(Json, Include); });
-  });
+  addObjects(Json, "includes", Trace.Includes, addPoint);
   Json.attributeArray("macros", [&] {
     for (const MacroExpansion &Macro : Trace.Macros)
       Json.object([&] {
@@ -54,6 +49,7 @@ static void addPointOrNull(json::OStream &Json, StringRef Key,
 }
 
 static void addDetails(json::OStream &Json, const Item &Listed) {
+  const Manifest *Unit = Listed.trace() ? Listed.Origins[0].Unit : nullptr;
   KernelDetails FromName;
   FromName.Label = Listed.title();
   const KernelDetails &Kernel = Listed.details() ? *Listed.details() : FromName;
@@ -66,7 +62,7 @@ static void addDetails(json::OStream &Json, const Item &Listed) {
         Json.attribute("title", jsonTextOrNull(Call.Title));
       });
   });
-  if (Listed.details() && !Listed.Origins[0].Unit->SourceFile.empty())
+  if (Listed.details() && !Unit->SourceFile.empty())
     Json.attributeArray("captures", [&] {
       for (StringRef Name : Kernel.Captures)
         Json.value(jsonText(Name));
@@ -78,15 +74,11 @@ static void addDetails(json::OStream &Json, const Item &Listed) {
                  jsonTextOrNull(Listed.title().empty() ? "" : Kernel.Title));
   Json.attribute("label", jsonTextOrNull(Kernel.Label));
   Json.attribute("identity", jsonTextOrNull(Listed.Identity));
-  Json.attribute("scheme", Listed.Origins.empty()
-                               ? json::Value(nullptr)
-                               : json::Value(int64_t(
-                                     Listed.Origins[0].Unit->SchemeVersion)));
+  Json.attribute("scheme", Unit ? json::Value(Unit->SchemeVersion) : nullptr);
   auto AddHash = [&](StringRef Key, uint64_t Hash) {
-    Json.attribute(
-        Key, jsonTextOrNull(Hash ? utostr(Listed.Origins[0].Unit->ClangMajor) +
-                                       "-" + hexDigits(Hash)
-                                 : ""));
+    Json.attribute(Key, jsonTextOrNull(Hash ? utostr(Unit->ClangMajor) + "-" +
+                                                  hexDigits(Hash)
+                                            : ""));
   };
   AddHash("code_hash", Kernel.Code);
   AddHash("movable_code_hash", Kernel.MovableCode);
@@ -108,8 +100,8 @@ static void addEntry(json::OStream &Json, const Item &Listed) {
   const Entry &Host = *Listed.Host;
   Json.attribute("kind", spell(Host.Kind));
   Json.attribute("name", jsonTextOrNull(Host.Name));
-  Json.attribute("index", Listed.Index ? json::Value(int64_t(*Listed.Index))
-                                       : json::Value(nullptr));
+  Json.attribute("index",
+                 Listed.Index ? json::Value(int64_t(*Listed.Index)) : nullptr);
   Json.attribute("compiler", spell(Listed.Owner->Producer));
   Json.attribute("parent", jsonTextOrNull(Listed.ReadableParent));
   Json.attribute("parent_symbol", jsonTextOrNull(Listed.Parent));
@@ -120,27 +112,23 @@ static void addEntry(json::OStream &Json, const Item &Listed) {
   addDetails(Json, Listed);
 }
 
+static void addImage(json::OStream &Json, const DeviceImage &Image) {
+  Json.attribute("triple",
+                 jsonText(object::Target{Image.Device.Triple, ""}.str()));
+  Json.attribute("arch", jsonTextOrNull(Image.Device.Arch));
+  Json.attribute("format", formatName(Image.Format));
+}
+
 static void addFile(json::OStream &Json, const HostFile &File,
                     const Catalog &Items, KernelResources &Uses) {
   Json.attribute("name", jsonText(File.Name));
   Json.attribute("linked", File.IsLinked);
-  Json.attributeArray("images", [&] {
-    for (const DeviceImage &Image : File.Images)
-      Json.object([&] {
-        Json.attribute("triple",
-                       jsonText(object::Target{Image.Device.Triple, ""}.str()));
-        Json.attribute("arch", jsonTextOrNull(Image.Device.Arch));
-        Json.attribute("format", formatName(Image.Format));
-      });
-  });
+  addObjects(Json, "images", File.Images, addImage);
   Json.attributeArray("entries", [&] {
     for (const Item &Listed : Items.itemsOf(File))
       Json.object([&] {
         addEntry(Json, Listed);
-        Json.attributeArray("resources", [&] {
-          for (const ImageResources &In : Uses.of(Listed))
-            Json.object([&] { addResources(Json, In); });
-        });
+        addObjects(Json, "resources", Uses.of(Listed), addResources);
       });
   });
 }
@@ -156,14 +144,6 @@ void addFiles(json::OStream &Json, ArrayRef<Input> Inputs,
           addFile(Json, File, Items, Uses);
         });
   });
-}
-
-void warnOfDoubts(ArrayRef<Input> Inputs) {
-  for (const Input &Read : Inputs)
-    for (const HostFile &File : Read.Files)
-      for (const Doubt &Why : File.Doubts)
-        reportWarning(File.Name +
-                      ": the list may be incomplete: " + Why.Message);
 }
 
 } // namespace ompnames

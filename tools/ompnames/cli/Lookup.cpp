@@ -2,7 +2,6 @@
 
 #include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
-#include "object/Catalog.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -15,21 +14,27 @@ namespace ompnames {
 namespace {
 
 struct Match {
-  const Item *Found;
+  const Item *Listed;
   /// Where the address lies, if one was asked for.
   std::string Place;
 };
-using Matches = std::vector<Match>;
+
+struct Search {
+  const Catalog &Items;
+  uint64_t Address;
+  std::vector<Match> Hits = {};
+  /// The function at the address, in case it is no kernel's.
+  std::string Nearby = {};
+};
 
 } // namespace
 
 /// A region's code also lies in the functions that are named after its kernel,
 /// such as NAME_debug__ and NAME.omp_outlined; but NAME_1 is another region.
 static bool belongsTo(StringRef Function, const Item &Kernel) {
-  if (!Kernel.Index || Kernel.Host->Name.empty() ||
-      !Function.consume_front(Kernel.Host->Name))
-    return false;
-  return isSuffixOfRegionCode(Function);
+  return Kernel.Index && !Kernel.Host->Name.empty() &&
+         Function.consume_front(Kernel.Host->Name) &&
+         isSuffixOfRegionCode(Function);
 }
 
 static std::string offsetIn(const Symbol &Around, uint64_t Address) {
@@ -37,48 +42,72 @@ static std::string offsetIn(const Symbol &Around, uint64_t Address) {
 }
 
 static const Symbol *functionAt(ArrayRef<Symbol> Symbols, uint64_t Address) {
-  const Symbol *Named = nullptr;
-  for (const Symbol &Each : Symbols)
-    if (Each.IsFunction && Each.Size && Each.contains(Address) && !Named)
-      Named = &Each;
-  return Named;
+  for (const Symbol &Named : Symbols)
+    if (Named.IsFunction && Named.Size && Named.contains(Address))
+      return &Named;
+  return nullptr;
 }
 
-/// Sets \p Nearby to the function at \p Address, in case it is no kernel's.
-static void findOnDevice(const HostFile &File, ArrayRef<Item> Items,
-                         unsigned Index, uint64_t Address, Matches &Hits,
-                         std::string &Nearby) {
+static void findInImage(const HostFile &File, unsigned Index, Search &For) {
   const DeviceImage &Image = File.Images[Index];
-  const Symbol *Function = functionAt(Image.Symbols, Address);
+  const Symbol *Function = functionAt(Image.Symbols, For.Address);
   std::string Suffix = " in image " + utostr(Index);
   if (Function)
-    Nearby = offsetIn(*Function, Address) + Suffix;
-  for (const Item &Listed : Items) {
+    For.Nearby = offsetIn(*Function, For.Address) + Suffix;
+  for (const Item &Listed : For.Items.itemsOf(File)) {
     if (!is_contained(Listed.Owner->Images, Index))
       continue;
     const Symbol *Own = Listed.symbolIn(Image);
-    if (Own && Own->Address && Own->contains(Address))
-      Hits.push_back({&Listed, offsetIn(*Own, Address) + Suffix});
+    if (Own && Own->Address && Own->contains(For.Address))
+      For.Hits.push_back({&Listed, offsetIn(*Own, For.Address) + Suffix});
     else if (Function && belongsTo(Function->Name, Listed))
-      Hits.push_back({&Listed, Nearby});
+      For.Hits.push_back({&Listed, For.Nearby});
   }
 }
 
-static void findOnHost(const HostFile &File, ArrayRef<Item> Items,
-                       uint64_t Address, Matches &Hits, std::string &Nearby) {
-  const Symbol *Function = functionAt(File.Symbols, Address);
-  if (Function)
-    Nearby = offsetIn(*Function, Address);
-  for (const Item &Listed : Items) {
-    const Entry &Host = *Listed.Host;
-    Symbol Own{Host.Name, Host.Address, Host.Size};
-    if (Function && (Function->Address == Host.Address ||
-                     (Listed.Owner->Producer == Compiler::Clang &&
-                      belongsTo(Function->Name, Listed))))
-      Hits.push_back({&Listed, Nearby});
-    else if (Host.Address && Own.contains(Address))
-      Hits.push_back({&Listed, Host.Size ? offsetIn(Own, Address) : ""});
+static Error findOnDevice(const Input &Searched, std::optional<unsigned> Only,
+                          Search &For) {
+  bool HasImage = false, HasAddresses = false;
+  for (const HostFile &File : Searched.offloading())
+    for (unsigned Index = 0; Index != File.Images.size(); ++Index) {
+      if (Only && Index != *Only)
+        continue;
+      HasImage = true;
+      if (File.Images[Index].Format != ImageFormat::Elf)
+        continue;
+      HasAddresses = true;
+      findInImage(File, Index, For);
+    }
+  if (!HasImage)
+    return makeError(Searched.Path + ": it has no " +
+                     (Only ? "image " + utostr(*Only) : "device image"));
+  if (!HasAddresses)
+    return makeError(Searched.Path +
+                     ": PTX and bitcode have no addresses; use --index");
+  return Error::success();
+}
+
+static Error findOnHost(const Input &Searched, Search &For) {
+  for (const HostFile &File : Searched.offloading()) {
+    if (!File.IsLinked)
+      return makeError(Searched.Path +
+                       ": only a linked file has host addresses; use --index");
+    const Symbol *Function = functionAt(File.Symbols, For.Address);
+    if (Function)
+      For.Nearby = offsetIn(*Function, For.Address);
+    for (const Item &Listed : For.Items.itemsOf(File)) {
+      const Entry &Host = *Listed.Host;
+      Symbol Own{Host.Name, Host.Address, Host.Size};
+      if (Function && (Function->Address == Host.Address ||
+                       (Listed.Owner->Producer == Compiler::Clang &&
+                        belongsTo(Function->Name, Listed))))
+        For.Hits.push_back({&Listed, For.Nearby});
+      else if (Host.Address && Own.contains(For.Address))
+        For.Hits.push_back(
+            {&Listed, Host.Size ? offsetIn(Own, For.Address) : ""});
+    }
   }
+  return Error::success();
 }
 
 static void printField(const Twine &Key, const Twine &Text) {
@@ -86,13 +115,13 @@ static void printField(const Twine &Key, const Twine &Text) {
     outs() << left_justify((Key + ":").str(), 15) << printable(Shown) << '\n';
 }
 
-static std::string rangeOf(const Symbol &Each) {
-  return hexAddress(Each.Address) + " to " +
-         hexAddress(Each.Address + Each.Size);
+static std::string rangeOf(const Symbol &Named) {
+  return hexAddress(Named.Address) + " to " +
+         hexAddress(Named.Address + Named.Size);
 }
 
 static void printMatch(const Match &Result) {
-  const Item &Kernel = *Result.Found;
+  const Item &Kernel = *Result.Listed;
   const HostFile &File = *Kernel.File;
   printField("file", File.Name);
   printField("address", Result.Place);
@@ -132,71 +161,22 @@ static void printMatch(const Match &Result) {
   }
 }
 
-static Expected<Matches> byDeviceAddress(const Input &Searched,
-                                         const Catalog &Items, uint64_t Address,
-                                         std::optional<unsigned> Only,
-                                         std::string &Nearby) {
-  Matches Hits;
-  bool HasImage = false;
-  bool HasAddresses = false;
-  for (const HostFile &File : Searched.offloading())
-    for (unsigned Index = 0; Index != File.Images.size(); ++Index) {
-      if (Only && Index != *Only)
-        continue;
-      HasImage = true;
-      if (File.Images[Index].Format != ImageFormat::Elf)
-        continue;
-      HasAddresses = true;
-      findOnDevice(File, Items.itemsOf(File), Index, Address, Hits, Nearby);
-    }
-  if (!HasImage)
-    return makeError(Searched.Path + ": it has no " +
-                     (Only ? "image " + utostr(*Only) : "device image"));
-  if (!HasAddresses)
-    return makeError(Searched.Path +
-                     ": PTX and bitcode have no addresses; use --index");
-  return Hits;
-}
-
-static Expected<Matches> byHostAddress(const Input &Searched,
-                                       const Catalog &Items, uint64_t Address,
-                                       std::string &Nearby) {
-  Matches Matching;
-  for (const HostFile &File : Searched.offloading()) {
-    if (!File.IsLinked)
-      return makeError(Searched.Path +
-                       ": only a linked file has host addresses; use --index");
-    findOnHost(File, Items.itemsOf(File), Address, Matching, Nearby);
-  }
-  return Matching;
-}
-
-static Matches byIndex(const Catalog &Items, size_t Index) {
-  Matches Fitting;
-  for (const Item &Each : Items.items())
-    if (Each.Index == Index)
-      Fitting.push_back({&Each, ""});
-  return Fitting;
-}
-
-int runLookup(Arguments Args) {
-  cl::OptionCategory Category("lookup options");
-  cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("FILE"),
-                            cl::cat(Category));
+Expected<int> runLookup(Arguments Args) {
+  cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("FILE"));
   cl::opt<std::string> Device(
-      "device-address", cl::value_desc("hex"), cl::cat(Category),
+      "device-address", cl::value_desc("hex"),
       cl::desc("An address in a device image, anywhere inside a kernel"));
   cl::opt<unsigned> Image(
-      "image", cl::value_desc("number"), cl::cat(Category),
+      "image", cl::value_desc("number"),
       cl::desc("Search this image alone, as numbered by `ompnames list`"));
   cl::opt<std::string> Host(
-      "host-address", cl::value_desc("hex"), cl::cat(Category),
+      "host-address", cl::value_desc("hex"),
       cl::desc("An entry's address, or one inside a region's host function"));
   cl::opt<unsigned> Index(
-      "index", cl::value_desc("number"), cl::cat(Category),
+      "index", cl::value_desc("number"),
       cl::desc("A kernel's position, as numbered by `ompnames list`"));
   if (!parseArguments(
-          Args, Category,
+          Args, "lookup options",
           "Finds the kernel or variable at an address, and shows its host "
           "entry,\n"
           "function and site, and its place in each image. Addresses are those "
@@ -208,13 +188,13 @@ int runLookup(Arguments Args) {
   bool OnDevice = Device.getNumOccurrences();
   bool OnHost = Host.getNumOccurrences();
   if (OnDevice + OnHost + bool(Index.getNumOccurrences()) != 1)
-    return reportError(
-        makeError("give one of --device-address, --host-address and --index"));
+    return makeError(
+        "give one of --device-address, --host-address and --index");
   std::optional<unsigned> Only;
   if (Image.getNumOccurrences())
     Only = Image.getValue();
   if (Only && OnHost)
-    return reportError(makeError("--image does not go with --host-address"));
+    return makeError("--image does not go with --host-address");
 
   // As for addr2line, and as nm prints them: hexadecimal, with or without 0x.
   StringRef Given = OnDevice ? Device.getValue() : Host.getValue();
@@ -222,38 +202,40 @@ int runLookup(Arguments Args) {
   Digits.consume_front_insensitive("0x");
   uint64_t Address = 0;
   if ((OnDevice || OnHost) && Digits.getAsInteger(16, Address))
-    return reportError(
-        makeError("'" + Given + "' is not a hexadecimal address"));
+    return makeError("'" + Given + "' is not a hexadecimal address");
 
   Expected<std::vector<Input>> Inputs = readInputs(Path.getValue());
   if (!Inputs)
-    return reportError(Inputs.takeError());
+    return Inputs.takeError();
   Catalog Items(filesOf(*Inputs));
-  std::string Nearby;
-  Expected<Matches> Hits =
-      OnDevice ? byDeviceAddress(Inputs->front(), Items, Address, Only, Nearby)
-      : OnHost ? byHostAddress(Inputs->front(), Items, Address, Nearby)
-               : byIndex(Items, Index);
-  if (!Hits)
-    return reportError(Hits.takeError());
+  Search For{Items, Address};
+  if (OnDevice || OnHost) {
+    if (Error Failure = OnDevice ? findOnDevice(Inputs->front(), Only, For)
+                                 : findOnHost(Inputs->front(), For))
+      return Failure;
+  } else {
+    for (const Item &Listed : Items.items())
+      if (Listed.Index == Index.getValue())
+        For.Hits.push_back({&Listed, ""});
+  }
   if (Only)
-    erase_if(*Hits, [&](const Match &Each) {
-      return !is_contained(Each.Found->Owner->Images, *Only);
+    erase_if(For.Hits, [&](const Match &Hit) {
+      return !is_contained(Hit.Listed->Owner->Images, *Only);
     });
-  if (Hits->empty()) {
+  if (For.Hits.empty()) {
     reportError(makeError(
         Path + ": no kernel " +
         (OnDevice || OnHost ? "or variable is at " + hexAddress(Address)
                             : "has index " + utostr(Index)) +
-        (Nearby.empty() ? "" : "; that address is " + Nearby)));
+        (For.Nearby.empty() ? "" : "; that address is " + For.Nearby)));
     return NoMatch;
   }
 
   Items.demangleParents();
   ListSeparator Gap("\n");
-  for (const Match &Each : *Hits) {
+  for (const Match &Hit : For.Hits) {
     outs() << Gap;
-    printMatch(Each);
+    printMatch(Hit);
   }
   return Success;
 }

@@ -1,14 +1,14 @@
 //===- Main.cpp - The ompnames command: pick a subcommand -----------------===//
 
-#include "cli/InputOutput.h"
 #include "cli/Subcommands.h"
 #include "dlink/relink/Relink.h"
+#include "ompnames/KernelName.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
 #include <cstdlib>
-#include <vector>
 
 using namespace llvm;
 using namespace ompnames;
@@ -18,7 +18,7 @@ namespace {
 struct Subcommand {
   StringLiteral Name;
   StringLiteral Summary;
-  int (*Run)(Arguments);
+  Expected<int> (*Run)(Arguments);
 };
 
 const std::initializer_list<Subcommand> Subcommands = {
@@ -37,6 +37,11 @@ const std::initializer_list<Subcommand> Subcommands = {
     {"doctor", "Say what this machine lacks for offloading", runDoctor},
 };
 
+void printVersion(raw_ostream &OS) {
+  OS << "ompnames " OMPNAMES_VERSION " (naming scheme " << NamingSchemeVersion
+     << ", built with LLVM " LLVM_VERSION_STRING ")\n";
+}
+
 void printUsage(raw_ostream &OS) {
   OS << "Explains, verifies and device-links OpenMP offloading programs.\n\n"
         "USAGE: ompnames SUBCOMMAND [options]\n\n";
@@ -48,11 +53,11 @@ void printUsage(raw_ostream &OS) {
 
 /// LLVM 14's bitstream reader has no other way to refuse a damaged file.
 void giveUp(void *, const char *Reason, bool) {
-  std::_Exit(reportError(
-      makeError(Twine("an input is corrupt or too large: ") + Reason)));
+  reportError(makeError(Twine("an input is corrupt or too large: ") + Reason));
+  std::_Exit(BadInput);
 }
 
-int dispatch(int Argc, char **Argv) {
+Expected<int> dispatch(int Argc, char **Argv) {
   if (sys::path::filename(Argv[0]) == dlink::WrapperName)
     return runLinkerWrapper(std::vector<const char *>(Argv, Argv + Argc));
   if (Argc < 2) {
@@ -76,16 +81,45 @@ int dispatch(int Argc, char **Argv) {
     Args.front() = Invocation.c_str();
     return Command.Run(Args);
   }
-  return reportError(makeError("unknown subcommand '" + Name +
-                               "'; `ompnames --help` lists them"));
+  return makeError("unknown subcommand '" + Name +
+                   "'; `ompnames --help` lists them");
 }
 
 } // namespace
+
+bool ompnames::parseArguments(Arguments Args, StringRef Heading,
+                              StringRef Overview, StringRef Examples) {
+  std::string Epilogue = ("\nEXAMPLES:\n\n" + Examples).str();
+  cl::extrahelp Help(Epilogue);
+  cl::OptionCategory Category(Heading);
+  for (const auto &Entry : cl::getRegisteredOptions())
+    if (cl::Option &Option = *Entry.second;
+        Option.getOptionHiddenFlag() == cl::NotHidden &&
+        Option.Categories.front() == &cl::getGeneralCategory())
+      Option.addCategory(Category);
+  cl::SetVersionPrinter(printVersion);
+  return cl::ParseCommandLineOptions(static_cast<int>(Args.size()), Args.data(),
+                                     Overview, &errs());
+}
+
+int ompnames::finishOutput(int Status) {
+  outs().flush();
+  std::error_code Failure = outs().error();
+  if (!Failure)
+    return Status;
+  outs().clear_error();
+  reportError(makeError("can't write the output: " + Failure.message()));
+  return BadInput;
+}
 
 int main(int Argc, char **Argv) {
   InitLLVM Process(Argc, Argv);
   install_fatal_error_handler(giveUp);
   // A write past the limit on a file's size then fails, as on a full disk.
   std::signal(SIGXFSZ, [](int) {});
-  return finishOutput(dispatch(Argc, Argv));
+  // All options so far are LLVM's own.
+  cl::HideUnrelatedOptions({});
+  int Status = BadInput;
+  reportError(dispatch(Argc, Argv).moveInto(Status));
+  return finishOutput(Status);
 }

@@ -3,14 +3,14 @@
 #ifndef OMPNAMES_TOOL_CLI_RELINKOPTIONS_H
 #define OMPNAMES_TOOL_CLI_RELINKOPTIONS_H
 
-#include "cli/CommandLine.h"
+#include "cli/Subcommands.h"
 #include "dlink/relink/Relink.h"
 
 namespace ompnames {
 
 /// For `dlink`, `flags` and the stand-in for clang-linker-wrapper.
 struct RelinkOptions {
-  explicit RelinkOptions(llvm::cl::OptionCategory &Category);
+  RelinkOptions();
 
   dlink::RelinkSettings settings() const {
     return {Cache, Policy, Jobs, Verbose};
@@ -21,8 +21,6 @@ struct RelinkOptions {
   llvm::cl::alias LongJobs;
   llvm::cl::opt<bool> Verbose;
 };
-
-void reportNote(const llvm::Twine &Message);
 
 } // namespace ompnames
 

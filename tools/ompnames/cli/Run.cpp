@@ -30,33 +30,27 @@ static void keyCacheByDevices(CompileCommand &Compile) {
     setenv("CCACHE_DISABLE", "1", /*overwrite=*/1);
 }
 
-static Error addToFlang(CompileCommand &Compile, const ClangKind &Flang,
-                        Others Policy) {
-  Expected<std::string> Plugin = findPlugin(Flang);
-  if (Plugin)
-    Compile.add(Flang.pluginFlag() + *Plugin);
-  else if (Policy == Others::Pass)
-    reportWarning("Flang runs as it is: " + toString(Plugin.takeError()));
-  else
-    return Plugin.takeError();
-  return Error::success();
-}
-
 static Error prepare(CompileCommand &Compile, Others Policy) {
   if (!Compile.loadsPlugin()) {
-    auto Kind = Compile.identify();
+    std::optional<ClangKind> Kind;
+    if (Error Failure = Compile.identify().moveInto(Kind))
+      return Failure;
     if (!Kind)
-      return Kind.takeError();
-    if (!*Kind)
       return Policy == Others::Pass && !Compile.hidesClang()
                  ? Error::success()
                  : Compile.notClang();
-    if ((*Kind)->IsFlang)
-      return addToFlang(Compile, **Kind, Policy);
-    Expected<std::string> Plugin = findPlugin(**Kind);
+    Expected<std::string> Plugin = findPlugin(*Kind);
+    if (!Plugin && Kind->IsFlang && Policy == Others::Pass) {
+      reportWarning("Flang runs as it is: " + toString(Plugin.takeError()));
+      return Error::success();
+    }
     if (!Plugin)
       return Plugin.takeError();
-    Compile.addQuietly((*Kind)->pluginFlag() + *Plugin);
+    if (Kind->IsFlang) {
+      Compile.add(Kind->pluginFlag() + *Plugin);
+      return Error::success();
+    }
+    Compile.addQuietly(Kind->pluginFlag() + *Plugin);
   }
   if (Compile.mayBeCached())
     keyCacheByDevices(Compile);
@@ -73,20 +67,19 @@ static Error replaceProcess(Command Words) {
   return makeError("can't run '" + Words.front() + "': " + sys::StrError());
 }
 
-int runLauncher(Arguments Args) {
+Expected<int> runLauncher(Arguments Args) {
   // The compiler's arguments, @file included, are not ours to parse.
   const auto *First = Args.begin() + 1;
   while (First < Args.end() && **First == '-' && StringRef(*First) != "--")
     First += StringRef(*First) == "--others" && First + 1 < Args.end() ? 2 : 1;
-  cl::OptionCategory Category("Options");
   cl::opt<Others> Policy(
       "others", cl::desc("What to do with a compiler that has no plugin"),
-      cl::cat(Category), cl::init(Others::Refuse),
+      cl::init(Others::Refuse),
       cl::values(clEnumValN(Others::Refuse, "error", "Fail (default)"),
                  clEnumValN(Others::Pass, "pass", "Run it as it is")));
   if (First != Args.begin() + 1 &&
       !parseArguments(
-          Arguments(Args.begin(), First), Category,
+          Arguments(Args.begin(), First), "Options",
           "Runs `-- [LAUNCHER...] COMPILER ARG...` with the plugin for that "
           "Clang or Flang.\n",
           "  make CC=\"ompnames run -- clang-19\"\n"
@@ -98,10 +91,10 @@ int runLauncher(Arguments Args) {
 
   auto Compile = CompileCommand::parse(Command(First, Args.end()));
   if (!Compile)
-    return reportError(Compile.takeError());
+    return Compile.takeError();
   if (Error Failure = prepare(*Compile, Policy))
-    return reportError(std::move(Failure));
-  return reportError(replaceProcess(Compile->words()));
+    return Failure;
+  return replaceProcess(Compile->words());
 }
 
 } // namespace ompnames

@@ -5,7 +5,6 @@
 #include "verify/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace ompnames::object;
@@ -27,13 +26,12 @@ struct Rating {
 
 /// In the order of Severity.
 constexpr Rating Ratings[] = {
-    {"note", "sound", "note", "sound", raw_ostream::Colors::CYAN, Success},
-    {"unknown", "unknown", "warning", "can't tell",
-     raw_ostream::Colors::MAGENTA, BadInput},
-    {"fault", "faulty", "error", "faulty", raw_ostream::Colors::RED,
-     FaultsFound},
-    {"unreadable", "unreadable", "error", "unreadable",
-     raw_ostream::Colors::RED, BadInput}};
+    {"note", "sound", "note", "sound", raw_ostream::CYAN, Success},
+    {"unknown", "unknown", "warning", "can't tell", raw_ostream::MAGENTA,
+     BadInput},
+    {"fault", "faulty", "error", "faulty", raw_ostream::RED, FaultsFound},
+    {"unreadable", "unreadable", "error", "unreadable", raw_ostream::RED,
+     BadInput}};
 
 } // namespace
 
@@ -41,19 +39,13 @@ static const Rating &ratingOf(Severity Level) {
   return Ratings[static_cast<unsigned>(Level)];
 }
 
-static void printLine(StringRef File, const Rating &Style, const Twine &Text) {
-  WithColor(outs(), raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-      << printable(File) << ": ";
-  WithColor(outs(), Style.Color, /*Bold=*/true) << Style.Label << ": ";
-  outs() << printable(Text.str()) << '\n';
-}
-
 static void printReport(const Report &Judged) {
   for (const Finding &Issue : Judged.Found) {
     if (Issue.Level == Severity::Unreadable)
       return;
-    printLine(Issue.File, ratingOf(Issue.Level),
-              Issue.Message + " [" + spell(Issue.Kind) + "]");
+    const Rating &Style = ratingOf(Issue.Level);
+    printDiagnostic(Issue.File, Style.Color, Style.Label,
+                    Issue.Message + " [" + spell(Issue.Kind) + "]");
     outs() << "  remedy: " << printable(Issue.Remedy) << '\n';
   }
   outs() << printable(Judged.Path) << ": " << ratingOf(Judged.worst()).Verdict;
@@ -62,6 +54,15 @@ static void printReport(const Report &Judged) {
   else if (!Judged.Offloads)
     outs() << " (no offloading)";
   outs() << '\n';
+}
+
+static void addFinding(json::OStream &Json, const Finding &Issue) {
+  Json.attribute("severity", ratingOf(Issue.Level).JsonSeverity);
+  Json.attribute("id", spell(Issue.Kind));
+  Json.attribute("file", jsonText(Issue.File));
+  Json.attribute("entry", jsonTextOrNull(Issue.Entry));
+  Json.attribute("message", jsonText(Issue.Message));
+  Json.attribute("remedy", jsonText(Issue.Remedy));
 }
 
 static void addReport(json::OStream &Json, const Report &Judged) {
@@ -74,26 +75,16 @@ static void addReport(json::OStream &Json, const Report &Judged) {
     for (StringRef Gap : Judged.gaps())
       Json.value(jsonText(Gap));
   });
-  Json.attributeArray("findings", [&] {
-    for (const Finding &Issue : Judged.Found)
-      Json.object([&] {
-        Json.attribute("severity", ratingOf(Issue.Level).JsonSeverity);
-        Json.attribute("id", spell(Issue.Kind));
-        Json.attribute("file", jsonText(Issue.File));
-        Json.attribute("entry", jsonTextOrNull(Issue.Entry));
-        Json.attribute("message", jsonText(Issue.Message));
-        Json.attribute("remedy", jsonText(Issue.Remedy));
-      });
-  });
+  addObjects(Json, "findings", Judged.Found, addFinding);
 }
 
 static Expected<object::Target> parseExpected(StringRef Text) {
   object::Target Wanted = object::Target::parse(Text);
   // An image with no setting suits both, so a mistyped feature would pass.
   bool HasKnownFeatures =
-      all_of(drop_begin(split(Wanted.Arch, ':')), [](StringRef Each) {
-        return (Each.consume_back("+") || Each.consume_back("-")) &&
-               (Each == "xnack" || Each == "sramecc");
+      all_of(drop_begin(split(Wanted.Arch, ':')), [](StringRef Feature) {
+        return (Feature.consume_back("+") || Feature.consume_back("-")) &&
+               (Feature == "xnack" || Feature == "sramecc");
       });
   if (Wanted.Triple.empty() || Text.back() == ':' || Text.contains(',') ||
       !HasKnownFeatures)
@@ -103,28 +94,27 @@ static Expected<object::Target> parseExpected(StringRef Text) {
   return Wanted;
 }
 
-int runVerify(Arguments Args) {
-  cl::OptionCategory Category("verify options");
+Expected<int> runVerify(Arguments Args) {
   cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
-                              cl::desc("FILE-OR-FOLDER..."), cl::cat(Category));
-  cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::cat(Category));
+                              cl::desc("FILE-OR-FOLDER..."));
+  cl::opt<bool> AsJson("json", cl::desc("Print JSON"));
   cl::list<std::string> Targets(
-      "expect", cl::value_desc("triple[:arch]"), cl::cat(Category),
+      "expect", cl::value_desc("triple[:arch]"),
       cl::desc("Require an image for this target; may be repeated"));
   cl::opt<std::string> RequirePlugin(
       "require-plugin", cl::ValueOptional, cl::value_desc("all"),
-      cl::init("false"), cl::cat(Category),
+      cl::init("false"),
       cl::desc("Fail on any of Clang's kernels that the plugin did not name; "
                "with =all, on Flang's too"));
   cl::opt<bool> NoNeeded(
-      "no-needed", cl::cat(Category),
+      "no-needed",
       cl::desc("Leave out the shared libraries that a file needs"));
   cl::list<std::string> Objects(
-      "object", cl::value_desc("file"), cl::cat(Category),
+      "object", cl::value_desc("file"),
       cl::desc(
           "An object that the first FILE was linked from; may be repeated"));
   if (!parseArguments(
-          Args, Category,
+          Args, "verify options",
           "Checks that each FILE will launch the right kernels, without "
           "running it.\n"
           "Objects and archives are taken as one link, in their order. In a "
@@ -145,29 +135,25 @@ int runVerify(Arguments Args) {
                       .Case("false", Required::None)
                       .Default(std::nullopt);
   if (!Coverage)
-    return reportError(
-        makeError("--require-plugin takes no value, or the value 'all'"));
+    return makeError("--require-plugin takes no value, or the value 'all'");
   verify::Options Wanted{{}, *Coverage, !NoNeeded, Objects};
   for (StringRef Text : Targets)
     if (Error Failure =
             parseExpected(Text).moveInto(Wanted.Expected.emplace_back()))
-      return reportError(std::move(Failure));
+      return Failure;
 
   std::vector<Report> Reports = verifyPaths(Paths, Wanted);
   Severity Worst = Severity::Note;
-  for (const Report &Each : Reports) {
-    Worst = std::max(Worst, Each.worst());
-    if (Each.worst() == Severity::Unreadable)
-      reportError(makeError(Each.Found.front().Message));
+  for (const Report &Judged : Reports) {
+    Worst = std::max(Worst, Judged.worst());
+    if (Judged.worst() == Severity::Unreadable)
+      reportError(makeError(Judged.Found.front().Message));
   }
 
   if (AsJson)
     printJson([&](json::OStream &Json) {
       Json.attribute("verdict", ratingOf(Worst).JsonVerdict);
-      Json.attributeArray("files", [&] {
-        for (const Report &Each : Reports)
-          Json.object([&] { addReport(Json, Each); });
-      });
+      addObjects(Json, "files", Reports, addReport);
     });
   else
     for_each(Reports, printReport);

@@ -3,7 +3,6 @@
 #include "dlink/ElfEditor.h"
 #include "object/format/Compat.h"
 #include "ompnames/ClangNames.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace llvm::ELF;

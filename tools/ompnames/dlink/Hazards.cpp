@@ -20,16 +20,12 @@ static std::string listHazards(const Hazards &Risks, StringRef Kind) {
   for (StringRef Name : make_first_range(Risks))
     if (Names.size() != MaxShown)
       Names.push_back(Name.str());
-  std::string Text = (Risks.front().second->File.Name + ": " + Kind +
-                      (Risks.size() > 1 ? "s" : ""))
-                         .str();
-  ListSeparator Comma(",");
-  for (const std::string &Name : demangleAll(Names))
-    Text += StringRef(Comma).str() + " '" + Name + "'";
-  return Risks.size() > MaxShown
-             ? Text + " and " + std::to_string(Risks.size() - MaxShown) +
-                   " more"
-             : Text;
+  std::string Text = Risks.front().second->File.Name + ": " + Kind.str() +
+                     (Risks.size() > 1 ? "s '" : " '") +
+                     llvm::join(demangleAll(Names), "', '") + "'";
+  if (Risks.size() > MaxShown)
+    Text += " and " + utostr(Risks.size() - MaxShown) + " more";
+  return Text;
 }
 
 static void warnOfVariables(ArrayRef<Member> Members, WarningHandler Warn) {
@@ -63,8 +59,7 @@ static void warnOfClosedCopies(ArrayRef<Member> Members, WarningHandler Warn) {
 
 /// From Clang 19, only the unit that defines a unified-memory variable has the
 /// entry by which the runtime sets an image's pointer to it.
-static Error checkPointers(ArrayRef<Member> Members, bool IsForced,
-                           WarningHandler Warn) {
+static Error checkPointers(ArrayRef<Member> Members, const Request &Wanted) {
   DenseSet<StringRef> Settled;
   for (const Member &Input : Members)
     for (const Table &Own : Input.File.Tables)
@@ -89,19 +84,18 @@ static Error checkPointers(ArrayRef<Member> Members, bool IsForced,
                 .front() +
             "', which no input defines, so a kernel that uses it will crash; "
             "give this dlink the object or the library that does";
-        if (IsUsed && !IsForced)
-          Failures = joinErrors(std::move(Failures), makeError(Text));
+        if (IsUsed && !Wanted.IsForced)
+          addError(Failures, Text);
         else
-          Warn(Text);
+          Wanted.Warn(Text);
       }
   return Failures;
 }
 
-Error checkHazards(ArrayRef<Member> Members, bool IsForced,
-                   WarningHandler Warn) {
-  warnOfVariables(Members, Warn);
-  warnOfClosedCopies(Members, Warn);
-  return checkPointers(Members, IsForced, Warn);
+Error checkHazards(ArrayRef<Member> Members, const Request &Wanted) {
+  warnOfVariables(Members, Wanted.Warn);
+  warnOfClosedCopies(Members, Wanted.Warn);
+  return checkPointers(Members, Wanted);
 }
 
 } // namespace ompnames::dlink

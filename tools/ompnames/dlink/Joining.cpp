@@ -20,9 +20,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "dlink/Library.h"
-#include "dlink/LibraryNames.h"
-#include "dlink/clang/HostEdits.h"
+#include "dlink/clang/Steps.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Hash.h"
 #include "llvm/ADT/MapVector.h"
@@ -40,8 +38,11 @@ struct Candidate {
   std::vector<std::pair<size_t, std::vector<Member>>> Opened;
   /// Two libraries that have one of these can't be in one program.
   std::vector<std::string> Guards;
-  bool IsJoined = false;
+  bool IsLoose = false, IsJoined = false;
 
+  std::vector<Member> &open(size_t Index) {
+    return Opened.emplace_back(Index, std::vector<Member>()).second;
+  }
   void forEachObject(function_ref<void(const Member &)> Visit) const {
     for (const std::vector<Member> &Objects : make_second_range(Opened))
       for_each(Objects, Visit);
@@ -63,12 +64,11 @@ public:
       findClangLibraries();
     else
       findGccLibraries();
-    LibraryCount = Candidates.size();
     for (size_t Index = InputCount; Index != Members.size(); ++Index)
-      if (Members[Index].offloads())
-        Candidates.emplace_back()
-            .Opened.emplace_back(Index, std::vector<Member>())
-            .second.push_back(std::move(Members[Index]));
+      if (Members[Index].offloads()) {
+        Candidates.emplace_back().IsLoose = true;
+        Candidates.back().open(Index).push_back(std::move(Members[Index]));
+      }
     choose();
     return collect();
   }
@@ -101,8 +101,7 @@ private:
 
   bool openClangMember(size_t Index, StringRef Id, Candidate &Into) {
     const HostFile &File = Members[Index].File;
-    std::vector<Member> &Objects =
-        Into.Opened.emplace_back(Index, std::vector<Member>()).second;
+    std::vector<Member> &Objects = Into.open(Index);
     if (File.Images.empty()) {
       std::optional<std::string> Bytes = undoEdits(File, Id, *Reader.abi());
       return Bytes &&
@@ -110,16 +109,14 @@ private:
                   Objects);
     }
     // The registration goes, unless `ld -r` has put other code with it.
-    return all_of(File.Symbols,
-                  [&](const Symbol &Named) {
-                    if (StringRef Held = Named.Name;
-                        Held.consume_front(GuardPrefix) &&
-                        all_of(Held, isHexDigit))
-                      Into.Guards.push_back(Named.Name.str());
-                    return !Named.isDefined() || Named.Link == Linkage::Local ||
-                           hasPrefix(Named.Name, "__ompnames_");
-                  }) &&
-           !File.Elf.findSection(KeptCodeSection);
+    for (const Symbol &Named : File.Symbols) {
+      if (Named.isExternal() && !hasPrefix(Named.Name, "__ompnames_"))
+        return false;
+      if (StringRef Held = Named.Name;
+          Held.consume_front(GuardPrefix) && all_of(Held, isHexDigit))
+        Into.Guards.push_back(Named.Name.str());
+    }
+    return !File.Elf.findSection(KeptCodeSection);
   }
 
   void findGccLibraries() {
@@ -127,8 +124,7 @@ private:
       const HostFile &File = Members[Index].File;
       const ElfFile::Section *Kept = File.Elf.findSection(KeptObjectsSection);
       Candidate Library;
-      std::vector<Member> &Objects =
-          Library.Opened.emplace_back(Index, std::vector<Member>()).second;
+      std::vector<Member> &Objects = Library.open(Index);
       Mappings None;
       std::vector<Part> Parts;
       if (Kept && !hasPrefix(Kept->Contents, "!<thin>"))
@@ -153,9 +149,9 @@ private:
     for (const Member &Each : Objects)
       for (const Symbol &Own : Each.File.Symbols)
         Names.insert(Own.Name);
-    return all_of(Merged.Symbols, [&](const Symbol &Each) {
-      return Each.Link != Linkage::Strong || Each.IsHidden ||
-             Names.count(Each.Name);
+    return all_of(Merged.Symbols, [&](const Symbol &Named) {
+      return Named.Link != Linkage::Strong || Named.IsHidden ||
+             Names.count(Named.Name);
     });
   }
 
@@ -199,8 +195,7 @@ private:
     std::vector<Candidate *> Sharers;
     for (auto [Index, Part] : Shared.Holders) {
       Candidate *Holder = Offered[Index].second;
-      bool IsLoose =
-          Holder && size_t(Holder - Candidates.data()) >= LibraryCount;
+      bool IsLoose = Holder && Holder->IsLoose;
       if (Shared.Why != Reason::Use && isDefinition(Part) &&
           !(IsLoose && Part == Role::Owns && Shared.Why == Reason::Variable))
         Sharers.push_back(Holder);
@@ -269,8 +264,9 @@ private:
       if (Members[Index].offloads())
         Units.insert(identityOf(Members[Index]));
     for (size_t Index = 0; Index != Members.size(); ++Index) {
-      if (auto Found = Replacements.find(Index); Found != Replacements.end()) {
-        for (Member &Object : *Found->second)
+      if (auto Opened = Replacements.find(Index);
+          Opened != Replacements.end()) {
+        for (Member &Object : *Opened->second)
           if (Units.insert(identityOf(Object)).second)
             Result.Members.push_back(std::move(Object));
       } else if (Index < InputCount) {
@@ -287,7 +283,6 @@ private:
   size_t InputCount;
   /// The libraries, and then the dependencies' loose objects.
   std::vector<Candidate> Candidates;
-  size_t LibraryCount = 0;
   /// Every object that could go into the image, with its candidate or null.
   std::vector<std::pair<const Member *, Candidate *>> Offered;
   std::vector<const Member *> Taken;

@@ -29,8 +29,7 @@ std::string identify(ArrayRef<Member> Members, const Driver &Compiler,
   return hexDigits(hashBytes(Summary));
 }
 
-/// Whether a line of \p Messages about an undefined symbol has \p Name as a
-/// word.
+/// Whether one of \p Lines has \p Name as a word.
 static bool complainsOf(ArrayRef<StringRef> Lines, StringRef Name) {
   auto IsPartOfName = [](char Byte) { return isAlnum(Byte) || Byte == '_'; };
   return any_of(Lines, [&](StringRef Line) {
@@ -40,10 +39,18 @@ static bool complainsOf(ArrayRef<StringRef> Lines, StringRef Name) {
   });
 }
 
-static bool isOfCompilersLibrary(StringRef Name) {
-  return any_of(std::array{"__kmpc_", "llvm_gc", "__llvm_", "__asan_",
-                           "__ubsan_", "_FortranA"},
-                [&](StringRef Start) { return hasPrefix(Name, Start); });
+static std::string adviceFor(StringRef Name, const Contents &Inputs) {
+  for (StringRef Start :
+       {"__kmpc_", "llvm_gc", "__llvm_", "__asan_", "__ubsan_", "_FortranA"})
+    if (hasPrefix(Name, Start))
+      return "which is in a library of the compiler's; pass on the link's "
+             "flags for that, such as --coverage or -L, with --clang-arg";
+  if (std::string Closed = Inputs.Closed.lookup(Name); !Closed.empty())
+    return "which " + Closed +
+           " has, but without the code to join; make that library again from "
+           "its objects, without --closed or `ld -r`";
+  return "which no input defines for this device; give this dlink the object "
+         "or the library that does, with it declared `declare target`";
 }
 
 /// Only the linker knows what the device's own libraries define.
@@ -72,26 +79,10 @@ static Error explainUndefined(StringRef Messages, const Contents &Inputs) {
 
   Error Failures = Error::success();
   std::vector<std::string> Readable = demangleAll(Names);
-  for (const auto &[Needer, Name, Shown] : zip(Needers, Names, Readable)) {
-    if (!complainsOf(Lines, Name) && !complainsOf(Lines, Shown))
-      continue;
-    std::string Closed = Inputs.Closed.lookup(Name);
-    Failures = joinErrors(
-        std::move(Failures),
-        makeError(
-            Needer->File.Name + ": its device code needs '" + Shown + "', " +
-            (isOfCompilersLibrary(Name)
-                 ? "which is in a library of the compiler's; pass on the "
-                   "link's flags for that, such as --coverage or -L, with "
-                   "--clang-arg"
-             : Closed.empty()
-                 ? "which no input defines for this device; give this dlink "
-                   "the object or the library that does, with it declared "
-                   "`declare target`"
-                 : "which " + Closed +
-                       " has, but without the code to join; make that library "
-                       "again from its objects, without --closed or `ld -r`")));
-  }
+  for (const auto &[Needer, Name, Shown] : zip(Needers, Names, Readable))
+    if (complainsOf(Lines, Name) || complainsOf(Lines, Shown))
+      addError(Failures, Needer->File.Name + ": its device code needs '" +
+                             Shown + "', " + adviceFor(Name, Inputs));
   return Failures;
 }
 
@@ -134,8 +125,7 @@ Error makeLibrary(const Request &Wanted, const ClangAbi *Abi,
   NewMembers Output = Link(Inputs);
   if (!Output)
     return Output.takeError();
-  if (Error Failure =
-          checkHazards(Inputs.Members, Wanted.IsForced, Wanted.Warn))
+  if (Error Failure = checkHazards(Inputs.Members, Wanted))
     return Failure;
   return replaceFile(Wanted.Output, [&](raw_ostream &OS) {
     return writeArchive(OS, *Output);

@@ -11,6 +11,7 @@
 
 #include "dlink/Member.h"
 #include "object/ArchiveWriter.h"
+#include "object/format/Containers.h"
 #include "toolchain/Clang.h"
 
 namespace ompnames::dlink {
@@ -62,15 +63,43 @@ llvm::Error runDeviceLink(Driver Compiler, const llvm::Twine &Purpose,
                           llvm::ArrayRef<std::string> Args,
                           const Contents &Inputs);
 
+inline void addError(llvm::Error &Failures, const llvm::Twine &Message) {
+  Failures = llvm::joinErrors(std::move(Failures), makeError(Message));
+}
+
 /// Refuses a library whose kernels are sure to crash, and warns of one that the
 /// rest of a program may spoil.
-llvm::Error checkHazards(llvm::ArrayRef<Member> Members, bool IsForced,
-                         WarningHandler Warn);
+llvm::Error checkHazards(llvm::ArrayRef<Member> Members, const Request &Wanted);
 
 /// The members of the library to make: \p Inputs, with the libraries that must
 /// be joined replaced by their objects, and what they need of \p Dependencies.
 Contents join(MemberReader &Reader, std::vector<Member> Inputs,
               std::vector<Member> Dependencies, WarningHandler Warn);
+
+// A later dlink recognises a stored library by these names, so their spellings
+// stay.
+
+inline constexpr llvm::StringLiteral EntryPrefix = "__ompnames_entry_";
+
+/// In a member: a relocation against the registrar.
+inline constexpr llvm::StringLiteral TieSection = ".rodata.ompnames";
+/// In the member that GCC's objects became: those objects, as an archive.
+inline constexpr llvm::StringLiteral KeptObjectsSection = ".ompnames.objects";
+
+struct LibraryNames {
+  /// 16 hex digits: a hash of the offloading members and their targets.
+  std::string Id;
+  /// A C identifier, so that linkers define __start_ and __stop_ symbols.
+  std::string EntrySection;
+
+  /// Registers the images. Referring to it pulls the registration member.
+  std::string registrar() const { return RegistrarPrefix.str() + Id; }
+  /// An entry in a member, for the rows of a fixed table.
+  std::string entry(size_t Identity) const {
+    return EntryPrefix.str() + Id + '_' + std::to_string(Identity);
+  }
+  std::string registrationMember() const { return "ompnames-" + Id + ".o"; }
+};
 
 } // namespace ompnames::dlink
 

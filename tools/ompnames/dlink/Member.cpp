@@ -27,12 +27,11 @@ std::vector<StringRef> Member::symbolsAs(Role Part) const {
 
 static Error checkFileKind(StringRef Bytes) {
   file_magic Kind = identify_magic(Bytes);
-  if (Kind == file_magic::elf_relocatable)
-    return ElfFile::isSupported(Bytes)
-               ? Error::success()
-               : makeError("is not a 64-bit little-endian ELF file");
+  if (Kind == file_magic::elf_relocatable && !ElfFile::isSupported(Bytes))
+    return makeError("is not a 64-bit little-endian ELF file");
   // Clang 14 bundles host and device bitcode in a format of its own.
-  if (Kind == file_magic::bitcode || hasPrefix(Bytes, BundleMagic))
+  if (Kind == file_magic::elf_relocatable || Kind == file_magic::bitcode ||
+      hasPrefix(Bytes, BundleMagic))
     return Error::success();
   if (Kind == file_magic::archive)
     return makeError("is an archive inside an archive; name it as an input");

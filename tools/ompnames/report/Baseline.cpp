@@ -3,7 +3,6 @@
 #include "report/Baseline.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Error.h"
-#include "ompnames/KernelName.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
@@ -139,8 +138,8 @@ Expected<std::vector<Kernel>> readBaseline(StringRef Json) {
         File.getAsObject() ? File.getAsObject()->getArray("entries") : nullptr;
     if (!Entries)
       return Refuse();
-    for (const json::Value &Each : *Entries) {
-      const json::Object *Entry = Each.getAsObject();
+    for (const json::Value &Element : *Entries) {
+      const json::Object *Entry = Element.getAsObject();
       if (!Entry || !Entry->getString("kind"))
         return Refuse();
       if (textIn(*Entry, "kind") != "kernel")

@@ -1,4 +1,4 @@
-//===- Differences.h - Pair the kernels of two builds ---------------------===//
+//===- Differences.h - Pair and compare the kernels of two builds ---------===//
 //
 // No one key pairs kernels that have no title:
 //
@@ -16,6 +16,7 @@
 
 #include "report/Baseline.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/JSON.h"
 
 namespace ompnames::report {
 
@@ -35,6 +36,32 @@ struct Difference {
 /// One for each kernel of \p New in order, and then those that were removed.
 std::vector<Difference> compareBuilds(llvm::ArrayRef<Kernel> Old,
                                       llvm::ArrayRef<Kernel> New);
+
+struct ResourceChange {
+  /// As JSON calls it.
+  llvm::StringRef What;
+  llvm::json::Value Old, New;
+  /// In percent: infinite from zero, and 0 for a mode.
+  double Growth;
+};
+
+/// Of one kernel on one target.
+struct ResourceChanges {
+  const Difference *Pair;
+  std::string Target;
+  /// The worst first; never empty.
+  std::vector<ResourceChange> Changes;
+};
+
+struct GrowthReport {
+  /// The worst first.
+  std::vector<ResourceChanges> Kernels;
+  /// These count each kernel once for each target.
+  size_t Compared = 0, NotCompared = 0;
+};
+
+/// What changed in the resources of the paired kernels.
+GrowthReport compareResources(llvm::ArrayRef<Difference> Pairs);
 
 } // namespace ompnames::report
 

@@ -3,11 +3,9 @@
 #include "toolchain/Clang.h"
 #include "FindRuntimeScript.h"
 #include "ompnames/Compat.h"
-#include "ompnames/Error.h"
 #include "toolchain/CompileCommand.h"
 #include "toolchain/PluginFile.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -23,10 +21,7 @@ static StringRef valueAfter(StringRef Text, StringRef Label) {
 /// A vendor may give its Clang another banner, and a driver of its own.
 static Error refuse(StringRef Name) {
   std::optional<ClangKind> Kind;
-  if (auto Compile = CompileCommand::parse({Name.str()}))
-    consumeError(Compile->identify().moveInto(Kind));
-  else
-    consumeError(Compile.takeError());
+  consumeError(identifyCompiler({Name.str()}).moveInto(Kind));
   if (Kind && Kind->IsFlang)
     return makeError("'" + Name + "' is " + Kind->str() +
                      "; name the Clang of that version, which links its code");
@@ -37,8 +32,7 @@ static Error refuse(StringRef Name) {
                    Twine(object::ClangAbi::OldestMajor) + " or later");
 }
 
-Expected<Clang> Clang::find(StringRef Name,
-                            std::vector<std::string> ExtraArgs) {
+Expected<Clang> Clang::find(StringRef Name, Command ExtraArgs) {
   Clang Compiler;
   Compiler.ExtraArgs = std::move(ExtraArgs);
   if (Error Failure = findProgram(Name).moveInto(Compiler.Path))
@@ -85,9 +79,8 @@ bool Clang::hasArgument(StringRef Start) const {
 }
 
 Expected<std::string> Clang::findRuntime() const {
-  Command Words = {"/bin/sh", "-c", FindRuntimeScript, "sh", Path};
-  append_range(Words, ExtraArgs);
-  Expected<Outcome> Search = execute(Words);
+  Expected<Outcome> Search = execute(commandOf(
+      {Command{"/bin/sh", "-c", FindRuntimeScript, "sh", Path}, ExtraArgs}));
   if (!Search)
     return Search.takeError();
   if (!Search->Output.empty())
@@ -106,7 +99,7 @@ bool isForProfiling(StringRef Argument) {
                 [&](StringRef Start) { return hasPrefix(Argument, Start); });
 }
 
-std::vector<std::string> runtimeLinkFlags(const std::string &Folder) {
+Command runtimeLinkFlags(const std::string &Folder) {
   Command Flags;
   if (std::optional<std::string> Helper = findInstalled("gcc/collect2"))
     Flags.push_back(("-B" + sys::path::parent_path(*Helper)).str());

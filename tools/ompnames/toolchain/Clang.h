@@ -4,7 +4,7 @@
 #define OMPNAMES_TOOL_TOOLCHAIN_CLANG_H
 
 #include "object/format/ClangAbi.h"
-#include "toolchain/Driver.h"
+#include "toolchain/Process.h"
 
 namespace ompnames {
 
@@ -18,7 +18,7 @@ struct Clang : Driver {
   /// Finds \p Name and asks it for its version. Refuses any other compiler, and
   /// a Clang before 14.
   static llvm::Expected<Clang> find(llvm::StringRef Name,
-                                    std::vector<std::string> ExtraArgs = {});
+                                    Command ExtraArgs = {});
 
   /// The Clang that is installed with a Flang, and links its device code.
   static llvm::Expected<Clang> findBeside(const Driver &Flang);
@@ -35,7 +35,7 @@ bool isForProfiling(llvm::StringRef Argument);
 
 /// What any compiler driver needs to link against the runtime in \p Folder,
 /// while the code that GCC compiled reaches GCC's.
-std::vector<std::string> runtimeLinkFlags(const std::string &Folder);
+Command runtimeLinkFlags(const std::string &Folder);
 
 } // namespace ompnames
 

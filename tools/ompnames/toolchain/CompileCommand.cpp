@@ -9,52 +9,39 @@
 #include "toolchain/CompileCommand.h"
 #include "object/format/ClangAbi.h"
 #include "ompnames/Compat.h"
-#include "ompnames/Error.h"
 #include "toolchain/PluginFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include <set>
 
 using namespace llvm;
 
 namespace ompnames {
 
-namespace {
+/// Each with its options whose value is the next word.
+static constexpr std::pair<StringLiteral, StringLiteral> Launchers[] = {
+    {"ccache", ""},
+    {"sccache", ""},
+    {"distcc", ""},
+    {"icecc", ""},
+    {"env", "-u --unset -C --chdir"},
+    {"nice", "-n --adjustment"},
+    {"time", "-f --format -o --output"},
+    {"ompnames", "--others"}};
 
-struct Launcher {
-  StringLiteral Name;
-  /// Its options whose value is the next word.
-  StringLiteral ValueOptions;
-};
-
-constexpr Launcher Launchers[] = {{"ccache", ""},
-                                  {"sccache", ""},
-                                  {"distcc", ""},
-                                  {"icecc", ""},
-                                  {"env", "-u --unset -C --chdir"},
-                                  {"nice", "-n --adjustment"},
-                                  {"time", "-f --format -o --output"},
-                                  {"ompnames", "--others"}};
-
-} // namespace
-
-static const Launcher *launcherNamed(StringRef Word) {
-  const Launcher *Found = find_if(Launchers, [&](const Launcher &Each) {
-    return Each.Name == sys::path::filename(Word);
-  });
-  return Found == std::end(Launchers) ? nullptr : Found;
-}
-
-/// How many of \p Words belong to the launcher that they begin with.
-static size_t lengthOf(const Launcher &First, ArrayRef<std::string> Words) {
+/// How many of \p Words belong to the launcher that they begin with, if any.
+static size_t lengthOfLauncher(ArrayRef<std::string> Words) {
+  StringRef Name = Words.empty() ? "" : sys::path::filename(Words.front());
+  const auto *Launcher = find_if(
+      Launchers, [&](const auto &Known) { return Known.first == Name; });
+  if (Launcher == std::end(Launchers))
+    return 0;
   SmallVector<StringRef, 4> ValueOptions;
-  SplitString(First.ValueOptions, ValueOptions);
-  size_t Length = First.Name == "ompnames" ? 2 : 1;
+  SplitString(Launcher->second, ValueOptions);
+  size_t Length = Name == "ompnames" ? 2 : 1;
   for (; Length < Words.size(); ++Length) {
     StringRef Word = Words[Length];
     if (!hasPrefix(Word, "-") && !Word.split('/').first.contains('='))
@@ -75,10 +62,8 @@ Expected<CompileCommand> CompileCommand::parse(Command Words) {
     Words.insert(Words.begin(), "env");
   CompileCommand Parsed;
   ArrayRef<std::string> Rest = Words;
-  while (const Launcher *Next =
-             Rest.empty() ? nullptr : launcherNamed(Rest.front())) {
-    size_t Length = lengthOf(*Next, Rest);
-    if (Next->Name == "env")
+  while (size_t Length = lengthOfLauncher(Rest)) {
+    if (sys::path::filename(Rest.front()) == "env")
       append_range(Parsed.Environment, Rest.take_front(Length));
     Rest = Rest.drop_front(Length);
   }
@@ -86,23 +71,9 @@ Expected<CompileCommand> CompileCommand::parse(Command Words) {
     return makeError("no compiler to run; write it after any launcher, as in "
                      "`ccache clang ARG...`");
   Parsed.Compiler = Words.size() - Rest.size();
-
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Arguments;
-  for (const std::string &Each : Rest.drop_front())
-    Arguments.push_back(Each.c_str());
-  // The compiler will complain of a file that can't be read.
-  cl::ExpandResponseFiles(Saver, cl::TokenizeGNUCommandLine, Arguments);
-  Parsed.Expanded.assign(Arguments.begin(), Arguments.end());
+  Parsed.Expanded = expandResponseFiles(Rest.drop_front());
   Parsed.Words = std::move(Words);
   return Parsed;
-}
-
-Command CompileCommand::inEnvironment(ArrayRef<std::string> Program) const {
-  Command Whole = Environment;
-  append_range(Whole, Program);
-  return Whole;
 }
 
 void CompileCommand::addQuietly(const std::string &Flag, bool AtEnd) {
@@ -185,15 +156,11 @@ bool CompileCommand::compilesC() const {
 
 Expected<std::optional<ClangKind>>
 CompileCommand::ask(const Command &Start) const {
-  auto Ask = [&](const Command &Question) {
-    Command Words = Start;
-    append_range(Words, Question);
-    return execute(Words);
-  };
   std::string Complaint;
   // A wrapper may add flags that suit only one of the two.
   for (const char *Language : {"c", "c++"}) {
-    Expected<Outcome> Macros = Ask({"-E", "-dM", "-x", Language, "/dev/null"});
+    Expected<Outcome> Macros = execute(
+        commandOf({Start, Command{"-E", "-dM", "-x", Language, "/dev/null"}}));
     if (!Macros)
       return Macros.takeError();
     if (StringRef(Macros->Output).contains("#define __VERSION__ "))
@@ -201,7 +168,7 @@ CompileCommand::ask(const Command &Start) const {
     Complaint = Macros->Errors.empty() ? Macros->Failure : Macros->Errors;
   }
   // Flang and nvcc can't be asked so.
-  Expected<Outcome> Banner = Ask({"--version"});
+  Expected<Outcome> Banner = execute(commandOf({Start, Command{"--version"}}));
   if (!Banner)
     return Banner.takeError();
   if (std::optional<ClangKind> Flang = parseFlangBanner(Banner->Output))
@@ -315,6 +282,11 @@ bool CompileCommand::keepOneSidedFlags() {
   for (size_t At = 1; At < Expanded.size(); ++At)
     Needed += MayBeParted(Expanded[At - 1], Expanded[At]);
   return Kept == Needed;
+}
+
+Expected<std::optional<ClangKind>> identifyCompiler(Command Words) {
+  auto Compile = CompileCommand::parse(std::move(Words));
+  return Compile ? Compile->identify() : Compile.takeError();
 }
 
 Expected<std::string> findPluginFlag(Command Words, bool IsFlang) {

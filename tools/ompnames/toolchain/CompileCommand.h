@@ -34,7 +34,9 @@ public:
   bool mayBeCached() const;
 
   /// \p Program, in the environment and the folder that the launchers set.
-  Command inEnvironment(llvm::ArrayRef<std::string> Program) const;
+  Command inEnvironment(llvm::ArrayRef<std::string> Program) const {
+    return commandOf({Environment, Program});
+  }
   llvm::ArrayRef<std::string> arguments() const {
     return llvm::ArrayRef<std::string>(Words).drop_front(Compiler + 1);
   }
@@ -60,6 +62,9 @@ private:
   /// The arguments, with each @file expanded.
   Command Expanded;
 };
+
+/// CompileCommand::identify() for the compiler that \p Words run.
+llvm::Expected<std::optional<ClangKind>> identifyCompiler(Command Words);
 
 /// The flag that loads the plugin into the compiler that \p Words run.
 llvm::Expected<std::string> findPluginFlag(Command Words, bool IsFlang);

@@ -7,13 +7,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ompnames/Compat.h"
-#include "ompnames/Error.h"
 #include "ompnames/Hash.h"
 #include "toolchain/CompileCommand.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -22,17 +19,13 @@ namespace ompnames {
 /// Clang's job on one line of `-###`, turned into a run of its preprocessor; or
 /// nothing, if that job reads no source for a device.
 static Command preprocessorOf(StringRef Line) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Parts;
-  cl::TokenizeGNUCommandLine(Line, Saver, Parts);
+  Command Parts = splitCommand(Line);
   Command Job;
   bool IsForDevice = false;
   for (size_t At = 0; At < Parts.size(); ++At) {
     StringRef Word = Parts[At];
     IsForDevice |= hasPrefix(Word, "-fopenmp-is-");
-    if (Word == "-x" && At + 1 < Parts.size() &&
-        StringRef(Parts[At + 1]) == "ir")
+    if (Word == "-x" && At + 1 < Parts.size() && Parts[At + 1] == "ir")
       return {};
     // Files that the real compile will write.
     if (is_contained(std::array<StringRef, 5>{"-o", "-dependency-file",
@@ -84,10 +77,8 @@ Expected<std::string> hashDeviceText(const CompileCommand &Compile) {
   Expected<Outcome> Plan = mustSucceed(Compile.inEnvironment(Query));
   if (!Plan)
     return Plan.takeError();
-  SmallVector<StringRef> Lines;
-  SplitString(Plan->Errors, Lines, "\n");
   std::string Hashes;
-  for (StringRef Line : Lines) {
+  for (StringRef Line : split(Plan->Errors, '\n')) {
     Command Job = preprocessorOf(Line);
     if (Job.empty())
       continue;

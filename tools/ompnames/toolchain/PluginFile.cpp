@@ -2,7 +2,6 @@
 
 #include "toolchain/PluginFile.h"
 #include "ompnames/Compat.h"
-#include "ompnames/Error.h"
 #include "toolchain/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -61,23 +60,23 @@ Expected<std::string> findPlugin(const ClangKind &Compiler) {
                      StillWorks);
   std::string Program = realProgram();
   StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Program));
+  std::string Major = utostr(Compiler.Major), Build = "build/" + Major;
+  std::string Component = Compiler.IsFlang ? "flang-plugin" : "plugin";
+  std::string ClangFolder =
+                  "\"$(llvm-config-" + Major + " --cmakedir)/../clang\"",
+              Caveat;
+  if (!Compiler.Vendor.empty()) {
+    ClangFolder = "ITS-PREFIX/lib/cmake/clang";
+    Caveat = "; if it has no such folder, it can't have a plugin, but " +
+             std::string(StillWorks);
+  }
   return makeError(formatv(
-      "no plugin for {4} ({1}) is installed with {2} or is in "
-      "OMPNAMES_PLUGIN_PATH; in the ompnames sources, run: cmake -S . -B "
-      "build/{0} -DClang_DIR={5} && cmake --build build/{0} --target "
-      "ompnames-{7} && cmake --install build/{0} --component {7} "
-      "--prefix {3}{6}",
-      utostr(Compiler.Major), Name, Program, joinForShell(Prefix.str()),
-      Compiler.str(),
-      Compiler.Vendor.empty() ? "\"$(llvm-config-" + utostr(Compiler.Major) +
-                                    " --cmakedir)/../clang\""
-                              : "ITS-PREFIX/lib/cmake/clang",
-      Compiler.Vendor.empty()
-          ? std::string()
-          : std::string(
-                "; if it has no such folder, it can't have a plugin, but ") +
-                StillWorks,
-      Compiler.IsFlang ? "flang-plugin" : "plugin"));
+      "no plugin for {0} ({1}) is installed with {2} or is in "
+      "OMPNAMES_PLUGIN_PATH; in the ompnames sources, run: cmake -S . -B {3} "
+      "-DClang_DIR={4} && cmake --build {3} --target ompnames-{5} && cmake "
+      "--install {3} --component {5} --prefix {6}{7}",
+      Compiler.str(), Name, Program, Build, ClangFolder, Component,
+      joinForShell(Prefix.str()), Caveat));
 }
 
 bool hasVendorPlugin(const ClangKind &Upstream) {

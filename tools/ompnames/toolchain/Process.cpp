@@ -2,19 +2,44 @@
 
 #include "toolchain/Process.h"
 #include "ompnames/Compat.h"
-#include "ompnames/Error.h"
 #include "toolchain/Scratch.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
 #include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace ompnames {
+
+Command commandOf(std::initializer_list<ArrayRef<std::string>> Parts) {
+  Command Words;
+  for (ArrayRef<std::string> Part : Parts)
+    append_range(Words, Part);
+  return Words;
+}
+
+Command splitCommand(StringRef Line) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Line, Saver, Words);
+  return Command(Words.begin(), Words.end());
+}
+
+Command expandResponseFiles(ArrayRef<std::string> Words) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Expanded;
+  for (const std::string &Word : Words)
+    Expanded.push_back(Word.c_str());
+  cl::ExpandResponseFiles(Saver, cl::TokenizeGNUCommandLine, Expanded);
+  return Command(Expanded.begin(), Expanded.end());
+}
 
 Expected<std::string> findProgram(StringRef Name) {
   if (!Name.empty())
@@ -114,6 +139,42 @@ std::string joinForResponseFile(ArrayRef<std::string> Words) {
     OS << '\n';
   }
   return OS.str();
+}
+
+Error Driver::run(const Twine &Purpose, ArrayRef<std::string> Args) const {
+  Command Words = commandOf({Path, Args, ExtraArgs});
+  if (OnCommand)
+    OnCommand(joinForShell(Words));
+  Expected<Outcome> Result = execute(Words);
+  if (!Result)
+    return Result.takeError();
+  if (OnMessages)
+    OnMessages(Result->Output + Result->Errors);
+  if (Result->Failure.empty())
+    return Error::success();
+  return makeError(Path + " failed to " + Purpose + ": " + Result->Failure);
+}
+
+Expected<std::string> Driver::ask(StringRef Option) const {
+  Expected<Outcome> Result =
+      execute(commandOf({Path, Option.str(), ExtraArgs}));
+  if (!Result)
+    return Result.takeError();
+  if (!Result->Failure.empty())
+    return makeError(Path + " " + Option + " failed: " + Result->Failure +
+                     ": " + StringRef(Result->Errors).split('\n').first);
+  return StringRef(Result->Output).rtrim('\n').str();
+}
+
+Expected<Command> Driver::planLastStep(Command Args) const {
+  Args.emplace_back("-###");
+  Expected<Outcome> Steps = execute(commandOf({Path, Args, ExtraArgs}));
+  if (!Steps)
+    return Steps.takeError();
+  StringRef Last = StringRef(Steps->Errors).rtrim().rsplit('\n').second;
+  if (!Steps->Failure.empty())
+    return makeError(Path + " failed to plan a link: " + Last);
+  return splitCommand(Last);
 }
 
 } // namespace ompnames

@@ -1,4 +1,4 @@
-//===- Scratch.cpp - A temporary folder for other programs' files ---------===//
+//===- Scratch.cpp - Temporary files, which go even on a signal -----------===//
 
 #include "toolchain/Scratch.h"
 #include "ompnames/Error.h"
@@ -7,10 +7,52 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
+#include <array>
+#include <atomic>
+#include <csignal>
 
 using namespace llvm;
 
 namespace ompnames {
+
+static constexpr std::array<int, 3> Signals = {SIGINT, SIGTERM, SIGHUP};
+static std::array<struct sigaction, Signals.size()> EarlierActions;
+static std::atomic<unsigned> Deferrals;
+static std::atomic<int> PendingSignal;
+static std::atomic<pid_t> Running;
+
+static void defer(int Signal) {
+  PendingSignal = Signal;
+  if (pid_t Child = Running)
+    kill(Child, Signal);
+}
+
+DeferredInterrupts::DeferredInterrupts() {
+  if (Deferrals++)
+    return;
+  struct sigaction Deferring = {};
+  Deferring.sa_handler = defer;
+  Deferring.sa_flags = SA_RESTART;
+  for (size_t I = 0; I != Signals.size(); ++I)
+    sigaction(Signals[I], &Deferring, &EarlierActions[I]);
+}
+
+DeferredInterrupts::~DeferredInterrupts() {
+  if (--Deferrals)
+    return;
+  for (size_t I = 0; I != Signals.size(); ++I)
+    sigaction(Signals[I], &EarlierActions[I], nullptr);
+  if (PendingSignal)
+    raise(PendingSignal);
+}
+
+bool DeferredInterrupts::isPending() { return PendingSignal; }
+
+void DeferredInterrupts::forwardTo(pid_t Child) {
+  Running = Child;
+  if (Child && PendingSignal)
+    kill(Child, PendingSignal);
+}
 
 Expected<Scratch> Scratch::create() {
   DeferredInterrupts Interrupts;

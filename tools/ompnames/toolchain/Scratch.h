@@ -1,14 +1,26 @@
-//===- Scratch.h - A temporary folder for other programs' files -----------===//
+//===- Scratch.h - Temporary files, which go even on a signal -------------===//
 
 #ifndef OMPNAMES_TOOL_TOOLCHAIN_SCRATCH_H
 #define OMPNAMES_TOOL_TOOLCHAIN_SCRATCH_H
 
-#include "toolchain/Interrupts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Error.h"
-#include <string>
+#include <sys/types.h>
 
 namespace ompnames {
+
+/// While one lives, SIGINT, SIGTERM and SIGHUP only make the work fail. The
+/// last one to go then ends the process with that signal.
+class DeferredInterrupts {
+public:
+  DeferredInterrupts();
+  DeferredInterrupts(const DeferredInterrupts &) : DeferredInterrupts() {}
+  ~DeferredInterrupts();
+
+  static bool isPending();
+  /// From now on a signal goes on to \p Child, unless that is 0.
+  static void forwardTo(pid_t Child);
+};
 
 /// Goes away with all that is in it, even on an interrupt.
 class Scratch {

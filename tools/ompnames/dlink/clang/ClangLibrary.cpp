@@ -6,11 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "dlink/Member.h"
-#include "dlink/clang/HostEdits.h"
-#include "dlink/clang/ImageChoice.h"
-#include "dlink/clang/Registration.h"
-#include "dlink/clang/RuntimeBinding.h"
+#include "dlink/clang/Steps.h"
 #include "verify/checks/Checks.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -34,17 +30,6 @@ static std::vector<Target> inClangsOrder(const TargetSet &Images,
   return Ordered;
 }
 
-/// If two libraries hold one object, a program takes it from the first. The
-/// second's other members would go on using their own image's variables.
-static std::set<std::string> guardSymbols(ArrayRef<Member> Members) {
-  std::set<std::string> Guards;
-  for (const Member &Input : Members)
-    for (StringRef Name : Input.symbolsAs(Role::Owns))
-      Guards.insert((SymbolGuardPrefix + Name).str());
-  return Guards;
-}
-
-/// All but its images.
 static Error checkAlternatives(const HostFiles &Files, verify::Context &Audit) {
   StringMap<const HostFile *> Owners;
   for (const HostFile *File : Files) {
@@ -70,8 +55,7 @@ static Error checkAlternatives(const HostFiles &Files, verify::Context &Audit) {
 /// An image keeps one kernel of each name. Fails if two members mean different
 /// code by one name: they hold two definitions of a function for programs to
 /// choose from, or stock Clang gave their static functions' regions one name.
-static Error checkKernelNames(ArrayRef<Member> Members, bool IsForced,
-                              WarningHandler Warn) {
+static Error checkKernelNames(ArrayRef<Member> Members, const Request &Wanted) {
   HostFiles Files;
   for (const Member &Input : Members)
     if (!Input.LinkedInto.empty())
@@ -86,16 +70,15 @@ static Error checkKernelNames(ArrayRef<Member> Members, bool IsForced,
   Error Failures = Error::success();
   for (const verify::Finding &Issue : Audit.Found) {
     std::string Text = Issue.File + ": " + Issue.Message + "; " + Issue.Remedy;
-    if (Issue.Level == verify::Severity::Fault && !IsForced)
-      Failures = joinErrors(
-          std::move(Failures),
-          makeError(Text + ", or give --force if they do mean the same"));
+    if (Issue.Level == verify::Severity::Fault && !Wanted.IsForced)
+      addError(Failures, Text + ", or give --force if they do mean the same");
     else if (Issue.Level != verify::Severity::Note)
-      Warn(Text);
+      Wanted.Warn(Text);
   }
   return Failures;
 }
 
+/// All but its images.
 static Registration describeLibrary(const Clang &Compiler,
                                     const Request &Wanted,
                                     const Contents &Inputs) {
@@ -104,10 +87,15 @@ static Registration describeLibrary(const Clang &Compiler,
   Library.Names.Id = identify(Members, Compiler, Wanted);
   Library.Names.EntrySection =
       (Compiler.Abi.EntrySection + "_" + Library.Names.Id).str();
-  Library.Anchors = collectAnchors(Members);
-  Library.Guards = guardSymbols(Members);
-  Library.Guards.insert(Inputs.Guards.begin(), Inputs.Guards.end());
+  Library.Guards = Inputs.Guards;
   for (const Member &Input : Members) {
+    for (const Symbol &Needed : Input.File.Symbols)
+      if (!Input.LinkedInto.empty() && isAnchor(Needed))
+        Library.Anchors.insert(Needed.Name.str());
+    // If two libraries hold one object, a program takes it from the first. The
+    // second's other members would go on using their own image's variables.
+    for (StringRef Name : Input.symbolsAs(Role::Owns))
+      Library.Guards.insert((SymbolGuardPrefix + Name).str());
     if (!Wanted.IsClosed && !(Input.symbolsAs(Role::Owns).empty() &&
                               Input.symbolsAs(Role::SharesVariable).empty()))
       Library.Guards.insert(GuardPrefix.str() + Library.Names.Id);
@@ -138,7 +126,7 @@ static NewMembers makeMembers(const Clang &Compiler, const Request &Wanted,
     return Images.takeError();
   if (Images->empty())
     return editMembers(Members, {}, {}, Wanted.IsClosed);
-  if (Error Failure = checkKernelNames(Members, Wanted.IsForced, Wanted.Warn))
+  if (Error Failure = checkKernelNames(Members, Wanted))
     return Failure;
 
   Registration Library = describeLibrary(Compiler, Wanted, Inputs);

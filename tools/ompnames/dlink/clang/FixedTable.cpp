@@ -1,6 +1,20 @@
 //===- FixedTable.cpp - The entry table for Clang 14 to 17 ----------------===//
+//
+// A program takes only the members that it uses, but the image has them all.
+// From Clang 18 on, registering the entries of the members taken is enough.
+// Before that the table must list every entry of the image, in its order:
+//
+//  - the runtime for CPUs may pair host and device entries by position, so
+//    a gap would launch the wrong kernel;
+//  - device variables are constructed through entries, and device code may use
+//    a variable whose member the host has no use for.
+//
+// So the table is fixed here, and at start-up each row gets its address from
+// the entry in the member, or a placeholder if the program lacks that member.
+//
+//===----------------------------------------------------------------------===//
 
-#include "dlink/clang/FixedTable.h"
+#include "dlink/clang/Steps.h"
 #include "ompnames/ClangNames.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 //===- HostEdits.cpp - Tie members to their library's registration --------===//
 
-#include "dlink/clang/HostEdits.h"
 #include "dlink/ElfEditor.h"
+#include "dlink/clang/Steps.h"
 #include "ompnames/Compat.h"
 #include "ompnames/KernelName.h"
 #include "llvm/ADT/SetVector.h"
@@ -15,16 +15,6 @@ bool isAnchor(const Symbol &Needed) {
   StringRef Digits = Needed.Name;
   return !Needed.isDefined() && Digits.consume_front(AnchorPrefix) &&
          Digits.size() == 16 && all_of(Digits, isHexDigit);
-}
-
-std::set<std::string> collectAnchors(ArrayRef<Member> Members) {
-  std::set<std::string> Anchors;
-  for (const Member &Input : Members)
-    if (!Input.LinkedInto.empty())
-      for (const Symbol &Each : Input.File.Symbols)
-        if (isAnchor(Each))
-          Anchors.insert(Each.Name.str());
-  return Anchors;
 }
 
 /// Otherwise a later link by Clang would link the device code again, or make

@@ -1,6 +1,6 @@
 //===- ImageChoice.cpp - Which member's code goes into which image --------===//
 
-#include "dlink/clang/ImageChoice.h"
+#include "dlink/clang/Steps.h"
 
 using namespace llvm;
 
@@ -49,14 +49,15 @@ Expected<TargetSet> chooseImages(ArrayRef<TargetSet> Members,
   return Images;
 }
 
-static std::string describeGap(const Member &Input, const TargetSet &Missing) {
-  return Input.File.Name + ": has device code for " +
-         describe(Input.targets()) + ", and none for " + describe(Missing);
+static std::string describeOffer(const Member &Input) {
+  return Input.File.Name + ": has device code for " + describe(Input.targets());
 }
 
-static Error reportGap(const Member &Input, const TargetSet &Missing,
-                       const ClangAbi &Abi, WarningHandler Warn) {
-  std::string Gap = describeGap(Input, Missing);
+static void reportGap(const Member &Input, const TargetSet &Missing,
+                      const ClangAbi &Abi, WarningHandler Warn,
+                      Error &Failures) {
+  std::string Gap =
+      describeOffer(Input) + ", and none for " + describe(Missing);
   const char *Remedy = "; compile it for the library's targets, or choose "
                        "others with --target";
   if (Input.EntrySections.empty()) {
@@ -71,12 +72,11 @@ static Error reportGap(const Member &Input, const TargetSet &Missing,
          "image" +
          Remedy);
   } else {
-    return makeError(Gap + ", and Clang " + Twine(Abi.Major) +
-                     "'s runtime needs all of a library's regions in each of "
-                     "its images" +
-                     Remedy);
+    addError(Failures, Gap + ", and Clang " + Twine(Abi.Major) +
+                           "'s runtime needs all of a library's regions in "
+                           "each of its images" +
+                           Remedy);
   }
-  return Error::success();
 }
 
 Expected<TargetSet> assignImages(MutableArrayRef<Member> Members,
@@ -85,31 +85,18 @@ Expected<TargetSet> assignImages(MutableArrayRef<Member> Members,
   std::vector<TargetSet> Offers;
   for (const Member &Input : Members)
     Offers.push_back(Input.targets());
-  Expected<TargetSet> Images = chooseImages(Offers, Requested);
-
-  if (!Images || Images->empty()) {
-    Error Failures = Images.takeError();
-    for (const Member &Input : Members)
-      if (Input.offloads())
-        Failures =
-            joinErrors(std::move(Failures),
-                       makeError(Input.File.Name + ": has device code for " +
-                                 describe(Input.targets())));
-    if (Failures)
-      return Failures;
-    return TargetSet();
-  }
-
-  Error Failures = Error::success();
+  TargetSet Images;
+  Error Failures = chooseImages(Offers, Requested).moveInto(Images);
   for (Member &Input : Members) {
     if (!Input.offloads())
       continue;
     TargetSet Offered = Input.targets(), Missing;
-    for (const Target &Image : *Images)
+    for (const Target &Image : Images)
       (bestFit(Offered, Image) ? Input.LinkedInto : Missing).insert(Image);
-    if (!Missing.empty())
-      Failures =
-          joinErrors(std::move(Failures), reportGap(Input, Missing, Abi, Warn));
+    if (Images.empty())
+      addError(Failures, describeOffer(Input));
+    else if (!Missing.empty())
+      reportGap(Input, Missing, Abi, Warn, Failures);
   }
   if (Failures)
     return Failures;

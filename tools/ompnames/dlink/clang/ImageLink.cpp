@@ -1,13 +1,17 @@
 //===- ImageLink.cpp - Have Clang link one device image -------------------===//
+//
+// Clang's driver knows the tools, the device runtime and the flags for each
+// target and version, but links device code only on the way to a host binary.
+// So it is given objects that hold device code and nothing else, links them
+// into a shared library, and the image is taken out of that library.
+//
+//===----------------------------------------------------------------------===//
 
-#include "dlink/clang/ImageLink.h"
 #include "dlink/ElfEditor.h"
+#include "dlink/clang/Steps.h"
 #include "ompnames/ClangNames.h"
 #include "ompnames/Devices.h"
 #include "ompnames/FlangNames.h"
-#include "toolchain/Scratch.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -19,14 +23,14 @@ std::vector<const DeviceImage *> codeFor(const Member &Input,
   std::vector<const DeviceImage *> Pieces;
   TargetSet Offered = Input.targets();
   if (Input.LinkedInto.count(Image))
-    for (const DeviceImage &Code : Input.code())
+    for (const DeviceImage &Piece : Input.code())
       // Two spellings of a triple give the same code twice.
-      if (Code.target() == bestFit(Offered, Image)->str())
-        Pieces.push_back(&Code);
+      if (Piece.target() == bestFit(Offered, Image)->str())
+        Pieces.push_back(&Piece);
   return Pieces;
 }
 
-/// An object like \p Host with nothing in it but \p Code, labelled as code for
+/// An object like \p Host with nothing in it but \p Piece, labelled as code for
 /// \p Image.
 static std::string packForDeviceLink(const ElfFile &Host, PackedCode Piece,
                                      const Target &Image,
@@ -34,7 +38,6 @@ static std::string packForDeviceLink(const ElfFile &Host, PackedCode Piece,
   ElfEditor Packed = ElfEditor::emptyLike(Host);
   if (Compiler.Abi.Packing == Container::OffloadBinary) {
     Piece.Device = Image;
-
     Packed.addOffloadBinaries(packOffloadBinary(Piece));
   } else {
     Packed.addBundle(deviceBundleId(Image), Piece.Bytes);
@@ -49,17 +52,16 @@ static Expected<std::string> writeInputs(const Clang &Compiler,
                                          const Target &Device,
                                          ArrayRef<Member> Members,
                                          const Scratch &Folder) {
-  std::vector<std::string> Paths;
-  for (const Member &Input : Members) {
-    for (const DeviceImage *Code : codeFor(Input, Device)) {
+  Command Paths;
+  for (const Member &Input : Members)
+    for (const DeviceImage *Piece : codeFor(Input, Device)) {
       Expected<std::string> Path = Folder.write(
           scratchName(Paths.size(), Input.Name),
-          packForDeviceLink(Input.File.Elf, *Code, Device, Compiler));
+          packForDeviceLink(Input.File.Elf, *Piece, Device, Compiler));
       if (!Path)
         return Path.takeError();
       Paths.push_back(*Path);
     }
-  }
   return Folder.write("inputs", joinForResponseFile(Paths));
 }
 
@@ -96,16 +98,15 @@ static Command linkFlags(const Clang &Compiler, const Target &Device,
                          ArrayRef<Member> Members) {
   Command Flags = targetFlags(Compiler, Device, hasBitcode(Members, Device));
   Flags.push_back("-shared");
+  if (Device.isGpu())
+    return Flags;
   // An image for a CPU may need the C++ and maths libraries.
-  if (!Device.isGpu())
-    Flags.push_back("--driver-mode=g++");
+  Flags.push_back("--driver-mode=g++");
+  if (callsFortranRuntime(Members))
+    Flags.emplace_back("-lflang_rt.runtime");
   // Without these a CPU image binds to the host's functions and variables, or
   // finds one missing when it runs. But a sanitizer's functions are the
   // program's.
-  if (Device.isGpu())
-    return Flags;
-  if (callsFortranRuntime(Members))
-    Flags.emplace_back("-lflang_rt.runtime");
   std::string Option = Compiler.Abi.CpuLinkerOption.str();
   bool IsSanitized = Compiler.hasArgument("-fsanitize=");
   if (!Option.empty())
@@ -120,7 +121,7 @@ static Command linkFlags(const Clang &Compiler, const Target &Device,
 /// A driver that leaves out a CPU image's flags also leaves out the library
 /// that counts for coverage.
 static Error addProfileRuntime(const Clang &Compiler, const Target &Device,
-                               std::vector<std::string> &Flags) {
+                               Command &Flags) {
   if (Device.isGpu() || Compiler.Abi.CpuLinkerOption.empty() ||
       none_of(Compiler.ExtraArgs, isForProfiling))
     return Error::success();
@@ -144,7 +145,7 @@ static Error addProfileRuntime(const Clang &Compiler, const Target &Device,
 /// Objects for JIT and for device LTO are the same, and the link's flag alone
 /// decides. For AMD they are also those of any build.
 static void chooseKind(const Clang &Compiler, const Target &Device,
-                       const Contents &Inputs, std::vector<std::string> &Flags,
+                       const Contents &Inputs, Command &Flags,
                        WarningHandler Warn) {
   if (Compiler.hasArgument("-fopenmp-target-jit") ||
       Compiler.hasArgument("-fno-openmp-target-jit"))
@@ -171,10 +172,21 @@ static Expected<std::string> extractImage(StringRef Library) {
   return Guard.error();
 }
 
-static Expected<std::string> runLink(const Clang &Compiler,
-                                     const Target &Device,
-                                     const Contents &Inputs,
-                                     const Request &Wanted) {
+static Expected<Image> locateFile(Image Linked) {
+  ReadGuard Guard(Linked.Bytes.size());
+  StringRef File = Linked.Bytes;
+  if (isOffloadBinary(File))
+    for (const PackedCode &Inner : unpackOffloadBinaries(File, Guard))
+      File = Inner.Bytes;
+  if (Guard.failed())
+    return errorIn("the image for " + Linked.Device.str(), Guard.error());
+  Linked.FileOffset = File.data() - Linked.Bytes.data();
+  Linked.FileSize = File.size();
+  return Linked;
+}
+
+Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
+                          const Contents &Inputs, const Request &Wanted) {
   Command Args = linkFlags(Compiler, Device, Inputs.Members);
   chooseKind(Compiler, Device, Inputs, Args, Wanted.Warn);
   if (Error Failure = addProfileRuntime(Compiler, Device, Args))
@@ -198,26 +210,7 @@ static Expected<std::string> runLink(const Clang &Compiler,
       Library ? extractImage(*Library) : Library.takeError();
   if (!Linked)
     return errorIn(Compiler.Path + " failed to " + Purpose, Linked.takeError());
-  return Linked;
-}
-
-Expected<Image> linkImage(const Clang &Compiler, const Target &Device,
-                          const Contents &Inputs, const Request &Wanted) {
-  Image Linked{Device, ""};
-  if (Error Failure =
-          runLink(Compiler, Device, Inputs, Wanted).moveInto(Linked.Bytes))
-    return Failure;
-
-  ReadGuard Guard(Linked.Bytes.size());
-  StringRef File = Linked.Bytes;
-  if (isOffloadBinary(File))
-    for (const PackedCode &Inner : unpackOffloadBinaries(File, Guard))
-      File = Inner.Bytes;
-  if (Guard.failed())
-    return errorIn("the image for " + Device.str(), Guard.error());
-  Linked.FileOffset = File.data() - Linked.Bytes.data();
-  Linked.FileSize = File.size();
-  return Linked;
+  return locateFile({Device, std::move(*Linked)});
 }
 
 } // namespace ompnames::dlink

@@ -1,6 +1,13 @@
 //===- Registration.cpp - The member that registers the images ------------===//
+//
+// Clang's own registration object won't serve in an archive: nothing refers to
+// it, it claims every entry in the program, and from Clang 19 on it runs no
+// earlier than a user's constructor may. This one is compiled from a few lines
+// of C++ that need no header and no C++ library.
+//
+//===----------------------------------------------------------------------===//
 
-#include "dlink/clang/Registration.h"
+#include "dlink/clang/Steps.h"
 #include "ompnames/ClangNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -122,19 +129,16 @@ extern "C" HIDDEN __attribute__((constructor(1), noinline)) void REGISTRAR() {
 std::string literal(StringRef Text) {
   std::string Literal = "\"";
   raw_string_ostream OS(Literal);
-  for (unsigned char Byte : Text) {
+  for (unsigned char Byte : Text)
     if (isAlnum(Byte) || StringRef(" ./_-").contains(Byte))
       OS << Byte;
     else
       OS << format("\\%03o", Byte);
-  }
   OS << '"';
   return OS.str();
 }
 
-std::string imageFileName(size_t Index) {
-  return "image" + std::to_string(Index);
-}
+std::string imageFileName(size_t Index) { return "image" + utostr(Index); }
 
 void printImages(raw_ostream &OS, ArrayRef<Image> Images, const ClangAbi &Abi,
                  const std::string &Folder) {
@@ -151,9 +155,10 @@ void printImages(raw_ostream &OS, ArrayRef<Image> Images, const ClangAbi &Abi,
   }
   OS << "static Image Images[] = {\n";
   for (size_t Index = 0; Index != Images.size(); ++Index) {
-    const Image &Each = Images[Index];
-    size_t Begin = Abi.RegistersInnerImage ? Each.FileOffset : 0;
-    size_t Size = Abi.RegistersInnerImage ? Each.FileSize : Each.Bytes.size();
+    const Image &Linked = Images[Index];
+    size_t Begin = Abi.RegistersInnerImage ? Linked.FileOffset : 0;
+    size_t Size =
+        Abi.RegistersInnerImage ? Linked.FileSize : Linked.Bytes.size();
     OS << "{Image" << Index << " + " << Begin << ", Image" << Index << " + "
        << Begin + Size << ", Start, Stop},\n";
   }

@@ -1,8 +1,17 @@
 //===- RuntimeBinding.cpp - Keep a library's calls from GCC's runtime -----===//
+//
+// A caller from gcc or gfortran brings libgomp, and a link binds a name to the
+// first runtime that has it. A library's `omp_get_num_devices` would then see
+// no device. So its members call `__ompnames_omp_get_num_devices`, which goes
+// to LLVM's runtime if the process has both.
+//
+// A reference to the symbol's version would be simpler, but GNU ld then writes
+// a broken program, and mold none.
+//
+//===----------------------------------------------------------------------===//
 
-#include "dlink/clang/RuntimeBinding.h"
 #include "dlink/ElfEditor.h"
-#include "dlink/clang/Registration.h"
+#include "dlink/clang/Steps.h"
 #include "object/linking/SymbolVersions.h"
 #include "ompnames/Hash.h"
 #include "llvm/ADT/StringExtras.h"

@@ -9,15 +9,12 @@
 
 #include "dlink/ElfEditor.h"
 #include "dlink/Library.h"
-#include "dlink/LibraryNames.h"
 #include "object/format/GccBytecode.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Devices.h"
 #include "ompnames/Hash.h"
 #include "toolchain/Scratch.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Error.h"
 
 using namespace llvm;
 
@@ -145,9 +142,9 @@ static Expected<std::string> linkRelocatable(const Driver &Compiler,
     return makeError(Compiler.Path +
                      " is not a GCC that can offload: it has no " +
                      Files.front());
-  for (const NewMember &Each : Objects) {
+  for (const NewMember &Object : Objects) {
     Expected<std::string> Path =
-        Folder->write(scratchName(Files.size(), Each.Name), Each.Bytes);
+        Folder->write(scratchName(Files.size(), Object.Name), Object.Bytes);
     if (!Path)
       return Path.takeError();
     Files.insert(Files.end() - 1, *Path);

@@ -1,10 +1,16 @@
 //===- Completion.cpp - What `dlink --link` adds to Clang's link ----------===//
+//
+// Clang's link makes no image if all device code is in archives, or if the
+// driver has no flags for offloading. And it defines no anchor. This adds words
+// to the wrapper's command for those, and takes none away. The wrapper still
+// decides what goes into an image.
+//
+//===----------------------------------------------------------------------===//
 
-#include "dlink/relink/Completion.h"
 #include "dlink/ElfEditor.h"
-#include "dlink/clang/HostEdits.h"
-#include "dlink/clang/ImageLink.h"
-#include "dlink/clang/Registration.h"
+#include "dlink/clang/Steps.h"
+#include "dlink/relink/Relink.h"
+#include "ompnames/ClangNames.h"
 #include "ompnames/Compat.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
@@ -27,10 +33,11 @@ struct Survey {
   unsigned ArchiveMembers = 0;
 
   void add(const Part &Object) {
-    auto &Pieces = Object.MemberName.empty() ? InObjects : InArchives;
+    bool IsMember = !Object.MemberName.empty();
+    auto &Pieces = IsMember ? InArchives : InObjects;
     if (identify_magic(Object.Bytes) == file_magic::bitcode &&
         Object.Bytes.contains("llvm.embedded.object")) {
-      ArchiveMembers += &Pieces == &InArchives;
+      ArchiveMembers += IsMember;
       // These are slow to read, so one stands for all.
       if (!Pieces.empty())
         return;
@@ -47,9 +54,8 @@ struct Survey {
     if (!AnyHost.isObject())
       AnyHost = ElfFile(Object.Bytes, Guard);
     const ElfFile::Section *Sec = Elf.findSection(OffloadBinarySection);
-    if (!Sec ||
-        !(Object.MemberName.empty() || Elf.findSection(OldEntrySection) ||
-          Elf.findSection(NewEntrySection)))
+    if (!Sec || (IsMember && !Elf.findSection(OldEntrySection) &&
+                 !Elf.findSection(NewEntrySection)))
       return;
     for (const PackedCode &Piece : unpackOffloadBinaries(Sec->Contents, Guard))
       if (Piece.IsOpenMP)
@@ -57,7 +63,7 @@ struct Survey {
     for (const Symbol &Needed : Elf.readSymbols(Guard))
       if (isAnchor(Needed))
         Anchors.insert(Needed.Name.str());
-    ArchiveMembers += &Pieces == &InArchives;
+    ArchiveMembers += IsMember;
   }
 };
 
@@ -106,11 +112,11 @@ static std::map<std::string, std::string> findInputs(const Command &Link) {
 static std::string makeSeed(const ElfFile &Host,
                             const std::map<Target, PackedCode> &Targets) {
   std::string Binaries;
-  for (auto [Device, Code] : Targets) {
-    Code.Device = Device;
-    Code.Bytes = "!<arch>\n";
-    Code.ImageKind = PackedCode().ImageKind;
-    Binaries += packOffloadBinary(Code);
+  for (auto [Device, Piece] : Targets) {
+    Piece.Device = Device;
+    Piece.Bytes = "!<arch>\n";
+    Piece.ImageKind = PackedCode().ImageKind;
+    Binaries += packOffloadBinary(Piece);
   }
   ElfEditor Seed = ElfEditor::emptyLike(Host);
   Seed.addOffloadBinaries(Binaries);
@@ -118,10 +124,11 @@ static std::string makeSeed(const ElfFile &Host,
 }
 
 /// What \p Compiler would give its wrapper for this code.
-static Error addDriverFlags(const Clang &Compiler, const PackedCode &Code,
+static Error addDriverFlags(const Clang &Compiler, const PackedCode &Piece,
                             Command &Words) {
-  Command Args = targetFlags(Compiler, Code.Device,
-                             identify_magic(Code.Bytes) == file_magic::bitcode);
+  Command Args =
+      targetFlags(Compiler, Piece.Device,
+                  identify_magic(Piece.Bytes) == file_magic::bitcode);
   Args.emplace_back("/dev/null");
   Expected<Command> Planned = Compiler.planLastStep(Args);
   if (!Planned)
@@ -171,11 +178,10 @@ Expected<Completion> complete(const Command &Link, bool IsHostOnly,
     return Compiler.takeError();
   if (IsHostOnly)
     Result.BinFolder = Compiler->BinFolder;
-  for (const PackedCode &Piece : make_second_range(Packed))
-    if (Error Failure = NeedsFlags
-                            ? addDriverFlags(*Compiler, Piece, Result.Words)
-                            : Error::success())
-      return Failure;
+  if (NeedsFlags)
+    for (const PackedCode &Piece : make_second_range(Packed))
+      if (Error Failure = addDriverFlags(*Compiler, Piece, Result.Words))
+        return Failure;
   if (Inputs.Anchors.empty())
     return Result;
 

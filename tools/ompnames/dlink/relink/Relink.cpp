@@ -1,15 +1,12 @@
 //===- Relink.cpp - Have Clang's own link keep its device code ------------===//
 
 #include "dlink/relink/Relink.h"
-#include "dlink/relink/Completion.h"
 #include "ompnames/Cache.h"
 #include "ompnames/Devices.h"
-#include "ompnames/Error.h"
 #include "ompnames/Hasher.h"
 #include "ompnames/Relink.h"
 #include "toolchain/CompileCommand.h"
 #include "toolchain/PluginFile.h"
-#include "toolchain/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
@@ -64,8 +61,7 @@ Expected<Command> relinkFlags(const RelinkSettings &Wanted) {
 /// The flags that make a driver which doesn't offload run the wrapper. There
 /// are none for Clang 14, which has no wrapper.
 static Expected<Command> flagsToReachWrapper(const Command &Words) {
-  auto Link = CompileCommand::parse(Words);
-  auto Kind = Link ? Link->identify() : Link.takeError();
+  auto Kind = identifyCompiler(Words);
   if (!Kind)
     return Kind.takeError();
   if (!*Kind)
@@ -173,9 +169,8 @@ static Command flagsForLinkers(const std::string &Plugin,
 /// Clang 19's wrapper loads it, and links one target after the other.
 static Expected<Command> flagsForWrapper(const std::string &Plugin,
                                          const Scratch &Folder) {
-  Expected<std::string> Parts = Folder.write(relink::PartsFile, "");
-  if (!Parts)
-    return Parts.takeError();
+  if (Error Failure = Folder.write(relink::PartsFile, "").takeError())
+    return Failure;
   // The wrapper drops an argument with a `=`, which $TMPDIR may have.
   std::string Plain = "/proc/" + itostr(getpid()) + "/fd/" +
                       itostr(open(Folder.path("").c_str(), O_PATH | O_CLOEXEC));
@@ -214,13 +209,11 @@ static Expected<int> runWithPlugin(const Command &Words,
                                 : flagsForWrapper(*Plugin, Folder);
   if (!Flags)
     return Flags.takeError();
-  Command Loading = Words;
-  append_range(Loading, *Flags);
   setenv(relink::ScratchVariable, Folder.path("").c_str(), /*replace=*/1);
   setenv(relink::CacheVariable, Wanted.Cache.c_str(), /*replace=*/1);
   setenv(relink::JobsVariable, utostr(Wanted.Jobs).c_str(), /*replace=*/1);
   setenv(relink::VerboseVariable, Wanted.IsVerbose ? "1" : "0", /*replace=*/1);
-  Expected<Outcome> Parted = execute(Loading);
+  Expected<Outcome> Parted = execute(commandOf({Words, *Flags}));
   if (!Parted)
     return Parted.takeError();
 
@@ -276,14 +269,11 @@ Expected<int> runWrapper(Command Args, const Command &Expanded,
     return Wrapper.takeError();
   for (const std::string &Name : Missing.StaticLibraries)
     std::replace(Args.begin(), Args.end(), "-l" + Name, "-l:lib" + Name + ".a");
-  Args.insert(Args.begin(), Missing.First.begin(), Missing.First.end());
-  Args.insert(Args.begin(), *Wrapper);
-  append_range(Args, Missing.Words);
+  Args = commandOf({*Wrapper, Missing.First, Args, Missing.Words});
   if (Wanted.Cache.empty())
     return executeAttached(Args);
-  Command All = Expanded;
-  append_range(All, Missing.Words);
-  return runWithPlugin(Args, All, Wanted, *Folder, Tell);
+  return runWithPlugin(Args, commandOf({Expanded, Missing.Words}), Wanted,
+                       *Folder, Tell);
 }
 
 } // namespace ompnames::dlink

@@ -15,6 +15,7 @@
 
 #include "dlink/Member.h"
 #include "toolchain/Clang.h"
+#include "toolchain/Scratch.h"
 
 namespace ompnames::dlink {
 
@@ -29,7 +30,7 @@ struct RelinkSettings {
   unsigned Jobs = 0;
   bool IsVerbose = false;
 
-  // With a Clang, the link gets what Completion.h describes.
+  // With a Clang, the link gets what Completion.cpp describes.
   std::string Clang = {};
   Command ClangArgs = {};
   /// Whether the driver has no flags for offloading of the user's.
@@ -48,6 +49,20 @@ llvm::Error runLinkCommand(Command Words, const RelinkSettings &Wanted,
 llvm::Expected<int> runWrapper(Command Args, const Command &Expanded,
                                const RelinkSettings &Wanted,
                                WarningHandler Tell);
+
+/// What runWrapper adds to a link: see Completion.cpp.
+struct Completion {
+  /// To go before the command's own words, and after them.
+  Command First, Words;
+  /// Archives of device code after -Bstatic, which the wrapper ignores.
+  Command StaticLibraries;
+  /// Of the Clang that was asked for flags, if the driver had none.
+  std::string BinFolder;
+};
+
+llvm::Expected<Completion> complete(const Command &Link, bool IsHostOnly,
+                                    const RelinkSettings &Wanted,
+                                    const Scratch &Folder);
 
 } // namespace ompnames::dlink
 
