@@ -207,6 +207,10 @@ Expected<int> runLookup(Arguments Args) {
   Expected<std::vector<Input>> Inputs = readInputs(Path.getValue());
   if (!Inputs)
     return Inputs.takeError();
+  if ((OnDevice || OnHost) && Inputs->size() != 1)
+    return makeError(Path +
+                     ": an address needs one file, and this folder has " +
+                     utostr(Inputs->size()) + " that offload");
   Catalog Items(filesOf(*Inputs));
   Search For{Items, Address};
   if (OnDevice || OnHost) {
