@@ -124,6 +124,7 @@ if shutil.which("clang-19") and older_runtime.exists():
 if other_clangs:
     config.available_features.add("another-clang")
 programs = "aarch64-linux-gnu-ld ccache clang-tidy-19 gdb gfortran ld.gold ld.lld mold ptxas"
+programs += " modulecmd"
 for program in programs.split():
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
