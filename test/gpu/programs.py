@@ -43,8 +43,11 @@ def build(test: Path, commands: str, compilers: dict[str, str], into: Path) -> N
         if "unified_shared_memory" in test.read_text():
             (into.parent / "needs-unified-memory").touch()
         script = re.sub(r"%cc|%cxx", lambda word: compilers[word[0]], commands)
-        done = subprocess.run(["bash", "-ec", script], cwd=folder, capture_output=True)
-        if done.returncode != 0:
+        # The cached link's program is the second, made from what the first has kept.
+        is_cached = into.name == "cached"
+        for _ in range(1 + is_cached):
+            done = subprocess.run(["bash", "-ec", script], cwd=folder, capture_output=True)
+        if done.returncode != 0 or (is_cached and not re.search(rb"reused [1-9]", done.stderr)):
             into.with_suffix(".log").write_bytes(done.stderr)
             return
         into.mkdir()
@@ -56,8 +59,8 @@ def build_all(folder: Path, flags: list[str], plugin: Path, major: int, wanted: 
     tests = sorted(t for t in (ROOT / "test/lit/running").glob("*.test") if wanted in t.stem)
     sides = {"stock": flags, "plugin": [*flags, f"-fplugin={plugin.resolve()}"]}
     tool = plugin.resolve().parent.parent / "bin/ompnames"
-    cached = subprocess.check_output([tool, "flags", "--link", "--cache=kept"], text=True)
-    sides["cached"] = [*sides["plugin"], "-foffload-lto", *shlex.split(cached)]
+    cached = subprocess.check_output([tool, "flags", "--link", "--cache=kept", "-v"], text=True)
+    sides["cached"] = [*sides["plugin"], "-O2", "-foffload-lto", *shlex.split(cached)]
     sides["cached"] += ["-Wno-unused-command-line-argument"]
     jobs = []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
