@@ -84,11 +84,22 @@ struct RegionCounter : LexerCallbacks {
   RegionCounter(Preprocessor &Source, std::shared_ptr<unsigned> Count)
       : Source(Source), Count(std::move(Count)) {}
 
-  void PragmaDirective(SourceLocation At, PragmaIntroducerKind) override {
+  void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
     auto *Reader = static_cast<Lexer *>(Source.getCurrentLexer());
-    if (Reader && !Source.getSourceManager().isInSystemHeader(At))
+    if (Reader)
       *Count += beginsRegion(Reader->getBuffer().substr(
           Reader->getBufferLocation() - Reader->getBuffer().data()));
+  }
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    StringRef Text =
+        Lexer::getSourceText(CharSourceRange::getCharRange(Range),
+                             Source.getSourceManager(), Source.getLangOpts());
+    if (!Text.split('\n').first.contains("_OPENMP") ||
+        Source.getSourceManager().isInSystemHeader(Range.getBegin()))
+      return;
+    while (!(Text = Text.split("pragma").second).empty())
+      *Count += beginsRegion(Text);
   }
 
   Preprocessor &Source;

@@ -83,7 +83,14 @@ inline bool isSuffixOfRegionCode(llvm::StringRef Suffix) {
 /// teams", makes a kernel.
 inline bool beginsRegion(llvm::StringRef Words) {
   auto Takes = [&](llvm::StringRef Word) {
-    Words = Words.ltrim(" \t");
+    for (size_t Before = 0; Before != Words.size();) {
+      Before = Words.size();
+      Words = Words.ltrim(" \t");
+      if (Words.consume_front("/*"))
+        Words = Words.split("*/").second;
+      else if (!Words.consume_front("\\\n"))
+        Words.consume_front("\\\r\n");
+    }
     return Words.consume_front_insensitive(Word);
   };
   return Takes("omp") && Takes("target") && !Takes("data") && !Takes("_") &&

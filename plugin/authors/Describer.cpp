@@ -11,6 +11,24 @@ namespace ompnames {
 
 using namespace clang;
 
+/// Clang ends a directive, and a statement whose last part is one, with the
+/// line of its pragma.
+static SourceLocation lastTokenOf(const Stmt &Whole) {
+  const Stmt *Last = &Whole;
+  for (;;) {
+    const auto *Directive = dyn_cast<OMPExecutableDirective>(Last);
+    const Stmt *Part = nullptr;
+    if (Directive && Directive->hasAssociatedStmt())
+      Part = Directive->getRawStmt();
+    else if (!Directive && !isa<Expr, CompoundStmt, DoStmt>(Last))
+      for (const Stmt *Child : Last->children())
+        Part = Child ? Child : Part;
+    if (!Part)
+      return Last->getEndLoc();
+    Last = Part;
+  }
+}
+
 KernelDescriber::KernelDescriber(const SourceView &View, Callers &Calls,
                                  const Labels &Labelled, StringRef MainFile)
     : View(View), Calls(Calls), Labelled(Labelled),
@@ -188,7 +206,7 @@ KernelDescriber::describe(FunctionDecl &Function, const FoundRegion &Region,
   }
   Kernel.LastLine =
       View.pointAt(View.Sources
-                       .getExpansionRange(Body ? Body->getEndLoc()
+                       .getExpansionRange(Body ? lastTokenOf(*Body)
                                                : Callable->getEndLoc())
                        .getEnd())
           .Line;

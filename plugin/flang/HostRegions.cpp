@@ -68,6 +68,13 @@ public:
     return ByInode[{Stock.High, Stock.Low}];
   }
 
+  /// Of the input, and of all the files that it names.
+  const StringMap<SourceText> &allTexts() {
+    for (; !Unread.empty(); Unread.pop_front())
+      addFilesNamedIn(Unread.front());
+    return Texts;
+  }
+
   /// Empty if it can't be read.
   const SourceText &textOf(StringRef Path) {
     auto [Slot, IsNew] = Texts.try_emplace(Path);
@@ -191,11 +198,12 @@ static std::vector<Region> hashRegions(Module &Code, SourceFiles &Sources) {
 
 /// Without -fopenmp they are comments, of which the IR has no trace.
 static unsigned countIgnoredRegions(const FlangJob &Job, SourceFiles &Sources) {
-  return Job.HasOpenMP
-             ? 0
-             : count_if(Sources.textOf(Job.Input).Lines, [](StringRef Line) {
-                 return beginsRegion(directiveIn(Line));
-               });
+  unsigned Count = 0;
+  if (!Job.HasOpenMP)
+    for (const auto &File : Sources.allTexts())
+      for (StringRef Line : File.second.Lines)
+        Count += beginsRegion(directiveIn(Line));
+  return Count;
 }
 
 Renaming nameRegions(Module &Code, const FlangJob &Job, const Paths &Files) {

@@ -148,7 +148,7 @@ static bool isNamedIn(const Item &Listed, StringRef Text) {
     return false;
   StringRef Rest = Text.substr(At + Name.size());
   return hasPrefix(Name, KernelPrefix)
-             ? !report::makesAnotherName(Rest)
+             ? !report::makesAnotherName(Rest) && !report::isCutHere(Rest)
              : At == 0 && (Rest == ".kd" || hasPrefix(Rest, "+"));
 }
 
@@ -163,15 +163,21 @@ static SetVector<StringRef> namesWhere(ArrayRef<Item> Items, Test Matches) {
 
 /// The innermost kernels around FILE:LINE. Where a manifest doesn't say where a
 /// region ends, that is the last one before it.
-static SetVector<StringRef> findAround(ArrayRef<Item> Items, StringRef Place) {
+static SetVector<StringRef> findAround(ArrayRef<Item> Items, StringRef Place,
+                                       bool InTemplates) {
   auto [File, Rest] = sys::path::remove_leading_dotslash(Place).split(':');
   unsigned Line = 0, Nearest = 0;
+  bool IsEndKnown = true;
   SetVector<StringRef> Names;
   if (Rest.consumeInteger(10, Line))
     return Names;
   for (const Item &Listed : Items) {
     const SourcePoint *Start = Listed.Index ? Listed.authorsLine() : nullptr;
     unsigned End = Listed.details() ? Listed.details()->LastLine : 0;
+    if (InTemplates) {
+      Start = Listed.source() ? &Listed.trace()->Site : nullptr;
+      End = 0;
+    }
     if (!Start || Start->Line > Line || Start->Line < Nearest ||
         (End && End < Line) ||
         !(isTailOf(File, Start->File, "/") || isTailOf(Start->File, File, "/")))
@@ -179,7 +185,11 @@ static SetVector<StringRef> findAround(ArrayRef<Item> Items, StringRef Place) {
     if (std::exchange(Nearest, Start->Line) != Start->Line)
       Names.clear();
     Names.insert(Listed.Host->Name);
+    IsEndKnown = End;
   }
+  if (!IsEndKnown)
+    reportNote("this is the last region before that line; where it ends is not "
+               "recorded");
   return Names;
 }
 
@@ -224,8 +234,9 @@ static SetVector<StringRef> findExactly(ArrayRef<Item> Items, StringRef Text) {
     if (Names.empty() && !Text.empty())
       Names = namesWhere(
           Items, [&](const Item &Listed) { return Matches(Listed, Text); });
-  if (Names.empty())
-    Names = findAround(Items, Text);
+  for (bool InTemplates : {false, true})
+    if (Names.empty())
+      Names = findAround(Items, Text, InTemplates);
   keepThoseOfFile(Names, Items, Text);
   return Names;
 }

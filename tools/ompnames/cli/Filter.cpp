@@ -19,7 +19,7 @@ using namespace ompnames::object;
 
 namespace ompnames {
 
-static constexpr size_t ShortWidth = 80;
+static constexpr size_t ShortWidth = 80, MaxAlternatives = 4;
 
 static std::string kindUnlessKernel(const Item &Listed) {
   return Listed.Index ? "" : spell(Listed.Host->Kind).str() + " ";
@@ -84,6 +84,10 @@ static void tellApart(std::map<StringRef, std::string> &Texts, bool Short) {
 
 /// What a name says by itself.
 static std::string describeName(StringRef Name) {
+  if (size_t Marker = Name.find(report::GccMarker); Marker != StringRef::npos)
+    return printable(
+        demangleAll({Name.take_front(Marker).rtrim(".$").str()}).front() +
+        " region " + Name.substr(Name.rfind('.') + 1).str());
   std::optional<KernelName> Parsed = KernelName::parse(Name);
   if (!Parsed)
     return "";
@@ -103,17 +107,21 @@ static void addGccKernels(Catalog &Items,
       continue;
     std::string Name = Kernel.Host->Name.str();
     std::replace(Name.begin(), Name.end(), '$', '.');
-    Texts[Names.save(Name)] =
+    std::string Shown =
         printable(Kernel.ReadableParent +
                   (Kernel.DebugLine.Line
                        ? " at " + spell(Kernel.DebugLine)
                        : " region " + Name.substr(Name.rfind('.') + 1)));
+    // Two files may each have a static function of one name.
+    std::string &Text = Texts[Names.save(Name)];
+    if (!is_contained(split(Text, " or "), Shown) &&
+        StringRef(Text).count(" or ") + 1 < MaxAlternatives)
+      Text += (Text.empty() ? "" : " or ") + Shown;
   }
 }
 
 static std::map<StringRef, std::string> textsOf(ArrayRef<Item> Items,
                                                 bool Short, bool Identity) {
-  constexpr size_t MaxAlternatives = 4;
   std::map<StringRef, std::string> Texts;
   DenseMap<StringRef, SmallVector<std::string, 1>> Sites;
   for (const Item &Listed : Items) {
@@ -196,10 +204,9 @@ Expected<int> runFilter(Arguments Args) {
   BumpPtrAllocator Memory;
   StringSaver Names(Memory);
   auto Texts = textsOf(Items.items(), Short, Identity);
-  if (!Identity) {
+  if (!Identity)
     addGccKernels(Items, Texts, Names);
-    tellApart(Texts, Short);
-  }
+  tellApart(Texts, Short && !Identity);
   if (Error Failure = copyLog(
           {std::move(Texts), Syntax, Paths.empty() ? describeName : nullptr},
           !Paths.empty()))

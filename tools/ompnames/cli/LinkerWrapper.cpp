@@ -1,6 +1,7 @@
 //===- LinkerWrapper.cpp - ompnames under the name of Clang's wrapper -----===//
 
 #include "cli/RelinkOptions.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -31,17 +32,19 @@ Expected<int> runLinkerWrapper(Arguments Args) {
       Settings.push_back(Word.data());
 
   RelinkOptions Options;
-  cl::opt<std::string> ClangName("clang");
+  cl::opt<std::string> ClangName("clang"), CacheInHex("cache-in-hex");
   cl::list<std::string> ClangArgs("clang-arg");
   cl::opt<bool> IsHostOnly("host-only");
   // A build may give the flags twice.
   for (cl::Option *Single : std::initializer_list<cl::Option *>{
            &Options.Cache, &Options.Policy, &Options.Jobs, &Options.Verbose,
-           &ClangName, &IsHostOnly})
+           &ClangName, &CacheInHex, &IsHostOnly})
     Single->setNumOccurrencesFlag(cl::ZeroOrMore);
   if (!parseArguments(Settings, "Options", "", ""))
     return BadInput;
   dlink::RelinkSettings Wanted = Options.settings();
+  if (!CacheInHex.empty() && !tryGetFromHex(CacheInHex, Wanted.Cache))
+    return makeError("--cache-in-hex is not as `ompnames flags` printed it");
   Wanted.Clang = ClangName;
   Wanted.ClangArgs = ClangArgs;
   Wanted.IsHostOnly = IsHostOnly;

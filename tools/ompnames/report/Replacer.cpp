@@ -15,7 +15,7 @@ static constexpr StringLiteral ByteOrderMark = "\xef\xbb\xbf";
 static constexpr size_t NarrowestCut = 29;
 
 /// What follows a name says whether it is whole.
-static constexpr size_t Lookahead = Ellipsis.size();
+static constexpr size_t Lookahead = Ellipsis.size() + 1;
 
 static std::string escaped(StringRef Text, StringRef Special, char Escape) {
   std::string Result;
@@ -70,7 +70,8 @@ std::string Replacer::quoted(StringRef Text) const {
                                  : Text.str();
 }
 
-static bool isCutHere(StringRef Rest) {
+bool isCutHere(StringRef Rest) {
+  Rest.consume_front("_");
   return hasPrefix(Rest, "..") || hasPrefix(Rest, Ellipsis);
 }
 
@@ -126,10 +127,13 @@ Replacer::Match Replacer::findUnlisted(StringRef Text) {
   return Known->second.empty() ? Match() : Match(Name.size(), &Known->second);
 }
 
-Replacer::Match Replacer::findOfGcc(StringRef Text) const {
+Replacer::Match Replacer::findOfGcc(StringRef Text) {
   size_t Number = Text.find(GccMarker) + GccMarker.size() + 1;
   std::string Name = Text.take_front(Text.find_if_not(isDigit, Number)).str();
   std::replace(Name.begin(), Name.end(), '$', '.');
+  if (Describe && isDigit(Name.back()))
+    return {Name.size(),
+            &Described.try_emplace(Name, quoted(Describe(Name))).first->second};
   auto Known = Texts.find(Name);
   return Known == Texts.end() ? Match() : Match(Name.size(), &Known->second);
 }
@@ -214,9 +218,13 @@ size_t Replacer::writeFields(size_t Scanned, std::string &Out) {
   for (size_t At = Scanned; At != Pending.size(); ++At) {
     char Byte = Pending[At];
     StringRef SoFar = StringRef(Pending).slice(Start, At);
-    if (Inside != Field::Quoted && Inside != Field::InRemark &&
-        StringRef(",;\t").contains(Byte))
-      InRow += Byte;
+    if (Inside != Field::Quoted && Inside != Field::InRemark) {
+      // Commas as in `Grid (x, y, z)` are part of a heading.
+      if (Byte == ')' && hasSuffix(StringRef(InRow).rtrim(','), "("))
+        InRow.resize(InRow.rfind('('));
+      else if (StringRef(",;\t(").contains(Byte))
+        InRow += Byte;
+    }
     if (Inside == Field::Quoted) {
       Inside = Byte == '"' ? Field::AfterQuote : Inside;
     } else if (Inside == Field::InRemark && Byte != '\n') {

@@ -24,6 +24,8 @@ inline constexpr llvm::StringLiteral GccMarker = "_omp_fn";
 /// NAME_debug__ and NAME.kd are part of the kernel, but NAME_1 is another
 /// region.
 bool makesAnotherName(llvm::StringRef Suffix);
+/// Whether \p Rest, which follows a name, shows that a tool has cut that.
+bool isCutHere(llvm::StringRef Rest);
 
 class Replacer {
 public:
@@ -46,7 +48,7 @@ private:
   Match findWhole(llvm::StringRef Text) const;
   Match findCutShort(llvm::StringRef Text) const;
   Match findUnlisted(llvm::StringRef Text);
-  Match findOfGcc(llvm::StringRef Text) const;
+  Match findOfGcc(llvm::StringRef Text);
   std::string quoted(llvm::StringRef Text) const;
   size_t replace(llvm::StringRef Text, size_t Limit, std::string &Out);
   void writeField(llvm::StringRef Text, std::string &Out);

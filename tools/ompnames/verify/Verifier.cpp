@@ -194,15 +194,20 @@ private:
 
     std::vector<Report> Reports;
     StringMap<size_t> Positions;
+    bool HasKernels =
+        any_of(Whole.offloading(), std::mem_fn(&HostFile::hasClangKernels));
     for (const Input *Read : Inputs) {
       Positions[Read->Path] = Reports.size();
       HostFiles Members;
       append_range(Members, make_pointer_range(Read->Files));
       Reports.push_back(startReport(Read->Path, Members));
       // Beside others, an object without regions needs no target.
+      bool HasEntries = any_of(Members, [&](const HostFile *File) {
+        return !Audit.itemsOf(*File).empty() || File->HasGccBytecode;
+      });
       judgeWhole({Read->Path, Read->Path, "", {}}, Members,
-                 !Reports.back().IsEmpty || Whole.offloading().empty() ||
-                     Inputs.size() == 1);
+                 (!Reports.back().IsEmpty && (HasEntries || !HasKernels)) ||
+                     Whole.offloading().empty() || Inputs.size() == 1);
     }
     for (Finding &Each : takeFindings())
       Reports[Positions[Each.Path]].Found.push_back(std::move(Each));

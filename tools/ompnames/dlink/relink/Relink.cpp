@@ -48,7 +48,12 @@ Expected<Command> relinkFlags(const RelinkSettings &Wanted) {
   SmallString<128> Folder(Wanted.Cache);
   if (!Folder.empty())
     (void)sys::fs::make_absolute(Folder);
-  Add("--cache", Folder);
+  // The shell splits the result of $(...) at spaces, whatever its quotes.
+  bool IsPlain = all_of(Folder, [](char Next) {
+    return isAlnum(Next) || StringRef("/._-+").contains(Next);
+  });
+  Add(IsPlain ? "--cache" : "--cache-in-hex",
+      IsPlain ? Folder.str().str() : toHex(Folder));
   Add("--cache-policy", Wanted.Policy);
   Add("--jobs", Wanted.Jobs ? utostr(Wanted.Jobs) : "");
   Add("-v", Wanted.IsVerbose ? "1" : "");

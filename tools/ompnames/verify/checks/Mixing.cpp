@@ -64,36 +64,53 @@ static void checkImages(Context &Audit, const Link &Objects) {
   auto IsUnlinked = [](const DeviceImage &Piece) {
     return !Piece.IsLinked && !Piece.Device.Triple.empty();
   };
-  std::map<std::string, std::pair<Target, const HostFile *>> Images;
-  for (const HostFile *File : Objects.taken())
-    for (const DeviceImage &Piece : make_filter_range(File->Images, IsUnlinked))
+  const HostFiles &Files = Objects.taken();
+  // Each with the place of the object that makes it.
+  std::map<std::string, std::pair<Target, size_t>> Images;
+  for (size_t Place = 0; Place != Files.size(); ++Place)
+    for (const DeviceImage &Piece :
+         make_filter_range(Files[Place]->Images, IsUnlinked))
       if (Images.size() != MaxCompared)
-        Images.try_emplace(Piece.Device.str(), Piece.Device, File);
-  for (const auto &[Name, Made] : Images)
-    for (const HostFile *File : Objects.taken()) {
-      const auto &[Image, Maker] = Made;
+        Images.try_emplace(Piece.Device.str(), Piece.Device, Place);
+  struct Gap {
+    const HostFile *File, *Maker;
+    const Target *Own, *Image;
+  };
+  std::vector<Gap> Gaps;
+  for (const auto &[Image, Made] : make_second_range(Images))
+    for (size_t Place = 0; Place != Files.size(); ++Place) {
       const Target *Rival = nullptr;
       bool IsInside = false;
       for (const DeviceImage &Piece :
-           make_filter_range(File->Images, IsUnlinked)) {
+           make_filter_range(Files[Place]->Images, IsUnlinked)) {
         const Target &Own = Piece.Device;
-        // Code without a setting for xnack joins an image with one.
-        IsInside |= Own.Triple == Image.Triple && Own.meet(Image) &&
-                    Own.Arch.empty() == Image.Arch.empty();
-        if (shareDevice(Own, Image))
+        // Code with other settings, as for xnack, joins only an earlier image.
+        IsInside |= Own.Triple == Image.Triple &&
+                    (Own.Arch == Image.Arch ||
+                     (Made <= Place && Own.meet(Image) &&
+                      Own.Arch.empty() == Image.Arch.empty()));
+        // checkTargets compares the objects that have kernels.
+        if (shareDevice(Own, Image) ||
+            (!Rival && !Files[Made]->hasClangKernels()))
           Rival = &Own;
       }
-      if (IsInside || !Rival || !File->hasClangKernels())
-        continue;
-      Audit.report(*File, faultIf(*Rival == Image, "which image a device gets"),
-                   Id::PartialTargets,
-                   "its kernels are for " + Rival->str() + ", and " +
-                       Maker->Name + " makes the link add an image for " +
-                       Name + ", which may lack them and suits the same device",
-                   "compile all objects with the same triple and -march or "
-                   "--offload-arch");
-      break;
+      if (!IsInside && Rival && Files[Place]->hasClangKernels()) {
+        Gaps.push_back({Files[Place], Files[Made], Rival, &Image});
+        break;
+      }
     }
+  for (const auto &[File, Maker, Own, Image] : Gaps)
+    Audit.report(
+        *File,
+        faultIf(*Own == *Image || Gaps.size() == Images.size(),
+                "which image a device gets"),
+        Id::PartialTargets,
+        "its kernels are for " + Own->str() + ", and " + Maker->Name +
+            " makes the link add an image for " + Image->str() +
+            ", which may lack them" +
+            (shareDevice(*Own, *Image) ? " and suits the same device" : ""),
+        "compile all objects with the same triple and -march or "
+        "--offload-arch");
 }
 
 static void checkMajors(Context &Audit, const HostFiles &Files) {

@@ -45,12 +45,18 @@ void noteOtherCode(Context &Audit, const HostFile &File) {
 
 void noteRegionsOnHost(Context &Audit, const HostFiles &Files) {
   for (const HostFile *File : Files) {
-    if (File->offloads() || !File->Manifests.empty())
-      continue;
+    bool IsBare = !File->offloads() && File->Manifests.empty();
+    DenseSet<StringRef> Kernels;
+    for (const Item &Listed : Audit.itemsOf(*File))
+      Kernels.insert(Listed.Host->Name);
     // The compiler names the host's version of a region as it would the kernel.
-    auto Region = find_if(File->Symbols, [](const Symbol &Named) {
-      return Named.IsFunction && Named.Link == Linkage::Local &&
-             hasPrefix(Named.Name, KernelPrefix);
+    auto Region = find_if(File->Symbols, [&](const Symbol &Named) {
+      if (!Named.IsFunction || Named.Link != Linkage::Local ||
+          !hasPrefix(Named.Name, KernelPrefix))
+        return false;
+      std::optional<KernelName> Name = KernelName::parse(Named.Name);
+      return IsBare || (File->IsLinked && Name && !Name->isDerived() &&
+                        !Kernels.count(Named.Name));
     });
     auto Report = [&](const Twine &Evidence) {
       Audit.report(*File, unchecked("regions that run on the host"),
@@ -64,7 +70,7 @@ void noteRegionsOnHost(Context &Audit, const HostFiles &Files) {
              " and no offload target, so that");
     // Up to Clang 16, optimised code keeps no such name. Teams are seldom
     // started outside a region.
-    else if (File->Dynamic.Bound.count("__kmpc_fork_teams") &&
+    else if (IsBare && File->Dynamic.Bound.count("__kmpc_fork_teams") &&
              !File->Dynamic.Exports.count("__kmpc_fork_teams"))
       Report("it starts teams and has no offload target; a target region "
              "around them");

@@ -41,8 +41,8 @@ static bool checkTable(Context &Audit, const HostFile &File,
     Best = std::max(Best, matches(Image.Device, Wanted));
     Present.push_back(Image.target());
   }
-  // Clang links an image even where there is nothing to put in it.
-  if (File.IsLinked && Checked.Entries.empty())
+  // Clang makes an image even where there is nothing to put in it.
+  if (Checked.Entries.empty())
     return Best == Match::Yes;
   if (Best == Match::No)
     reportAbsent(Audit, File, Wanted,

@@ -109,7 +109,9 @@ static auto findLaunchedKernels(Context &Audit, const Process &Loaded,
         Redirected.insert({Each.Parent, Each.Line});
     for (const Item &Kernel : Audit.itemsOf(*File)) {
       if (!Kernel.Index || !Wanted.count(Kernel.Owner) ||
-          Redirected.count({Kernel.Parent, Kernel.Line}))
+          Redirected.count({Kernel.Parent, Kernel.Line}) ||
+          (File->Dynamic.Bound.count(Kernel.Parent) &&
+           Loaded.exporter(Kernel.Parent) != File))
         continue;
       if (const Item *&Slot = Serving[Loaded.subjectOf(*File, *Kernel.Host)];
           !Slot || !Slot->File->isProgram())
