@@ -9,11 +9,12 @@ namespace ompnames {
 
 using namespace clang;
 
-/// `void Symbol(Parameters)`, unmangled, which no lookup can find.
+/// `void Symbol()` or `T Symbol(T)`, unmangled, which no lookup can find.
 static FunctionDecl *createFunction(ASTContext &Context, StringRef Symbol,
                                     SourceLocation Loc,
                                     ArrayRef<QualType> Parameters = {}) {
-  QualType Type = Context.getFunctionType(Context.VoidTy, Parameters, {});
+  QualType Type = Context.getFunctionType(
+      Parameters.empty() ? Context.VoidTy : Parameters.front(), Parameters, {});
   FunctionDecl *Function = FunctionDecl::Create(
       Context, Context.getTranslationUnitDecl(), Loc, Loc,
       &Context.Idents.get(Symbol), Type, /*TInfo=*/nullptr, SC_Extern);
@@ -57,7 +58,9 @@ Expr *afterCallOf(ASTContext &Context, StringRef Symbol, bool PassesValue,
       CK_FunctionToPointerDecay, Name, nullptr, VK_PRValue, {});
   Expr *Call =
       CallExpr::Create(Context, Callee, {&Argument, size_t(PassesValue)},
-                       Context.VoidTy, VK_PRValue, At, {});
+                       Function->getReturnType(), VK_PRValue, At, {});
+  if (PassesValue && !Value.isGLValue())
+    return Call;
   return BinaryOperator::Create(Context, Call, &Value, BO_Comma,
                                 Value.getType(), Value.getValueKind(),
                                 Value.getObjectKind(), At, {});

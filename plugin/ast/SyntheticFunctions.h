@@ -24,7 +24,7 @@ void emitStaticLocals(clang::CompilerInstance &Compiler,
                       llvm::StringRef Holder);
 
 /// `(Symbol(), Value)`, with the type and the kind of \p Value even in C.
-/// If \p PassesValue, the call is `Symbol(Value)`, which evaluates it again.
+/// If \p PassesValue, the call is `Symbol(Value)`, which stands for an rvalue.
 clang::Expr *afterCallOf(clang::ASTContext &Context, llvm::StringRef Symbol,
                          bool PassesValue, clang::Expr &Value);
 

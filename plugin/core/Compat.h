@@ -50,8 +50,13 @@ inline constexpr bool RegionKeysHaveCount = LLVM_VERSION_MAJOR >= 16;
 inline constexpr bool VariableNamesHaveExtraUnderscore =
     LLVM_VERSION_MAJOR <= 15;
 
-/// 18 gave each kernel a first argument for the launch environment.
-inline constexpr unsigned ImplicitKernelArguments = LLVM_VERSION_MAJOR >= 18;
+/// 18 gave each kernel a first argument for the launch environment, and 23
+/// made that the last.
+inline constexpr unsigned ImplicitKernelArguments =
+    LLVM_VERSION_MAJOR >= 18 && LLVM_VERSION_MAJOR < 23;
+
+/// From 23 a CPU's kernel gets one array, of the addresses of its arguments.
+inline constexpr bool CpuKernelsTakeArray = LLVM_VERSION_MAJOR >= 23;
 
 /// 18 moved a GPU kernel's launch bounds into a global beside it.
 inline constexpr bool KernelsHaveEnvironment = LLVM_VERSION_MAJOR >= 18;

@@ -7,15 +7,19 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "core/Compat.h"
 #include "flang/Steps.h"
 #include "ir/Traps.h"
+#include "ompnames/ClangNames.h"
 #include "ompnames/FlangNames.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace ompnames {
 
@@ -85,6 +89,21 @@ struct ArgumentUses {
                      utostr(Number.getScalarSizeInBits() / 8) + ")";
   }
 
+  /// Whether the region may read only what it has written itself.
+  bool mayBeScratch() const {
+    auto Store = find_if(Accesses, IsaPred<StoreInst>);
+    if (Store == Accesses.end() || none_of(Accesses, IsaPred<LoadInst>))
+      return false;
+    SmallPtrSet<const Instruction *, 8> Own(Accesses.begin(), Accesses.end());
+    return any_of(Accesses,
+                  [&](Instruction *Step) {
+                    return Step->getFunction() != (*Store)->getFunction();
+                  }) ||
+           isa<StoreInst>(*find_if(
+               instructions(*(*Store)->getFunction()),
+               [&](const Instruction &Step) { return Own.contains(&Step); }));
+  }
+
   /// The loads and stores of its value or its elements.
   std::vector<Instruction *> Accesses;
   std::vector<GetElementPtrInst *> Offsets;
@@ -97,9 +116,8 @@ private:
     if (isa<AddrSpaceCastInst>(Step))
       return Waiting.push_back({&Step, Leads});
     if (auto *Copy = dyn_cast<MemTransferInst>(&Step);
-        Copy && Copy->getRawSource() == &Address && Leads == Data &&
-        isa<AllocaInst>(Copy->getDest()))
-      return Waiting.push_back({Copy->getDest(), Data});
+        Copy && Copy->getRawSource() == &Address && Leads == Data)
+      return Waiting.push_back({Copy->getRawDest(), Data});
     if (auto *Offset = dyn_cast<GetElementPtrInst>(&Step)) {
       auto *Record = dyn_cast<StructType>(Offset->getSourceElementType());
       Offsets.push_back(Offset);
@@ -129,6 +147,34 @@ private:
 
 } // namespace
 
+/// For each argument of the region's launch, "alloc" if its maps copy no data.
+static Fields describeMaps(const Function &Body) {
+  constexpr uint64_t ToOrFrom = 0x3, IsArgument = 0x20, ByValue = 0x100,
+                     OfPointee = 0x10, Attaches = 0x4000;
+  const GlobalVariable *Id = Body.getParent()->getNamedGlobal(
+      ("." + Body.getName() + RegionIdSuffix).str());
+  const ConstantDataArray *Types = nullptr;
+  for (const User *Launch : Id ? Id->users() : Body.users())
+    for (const auto *Step = dyn_cast<Instruction>(Launch); Step && !Types;
+         Step = Step->getPrevNode())
+      if (isa<StoreInst>(Step) &&
+          Step->getOperand(0)->getName().starts_with(".offload_maptypes"))
+        Types = dyn_cast<ConstantDataArray>(
+            cast<GlobalVariable>(Step->getOperand(0))->getInitializer());
+  Fields Maps;
+  for (unsigned Index = 0; Types && Index != Types->getNumElements(); ++Index) {
+    uint64_t Type = Types->getElementAsInteger(Index);
+    const char *Kind = Type & (ToOrFrom | ByValue) ? "copied" : "alloc";
+    // A descriptor is always copied, and the map of its data follows.
+    if (Type & IsArgument)
+      Maps.push_back(Kind);
+    else if (!Maps.empty() && !(Type & Attaches) &&
+             (Type & OfPointee || !(Type & ToOrFrom)))
+      Maps.back() = Kind;
+  }
+  return Maps;
+}
+
 void describeHost(Module &Code, Renaming &Names) {
   for (StructType *Derived : Code.getIdentifiedStructTypes())
     if (Derived->getName().starts_with("_Q") && Derived->isSized())
@@ -142,6 +188,8 @@ void describeHost(Module &Code, Renaming &Names) {
         if (Given.getType()->isPointerTy())
           Kinds.push_back(ArgumentUses(Given).kind());
       Names.add(("arguments " + Body.getName()).str(), join(Kinds, " "));
+      Names.add(("maps " + Body.getName()).str(),
+                join(describeMaps(Body), " "));
     }
 }
 
@@ -202,7 +250,7 @@ private:
                " has another layout on the device, which would misread it",
            "layout");
       if (HasSameComponents || (!Used && (*Host)[0] != Own[0]))
-        Misplaced.insert(&Offset);
+        Misplaced[&Offset] = Step.isStruct() ? nullptr : Step.getOperand();
     }
   }
 
@@ -214,27 +262,32 @@ private:
     std::string Region = "the target region of " +
                          demangleProcedure(Name.Parent) + " at line " +
                          utostr(Name.Line);
-    // The first is the runtime's.
-    if (Host->size() != Kernel.arg_size() - 1)
+    constexpr unsigned First = compat::ImplicitKernelArguments;
+    if (Host->size() != Kernel.arg_size() - First)
       warn(Region + " uses other variables on the device than on the host, so "
                     "its kernel may misread its arguments",
            "captures");
-    std::vector<Instruction *> Misreads;
-    for (auto [Index, Given] : enumerate(drop_begin(Kernel.args()))) {
+    Fields Maps = onHost("maps " + Kernel.getName()).value_or(Fields());
+    SetVector<Instruction *> Misreads;
+    for (auto [Index, Given] : enumerate(drop_begin(Kernel.args(), First))) {
       ArgumentUses Uses(Given);
-      copy_if(Uses.Offsets, std::back_inserter(Misreads),
+      std::vector<Instruction *> Wrong;
+      copy_if(Uses.Offsets, std::back_inserter(Wrong),
               [&](GetElementPtrInst *Offset) {
                 return Misplaced.contains(Offset);
               });
       if (Index >= Host->size()) {
-        copy_if(Uses.Accesses, std::back_inserter(Misreads), IsaPred<LoadInst>);
+        copy_if(Uses.Accesses, std::back_inserter(Wrong), IsaPred<LoadInst>);
       } else if (std::string Own = Uses.kind();
                  Own != (*Host)[Index] && Own != "-" && (*Host)[Index] != "-") {
         warn(Region + " takes a " + (*Host)[Index] + " of the host's for a " +
                  Own,
              "layout");
-        append_range(Misreads, Uses.Accesses);
+        append_range(Wrong, Uses.Accesses);
       }
+      if (!Uses.mayBeScratch() &&
+          (Index >= Maps.size() || Maps[Index] != "alloc"))
+        Misreads.insert_range(Wrong);
     }
     if (Misreads.empty())
       return;
@@ -242,8 +295,13 @@ private:
         Code,
         "ompnames_trap_" + Kernel.getName().drop_front(KernelPrefix.size()),
         {File.str(), Name.Line}, "the host has laid out this data otherwise");
-    for (Instruction *At : Misreads)
+    for (Instruction *At : Misreads) {
+      if (Value *Index = Misplaced.lookup(At))
+        At =
+            SplitBlockAndInsertIfThen(IRBuilder<>(At).CreateIsNotNull(Index),
+                                      At->getIterator(), /*Unreachable=*/false);
       IRBuilder<>(At).CreateCall(&Stop);
+    }
     markKernel(Code, MisreadPrefix, Kernel.getName());
   }
 
@@ -251,8 +309,9 @@ private:
   const Renaming &Names;
   StringRef File;
   StringSet<> Said;
-  /// These misread, if they lead into an argument.
-  SmallPtrSet<const Instruction *, 8> Misplaced;
+  /// These misread, if they lead into an argument; one with an index unless
+  /// that is zero.
+  DenseMap<const Instruction *, Value *> Misplaced;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "layouts/Kernels.h"
 #include "ir/Traps.h"
+#include "ompnames/Devices.h"
 #include "ompnames/KernelName.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -10,28 +11,56 @@ namespace ompnames {
 
 using namespace llvm;
 
-/// In each half of an argument that the host doesn't pass. It is negative, and
-/// as a real number a NaN.
+/// In each half of an argument that the host doesn't pass. It is negative, far
+/// from where a count gets, and zero as a narrow number.
 static Constant *unsetNumber(Type *Integer) {
   return ConstantInt::get(
       Integer,
-      APInt::getSplat(Integer->getIntegerBitWidth(), APInt(32, 0xfffaded5)));
+      APInt::getSplat(Integer->getIntegerBitWidth(), APInt(32, 0x8bad0000)));
+}
+
+/// Where the host passes what the device's code takes as argument \p Index.
+static std::optional<size_t> placeOf(size_t Index, size_t HostCount,
+                                     const ArgumentOrder &Order) {
+  constexpr unsigned First = compat::ImplicitKernelArguments;
+  if (Index + 1 <= First)
+    return Index;
+  if (Index - First >= Order.size())
+    return Index - Order.size() + HostCount;
+  std::optional<size_t> OnHost = Order[Index - First];
+  return OnHost ? std::optional(First + *OnHost) : std::nullopt;
+}
+
+/// The kernel's first block takes each argument from the array.
+static void takeHostArray(Function &Kernel, size_t HostCount,
+                          const ArgumentOrder &Order) {
+  Module &Code = *Kernel.getParent();
+  auto AddressOf = [&](Constant *Value) {
+    return new GlobalVariable(Code, Value->getType(), /*isConstant=*/true,
+                              GlobalValue::PrivateLinkage, Value);
+  };
+  Value *Slot =
+      cast<StoreInst>(Kernel.getArg(0)->user_back())->getPointerOperand();
+  for (Instruction &Step : Kernel.getEntryBlock()) {
+    auto *Element = dyn_cast<GetElementPtrInst>(&Step);
+    if (!Element ||
+        getLoadStorePointerOperand(Element->getPointerOperand()) != Slot)
+      continue;
+    auto *Index = cast<ConstantInt>(Element->getOperand(1));
+    if (auto Place = placeOf(Index->getZExtValue(), HostCount, Order))
+      Element->setOperand(1, ConstantInt::get(Index->getType(), *Place));
+    else
+      Element->replaceAllUsesWith(AddressOf(
+          AddressOf(unsetNumber(Type::getInt64Ty(Code.getContext())))));
+  }
 }
 
 static void takeHostArguments(Function &Old, size_t HostCount,
                               const ArgumentOrder &Order) {
-  constexpr unsigned First = compat::ImplicitKernelArguments;
   Module &Code = *Old.getParent();
   std::vector<std::optional<size_t>> Places;
   for (size_t Index = 0; Index != Old.arg_size(); ++Index)
-    if (Index < First)
-      Places.emplace_back(Index);
-    else if (Index - First >= Order.size())
-      Places.emplace_back(Index - Order.size() + HostCount);
-    else if (std::optional<size_t> OnHost = Order[Index - First])
-      Places.emplace_back(First + *OnHost);
-    else
-      Places.emplace_back();
+    Places.push_back(placeOf(Index, HostCount, Order));
 
   // Each argument takes a word.
   std::vector<Type *> Types(
@@ -98,15 +127,20 @@ static void defineCheck(Function &Check, const Trap &Planned) {
       &defineTrap(Code, stopOf(Planned), Planned.At, Planned.Reason));
   Builder.CreateUnreachable();
   Builder.SetInsertPoint(Right);
-  Builder.CreateRetVoid();
+  Builder.CreateRet(Check.getArg(0));
 }
 
 void settleKernels(Module &Code, DeviceJob &Device) {
   for (const auto &[Index, Order] : Device.Reordered) {
     const Site &Host = Device.Host.Sites[Index];
-    if (Function *Kernel = Code.getFunction(Host.Name);
-        Kernel &&
-        Kernel->arg_size() >= compat::ImplicitKernelArguments + Order.size())
+    Function *Kernel = Code.getFunction(Host.Name);
+    if (!Kernel)
+      continue;
+    if (compat::CpuKernelsTakeArray &&
+        deviceKindOf(Triple(Code.getTargetTriple()).str()) == DeviceKind::Cpu)
+      takeHostArray(*Kernel, Host.Captures.size(), Order);
+    else if (Kernel->arg_size() >=
+             compat::ImplicitKernelArguments + Order.size())
       takeHostArguments(*Kernel, Host.Captures.size(), Order);
   }
   for (const Trap &Planned : Device.Traps) {
@@ -116,8 +150,11 @@ void settleKernels(Module &Code, DeviceJob &Device) {
     if (any_of(Planned.DataTypes, [&](const void *Type) {
           return Device.AllocatedTypes.contains(Type);
         })) {
-      for (User *Call : make_early_inc_range(Called->users()))
+      for (User *Call : make_early_inc_range(Called->users())) {
+        if (!Called->arg_empty())
+          Call->replaceAllUsesWith(Call->getOperand(0));
         cast<Instruction>(Call)->eraseFromParent();
+      }
       Called->eraseFromParent();
     } else if (Planned.When == Trap::Always) {
       defineTrap(Code, Planned.Symbol, Planned.At, Planned.Reason);

@@ -40,7 +40,19 @@ static bool mayBeFilled(Stmt *&Body, const Decl &Variable) {
   forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
     if (const auto *Set = dyn_cast<BinaryOperator>(Node);
         Set && Set->getOpcode() == BO_Assign)
-      Fills(Set->getLHS());
+      llvm::for_each(std::array{Set->getLHS(), Set->getRHS()}, Fills);
+    if (const auto *Declared = dyn_cast<DeclStmt>(Node))
+      for (const Decl *Given : Declared->decls())
+        if (const auto *Alias = dyn_cast<VarDecl>(Given);
+            Alias && Alias->hasInit() && !Alias->isImplicit())
+          Fills(Alias->getInit());
+    if (const auto *Loop = dyn_cast<CXXForRangeStmt>(Node)) {
+      QualType Item = Loop->getLoopVariable()->getType();
+      if (Item->isReferenceType() && !Item->getPointeeType().isConstQualified())
+        Fills(Loop->getRangeInit());
+    }
+    if (const auto *Made = dyn_cast<CXXConstructExpr>(Node))
+      llvm::for_each(Made->arguments(), Fills);
     if (const auto *Method = dyn_cast<CXXMemberCallExpr>(Node))
       Fills(Method->getImplicitObjectArgument());
     if (const auto *Call = dyn_cast<CallExpr>(Node))
@@ -58,10 +70,13 @@ struct HostObject {
   /// The variable or `this` from which it is reached.
   Stmt **Origin = nullptr;
   bool IsMisread = false;
-  /// Set if that is so only where this index is not zero.
-  Stmt **Index = nullptr;
+  /// If there are any, that is so only where one of them is not zero.
+  SmallVector<Stmt **, 1> Indexes = {};
   /// The shapes are no longer those of the expression.
   bool IsEnd = false;
+
+  /// Whether it may be read rightly so far, and its shapes be followed.
+  bool leadsOn() const { return !IsMisread || (!Indexes.empty() && !IsEnd); }
 };
 
 class MisreadFinder {
@@ -142,9 +157,13 @@ private:
     for (Decl *Given : Declared.decls())
       if (auto *Local = dyn_cast<VarDecl>(Given);
           Local && Local->hasInit() && !Local->isImplicit())
-        if (auto Object = objectOf(*Local->getInitAddress());
-            Object && !Object->IsMisread)
-          addAlias(*Local, Object->Shapes, Body);
+        if (auto Object = objectOf(*Local->getInitAddress()); Object) {
+          if (Object->IsMisread && Local->getType()->isPointerType() &&
+              !Reassigned.contains(Local))
+            Strays[Local] = *Object;
+          else if (Object->leadsOn())
+            addAlias(*Local, Object->Shapes, Body);
+        }
   }
 
   std::optional<HostObject> followLoop(CXXForRangeStmt &Loop, Stmt *&Body) {
@@ -160,7 +179,12 @@ private:
             Array->getElementType()->getAsCXXRecordDecl() &&
         !Array->getElementType()->isPointerType())
       addAlias(Item, Element, Body);
-    Object->IsMisread = differInSize(Element) && Array->getSize().ugt(1);
+    Object->IsMisread =
+        differInSize(Element) && Array->getSize().ugt(1) && Item.isReferenced();
+    Stmt *Steps = Loop.getBody();
+    forEachEvaluated(Steps, [&](Stmt *&Node, const Stmt *) {
+      return Object->IsMisread &= !isa<BreakStmt, ReturnStmt, GotoStmt>(Node);
+    });
     return Object;
   }
 
@@ -185,6 +209,9 @@ private:
     const Decl *Variable = variableNamedBy(*Node);
     if (auto Root = Roots.find(Variable); Root != Roots.end())
       return HostObject{Root->second, &Node};
+    if (auto Stray = Strays.find(Variable); Stray != Strays.end())
+      return HostObject{Stray->second.Shapes, &Node, true,
+                        Stray->second.Indexes, Stray->second.IsEnd};
     if (Closure)
       for (auto [Held, Field] :
            llvm::zip(Closure->first->captures(), Closure->first->fields()))
@@ -216,17 +243,22 @@ private:
     if (!LeadsOn || Steps == MaxDepth)
       return std::nullopt;
     std::optional<HostObject> Base = objectOf(*Node->child_begin(), Steps + 1);
-    if (!Base || (Base->IsMisread && (!Base->Index || Base->IsEnd)))
+    if (!Base || !Base->leadsOn())
       return Base;
+    // A second step may take back the first.
+    if (Base->IsMisread && (Sum || isa<ArraySubscriptExpr>(Node)) &&
+        isa<BinaryOperator>(cast<Expr>(*Node->child_begin())->IgnoreParens()))
+      return std::nullopt;
     // At the index zero, what follows may still be misread.
     std::optional<HostObject> Next =
         stepFrom({Base->Shapes, Base->Origin}, *Node);
-    if (!Base->IsMisread || (Next && Next->IsMisread && !Next->Index))
+    if (!Base->IsMisread || (Next && Next->IsMisread && Next->Indexes.empty()))
       return Next;
-    if (Next)
+    Base->IsEnd = !Next;
+    if (Next) {
       Base->Shapes = Next->Shapes;
-    else
-      Base->IsEnd = true;
+      Base->Indexes.append(Next->Indexes);
+    }
     return Base;
   }
 
@@ -249,9 +281,9 @@ private:
     Base.IsMisread =
         differInSize(Base.Shapes) && (!Fixed || Fixed->getValue() != 0);
     constexpr uint64_t WidestIndex = 64;
-    if (!Fixed && !cast<Expr>(Index)->HasSideEffects(Context) &&
+    if (Base.IsMisread && !Fixed &&
         Context.getTypeSize(cast<Expr>(Index)->getType()) <= WidestIndex)
-      Base.Index = Base.IsMisread ? &Index : nullptr;
+      Base.Indexes = {&Index};
     return Base;
   }
 
@@ -267,9 +299,9 @@ private:
     std::optional<HostObject> Passed;
     auto Pass = [&](Stmt *&Argument, const Decl *Parameter) {
       std::optional<HostObject> Object = objectOf(Argument);
-      if (!Object || Object->IsMisread || !Check.mayDiffer(Object->Shapes))
+      if (!Object || !Object->leadsOn() || !Check.mayDiffer(Object->Shapes))
         return;
-      Passed = Object;
+      Passed = HostObject{Object->Shapes, Object->Origin};
       if (!Parameter && Method->getParent()->isLambda())
         Inner.Closure = {Method->getParent(), Object->Shapes};
       else
@@ -297,6 +329,8 @@ private:
   LayoutCheck &Check;
   const Layouts &Host, &Device;
   llvm::DenseSet<const Decl *> Reassigned;
+  /// Local pointers that misread once they are followed.
+  llvm::DenseMap<const Decl *, HostObject> Strays;
   /// In a lambda's body, its object.
   std::optional<std::pair<const CXXRecordDecl *, ShapePair>> Closure;
   unsigned Depth = 0;
@@ -373,11 +407,15 @@ void RegionGuard::guardLayouts(const Site &Host, const ArgumentOrder &Order,
   }
   if (Finder.Roots.empty())
     return;
-  for (const HostObject &Used : Finder.find(Body, /*OnlyCertain=*/false)) {
-    trapAt(Used.Index ? *Used.Index : *Used.Origin,
-           Used.Index ? Trap::UnlessZero : Trap::Always,
-           "the host has laid out this data otherwise", Host.Name);
+  auto StopAt = [&](Stmt *&Place, Trap::Condition When) {
+    trapAt(Place, When, "the host has laid out this data otherwise", Host.Name);
     Device.Traps.back().DataTypes = Types;
+  };
+  for (const HostObject &Used : Finder.find(Body, /*OnlyCertain=*/false)) {
+    for (Stmt **Index : Used.Indexes)
+      StopAt(*Index, Trap::UnlessZero);
+    if (Used.Indexes.empty())
+      StopAt(*Used.Origin, Trap::Always);
   }
 }
 

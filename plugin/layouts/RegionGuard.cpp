@@ -106,8 +106,15 @@ void RegionGuard::trapAt(Stmt *&Use, Trap::Condition When, std::string Reason,
 void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
                                 const Decl *Variable, Stmt *&Body) {
   std::vector<Stmt **> Places;
-  bool IsSet = false, IsDiscarded = false;
+  bool IsSet = false, IsDiscarded = false, HasBranched = false;
+  // After an assignment that every run gets to, nothing needs a check.
+  const Expr *FirstSet = nullptr;
   forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
+    const auto *Choice = dyn_cast<BinaryOperator>(Node);
+    HasBranched |=
+        isa<IfStmt, SwitchStmt, AbstractConditionalOperator, LambdaExpr>(
+            Node) ||
+        (Choice && Choice->isLogicalOp());
     auto IsTheVariable = [&](const Stmt *Operand) {
       const auto *Named = dyn_cast<DeclRefExpr>(Operand);
       return Named ? Named->getDecl()->getCanonicalDecl() == Variable
@@ -129,12 +136,22 @@ void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
       return false;
     if (!IsTheVariable(Node))
       return true;
-    if (const auto *Set = dyn_cast_or_null<BinaryOperator>(Parent);
-        Captured.ByCopy && Set && Set->getOpcode() == BO_Assign &&
-        Set->getLHS()->IgnoreParens() == Node)
+    const auto *Set = dyn_cast_or_null<BinaryOperator>(Parent);
+    const auto *Unary = dyn_cast_or_null<UnaryOperator>(Parent);
+    bool IsAssigned = Set && Set->getOpcode() == BO_Assign &&
+                      Set->getLHS()->IgnoreParens() == Node;
+    bool IsHandedOn =
+        isa_and_nonnull<CallExpr, CXXConstructExpr, DeclStmt>(Parent) ||
+        (Unary && Unary->getOpcode() == UO_AddrOf);
+    if (Captured.ByCopy && (IsAssigned || IsHandedOn)) {
       IsSet = true;
-    else
+      if (IsAssigned && !HasBranched && !FirstSet)
+        FirstSet = Set;
+    } else if (!FirstSet || Shapes.View.Sources.isPointWithin(
+                                Node->getBeginLoc(), FirstSet->getBeginLoc(),
+                                FirstSet->getEndLoc())) {
       Places.push_back(&Node);
+    }
     return false;
   });
   if (Places.empty() && IsDiscarded && !IsSet)

@@ -174,20 +174,34 @@ bool holdsState(const File &Holder, const Variables &Used) {
 
 /// Whether a relocation of this library names the symbol of a record's parent.
 bool looksUpParents() {
-  constexpr Word TableTag = 7, SizeTag = 8, SymbolShift = 32;
+  if (!+ElfHeader)
+    return true;
+  constexpr Word TableTag = 7, SizeTag = 8, SymbolShift = 32, Loaded = 1;
+  struct Segment {
+    unsigned Kind, Flags;
+    Word Offset, Address, Rest[4];
+  };
   struct Relocation {
     Word Place, Info, Addend;
   };
-  Word Base = reinterpret_cast<Word>(ElfHeader), Table = 0, Size = 0;
+  // The first segment begins with the header, which says where the list is.
+  constexpr unsigned ListOffset = 4;
+  const auto *Lowest = reinterpret_cast<const Segment *>(
+      ElfHeader + reinterpret_cast<const Word *>(ElfHeader)[ListOffset]);
+  while (Lowest->Kind != Loaded)
+    ++Lowest;
+  Word Start = reinterpret_cast<Word>(ElfHeader),
+       Bias = Start - Lowest->Address;
+  Word Table = 0, Size = 0;
   for (const Word *Entry = DynamicSection; Entry && *Entry; Entry += 2) {
     Table = *Entry == TableTag ? Entry[1] : Table;
     Size = *Entry == SizeTag ? Entry[1] : Size;
   }
   // glibc has made it an address, and musl has not.
   const auto *All = reinterpret_cast<const Relocation *>(
-      ElfHeader + (Table < Base ? Table : Table - Base));
+      ElfHeader + ((Table < Start ? Table + Bias : Table) - Start));
   for (Word Index = Size / sizeof(Relocation); Index--;) {
-    Word At = Base + All[Index].Place - reinterpret_cast<Word>(First);
+    Word At = Bias + All[Index].Place - reinterpret_cast<Word>(First);
     if (At < (Last - First) * sizeof(Record) &&
         At % sizeof(Record) == __builtin_offsetof(Record, Parent) &&
         All[Index].Info >> SymbolShift)
