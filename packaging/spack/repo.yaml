@@ -1,0 +1,3 @@
+# spack repo add packaging/spack
+repo:
+  namespace: ompnames
