@@ -42,7 +42,7 @@ static bool isTemporary(const AllocaInst &Memory) {
           count_if(Memory.users(), IsaPred<CallBase>) == 1);
 }
 
-/// From ";file;name;line;column;;".
+/// From ";file;name;line;column;;". Flang 23 puts the name first.
 static StringRef nameOfMap(const Value &Position) {
   const auto *Variable = dyn_cast<GlobalVariable>(&Position);
   const auto *Text = dyn_cast_or_null<ConstantDataArray>(
@@ -50,7 +50,8 @@ static StringRef nameOfMap(const Value &Position) {
   StringRef Rest = Text ? Text->getAsCString() : "";
   for (unsigned Field = 0; Field != 4; ++Field)
     Rest = Rest.rsplit(';').first;
-  Rest = Rest.rsplit(';').second;
+  Rest = LLVM_VERSION_MAJOR >= 23 ? Rest.substr(1).split(';').first
+                                  : Rest.rsplit(';').second;
   return Rest == "unknown" ? "" : Rest;
 }
 

@@ -150,7 +150,7 @@ private:
 /// For each argument of the region's launch, "alloc" if its maps copy no data.
 static Fields describeMaps(const Function &Body) {
   constexpr uint64_t ToOrFrom = 0x3, IsArgument = 0x20, ByValue = 0x100,
-                     OfPointee = 0x10, Attaches = 0x4000;
+                     Attaches = 0x4000;
   const GlobalVariable *Id = Body.getParent()->getNamedGlobal(
       ("." + Body.getName() + RegionIdSuffix).str());
   const ConstantDataArray *Types = nullptr;
@@ -165,11 +165,10 @@ static Fields describeMaps(const Function &Body) {
   for (unsigned Index = 0; Types && Index != Types->getNumElements(); ++Index) {
     uint64_t Type = Types->getElementAsInteger(Index);
     const char *Kind = Type & (ToOrFrom | ByValue) ? "copied" : "alloc";
-    // A descriptor is always copied, and the map of its data follows.
+    // A descriptor is always copied, and the map of its data comes last.
     if (Type & IsArgument)
       Maps.push_back(Kind);
-    else if (!Maps.empty() && !(Type & Attaches) &&
-             (Type & OfPointee || !(Type & ToOrFrom)))
+    else if (!Maps.empty() && !(Type & Attaches))
       Maps.back() = Kind;
   }
   return Maps;
