@@ -279,8 +279,8 @@ private:
         copy_if(Uses.Accesses, std::back_inserter(Wrong), IsaPred<LoadInst>);
       } else if (std::string Own = Uses.kind();
                  Own != (*Host)[Index] && Own != "-" && (*Host)[Index] != "-") {
-        warn(Region + " takes a " + (*Host)[Index] + " of the host's for a " +
-                 Own,
+        warn(Twine(Region) + " takes a " + (*Host)[Index] +
+                 " of the host's for a " + Own,
              "layout");
         append_range(Wrong, Uses.Accesses);
       }

@@ -124,6 +124,7 @@ public:
     if (Graph.Obstacle)
       return makeError(Twine("its code has ") + Graph.Obstacle);
     std::vector<Part> Parts;
+    Parts.reserve(Plan.Groups.size());
     for (const Group &Tied : Plan.Groups)
       Parts.push_back(Maker.make(Tied.Roots));
     if (Error Failure = addObjects(Parts))
