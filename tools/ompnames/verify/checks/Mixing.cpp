@@ -2,6 +2,7 @@
 
 #include "ompnames/ClangNames.h"
 #include "verify/checks/Checks.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -77,7 +78,10 @@ static void checkImages(Context &Audit, const Link &Objects) {
     const Target *Own, *Image;
   };
   std::vector<Gap> Gaps;
-  for (const auto &[Image, Made] : make_second_range(Images))
+  for (const auto &[Image, Made] : make_second_range(Images)) {
+    std::vector<Gap> Outside;
+    // Another object may bring the same kernels, from a header.
+    DenseSet<StringRef> Present;
     for (size_t Place = 0; Place != Files.size(); ++Place) {
       const Target *Rival = nullptr;
       bool IsInside = false;
@@ -94,11 +98,23 @@ static void checkImages(Context &Audit, const Link &Objects) {
             (!Rival && !Files[Made]->hasClangKernels()))
           Rival = &Own;
       }
-      if (!IsInside && Rival && Files[Place]->hasClangKernels()) {
-        Gaps.push_back({Files[Place], Files[Made], Rival, &Image});
-        break;
-      }
+      if (IsInside)
+        for (const Table &Owner : Files[Place]->Tables)
+          for (const Entry &Host : Owner.Entries)
+            Present.insert(Host.Name);
+      else if (Rival && Files[Place]->hasClangKernels())
+        Outside.push_back({Files[Place], Files[Made], Rival, &Image});
     }
+    auto First = find_if(Outside, [&](const Gap &Suspect) {
+      return any_of(Suspect.File->Tables, [&](const Table &Owner) {
+        return any_of(Owner.Entries, [&](const Entry &Host) {
+          return !Present.contains(Host.Name);
+        });
+      });
+    });
+    if (First != Outside.end())
+      Gaps.push_back(*First);
+  }
   for (const auto &[File, Maker, Own, Image] : Gaps)
     Audit.report(
         *File,
