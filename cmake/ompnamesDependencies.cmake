@@ -56,10 +56,8 @@ endfunction()
 # Gives a generator expression for the archives, which are known only once the
 # project has been read.
 function(_ompnames_follow_dependencies library result)
-  foreach(folder IN ITEMS "${CMAKE_CURRENT_BINARY_DIR}" "${CMAKE_BINARY_DIR}")
-    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${folder}]]
-      CALL _ompnames_record_dependencies [[${library}]])")
-  endforeach()
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _ompnames_record_dependencies [[${library}]])")
+  _ompnames_call_last("_ompnames_record_dependencies [[${library}]]")
   set(archives "$<GENEX_EVAL:$<TARGET_PROPERTY:${library},OMPNAMES_ARCHIVES>>")
   set(${result} "${archives}" PARENT_SCOPE)
 

@@ -11,6 +11,17 @@ set(_ompnames_gcc_links
   CACHE INTERNAL "")
 set(_ompnames_target_flag "-(offload-arch|offload-targets|fopenmp-targets)=" CACHE INTERNAL "")
 
+# Makes the call once the project has been read. Under subdirs() the top folder has
+# already ended, and the end of this one must do.
+function(_ompnames_call_last call)
+  get_directory_property(reading DIRECTORY "${CMAKE_BINARY_DIR}" DEFINITION CMAKE_CURRENT_LIST_FILE)
+  set(last "${CMAKE_CURRENT_BINARY_DIR}")
+  if(reading)
+    set(last "${CMAKE_BINARY_DIR}")
+  endif()
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${last}]] CALL ${call})")
+endfunction()
+
 # Defines ompnames::plugin. Clang lists `watched` in each dependency file, which
 # is the only way for a library to make its users' objects depend on a file.
 function(_ompnames_define_plugin clang plugin watched)
@@ -108,6 +119,12 @@ endfunction()
 # SUBDIRECTORIES has only source folders, and one of those may be added several times.
 function(_ompnames_note_folder)
   set_property(GLOBAL APPEND PROPERTY "OMPNAMES_BUILT_IN_${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+  get_property(waits DIRECTORY PROPERTY OMPNAMES_WAITS)
+  if(DEFINED _ompnames_for_late_folders AND NOT waits)
+    set_property(DIRECTORY PROPERTY OMPNAMES_WAITS ON)
+    cmake_language(DEFER CALL _ompnames_enable_folder "${CMAKE_CURRENT_BINARY_DIR}"
+      ${_ompnames_for_late_folders})
+  endif()
 endfunction()
 
 # Gives the build folders of `folder` and of its subfolders, but for our own.
@@ -140,27 +157,37 @@ function(_ompnames_find_folders folder result)
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-function(_ompnames_enable_all top rest)
-  cmake_parse_arguments(arg INCREMENTAL "" OPTIONS ${rest})
+function(_ompnames_enable_folder folder)
+  cmake_parse_arguments(arg "ALL;INCREMENTAL" "" OPTIONS ${ARGN})
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "ompnames_enable(ALL): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  # A subproject may have languages of its own.
+  foreach(part IN ITEMS "" _ID _VERSION _ARG1)
+    get_directory_property(CMAKE_Fortran_COMPILER${part} DIRECTORY "${folder}"
+      DEFINITION CMAKE_Fortran_COMPILER${part})
+  endforeach()
+  _ompnames_serve_flang()
+  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(NOT type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
+      _ompnames_enable_target(${target} BEFORE ${arg_OPTIONS})
+      if(arg_INCREMENTAL)
+        _ompnames_cache_link(${target})
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
+function(_ompnames_enable_all top arguments)
   _ompnames_find_folders("${top}" folders)
   foreach(folder IN LISTS folders)
-    # A subproject may have languages of its own.
-    foreach(part IN ITEMS "" _ID _VERSION _ARG1)
-      get_directory_property(CMAKE_Fortran_COMPILER${part} DIRECTORY "${folder}"
-        DEFINITION CMAKE_Fortran_COMPILER${part})
-    endforeach()
-    _ompnames_serve_flang()
-    get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
-    foreach(target IN LISTS targets)
-      get_target_property(type ${target} TYPE)
-      if(NOT type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
-        _ompnames_enable_target(${target} BEFORE ${arg_OPTIONS})
-        if(arg_INCREMENTAL)
-          _ompnames_cache_link(${target})
-        endif()
-      endif()
-    endforeach()
+    _ompnames_enable_folder("${folder}" ${arguments})
   endforeach()
+  # CMake reads the folders of subdirs() only after this one's last call. They inherit this.
+  set_property(DIRECTORY PROPERTY OMPNAMES_WAITS ON)
+  set(_ompnames_for_late_folders "${arguments}" PARENT_SCOPE)
 endfunction()
 
 # ARGN are the plugin's options. With BEFORE as `place`, the target's own override them.
@@ -175,8 +202,7 @@ function(_ompnames_enable_target target place)
     list(APPEND flags "${flag}")
   endforeach()
   target_compile_options(${target} ${place} PRIVATE ${flags})
-  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_BINARY_DIR}]]
-    CALL _ompnames_guard_cache [[${target}]])")
+  _ompnames_call_last("_ompnames_guard_cache [[${target}]]")
 endfunction()
 
 # ompnames_enable(<target>... | ALL [INCREMENTAL] [OPTIONS <option>...])
@@ -184,7 +210,7 @@ function(ompnames_enable first)
   if(first STREQUAL "ALL" AND NOT TARGET ALL)
     variable_watch(CMAKE_CURRENT_LIST_DIR _ompnames_note_folder)
     cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_BINARY_DIR}]]
-      CALL _ompnames_enable_all [[${PROJECT_BINARY_DIR}]] [=[${ARGN}]=])")
+      CALL _ompnames_enable_all [[${PROJECT_BINARY_DIR}]] [=[${ARGV}]=])")
     return()
   endif()
   cmake_parse_arguments(PARSE_ARGV 0 arg INCREMENTAL "" OPTIONS)
@@ -466,8 +492,7 @@ function(ompnames_add_device_link library)
   endif()
   cmake_language(CALL ${prepare} ${library})
   # The project may add to the library later.
-  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_BINARY_DIR}]]
-    CALL _ompnames_prepare_object_libraries [[${library}]] ${prepare})")
+  _ompnames_call_last("_ompnames_prepare_object_libraries [[${library}]] ${prepare}")
 
   get_target_property(clang ompnames::plugin OMPNAMES_CLANG)
   get_target_property(gcc ompnames::plugin OMPNAMES_GCC)
@@ -545,8 +570,7 @@ function(ompnames_verify target)
   get_target_property(type ${target} TYPE)
   if(NOT type STREQUAL "STATIC_LIBRARY")
     set(file "${CMAKE_CURRENT_BINARY_DIR}/ompnames-${target}-$<CONFIG>.objects")
-    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_BINARY_DIR}]]
-      CALL _ompnames_list_objects [[${target}]] [[${file}]])")
+    _ompnames_call_last("_ompnames_list_objects [[${target}]] [[${file}]]")
     list(APPEND options "@${file}")
   endif()
   add_custom_command(TARGET ${target} POST_BUILD
