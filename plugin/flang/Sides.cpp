@@ -91,18 +91,19 @@ struct ArgumentUses {
 
   /// Whether the region may read only what it has written itself.
   bool mayBeScratch() const {
-    auto Store = find_if(Accesses, IsaPred<StoreInst>);
-    if (Store == Accesses.end() || none_of(Accesses, IsaPred<LoadInst>))
-      return false;
-    SmallPtrSet<const Instruction *, 8> Own(Accesses.begin(), Accesses.end());
-    return any_of(Accesses,
+    auto Store = find_if(Touches, IsaPred<StoreInst>);
+    if (IsHandedOn || Store == Touches.end() || !isRead())
+      return IsHandedOn;
+    return any_of(Touches,
                   [&](Instruction *Step) {
                     return Step->getFunction() != (*Store)->getFunction();
                   }) ||
            isa<StoreInst>(*find_if(
                instructions(*(*Store)->getFunction()),
-               [&](const Instruction &Step) { return Own.contains(&Step); }));
+               [&](Instruction &Step) { return Touches.contains(&Step); }));
   }
+
+  bool isRead() const { return any_of(Touches, IsaPred<LoadInst>); }
 
   /// The loads and stores of its value or its elements.
   std::vector<Instruction *> Accesses;
@@ -126,12 +127,17 @@ private:
       else if (Leads == Data && Offset->hasAllZeroIndices())
         Waiting.push_back({Offset, Slot});
     } else if (getLoadStorePointerOperand(&Step) == &Address) {
+      if (!getLoadStoreType(&Step)->isPointerTy())
+        Touches.insert(&Step);
       if (Leads == Component || Step.isAtomic())
         return;
       if (!getLoadStoreType(&Step)->isPointerTy())
         Accesses.push_back(&Step);
       else if (Leads == Slot && isa<LoadInst>(Step))
         Waiting.push_back({&Step, Data});
+    } else if (auto *Call = dyn_cast<CallBase>(&Step)) {
+      IsHandedOn |= Call->getCalledOperand()->getName().starts_with("_Q") ||
+                    Call->getCalledOperand()->getName().ends_with("_");
     } else if (auto *Store = dyn_cast<StoreInst>(&Step)) {
       for (Value *Received : receiversOf(*Store))
         Waiting.push_back({Received, Leads});
@@ -143,14 +149,47 @@ private:
 
   SmallVector<std::pair<Value *, Target>> Waiting;
   SmallPtrSet<Value *, 16> Seen;
+  /// `Accesses`, and those of its components.
+  SmallSetVector<Instruction *, 8> Touches;
+  /// To a procedure of the program's, which may fill it.
+  bool IsHandedOn = false;
 };
 
 } // namespace
 
-/// For each argument of the region's launch, "alloc" if its maps copy no data.
-static Fields describeMaps(const Function &Body) {
-  constexpr uint64_t ToOrFrom = 0x3, IsArgument = 0x20, ByValue = 0x100,
-                     Attaches = 0x4000;
+/// Bits of a map's type.
+constexpr uint64_t ToOrFrom = 0x3, IsArgument = 0x20, ByValue = 0x100,
+                   Attaches = 0x4000, MemberOf = 0xffffULL << 48;
+
+/// Whether a data directive of the file maps anything without a copy. A
+/// region's own map then copies nothing either, if it is of the same data.
+static bool allocatesData(const Module &Code) {
+  const Function *Begin = Code.getFunction("__tgt_target_data_begin_mapper");
+  if (!Begin)
+    return false;
+  for (const User *Call : Begin->users())
+    for (const Value *Operand : Call->operand_values()) {
+      const auto *Types = Operand->getName().starts_with(".offload_maptypes")
+                              ? dyn_cast<GlobalVariable>(Operand)
+                              : nullptr;
+      auto TypeAt = [&](unsigned Index) {
+        return dyn_cast_or_null<ConstantInt>(
+            Types->getInitializer()->getAggregateElement(Index));
+      };
+      for (unsigned Index = 0; Types && TypeAt(Index); ++Index) {
+        uint64_t Type = TypeAt(Index)->getZExtValue();
+        bool IsParent = !(Type & MemberOf) && TypeAt(Index + 1) &&
+                        (TypeAt(Index + 1)->getZExtValue() & MemberOf);
+        if (!IsParent && !(Type & (ToOrFrom | Attaches)))
+          return true;
+      }
+    }
+  return false;
+}
+
+/// For each argument of the region's launch: "value", "copied", or "alloc" if
+/// its maps may copy no data.
+static Fields describeMaps(const Function &Body, bool MayBeAllocated) {
   const GlobalVariable *Id = Body.getParent()->getNamedGlobal(
       ("." + Body.getName() + RegionIdSuffix).str());
   const ConstantDataArray *Types = nullptr;
@@ -164,7 +203,9 @@ static Fields describeMaps(const Function &Body) {
   Fields Maps;
   for (unsigned Index = 0; Types && Index != Types->getNumElements(); ++Index) {
     uint64_t Type = Types->getElementAsInteger(Index);
-    const char *Kind = Type & (ToOrFrom | ByValue) ? "copied" : "alloc";
+    const char *Kind = Type & ByValue                         ? "value"
+                       : (Type & ToOrFrom) && !MayBeAllocated ? "copied"
+                                                              : "alloc";
     // A descriptor is always copied, and the map of its data comes last.
     if (Type & IsArgument)
       Maps.push_back(Kind);
@@ -179,6 +220,7 @@ void describeHost(Module &Code, Renaming &Names) {
     if (Derived->getName().starts_with("_Q") && Derived->isSized())
       Names.add(("type " + Derived->getName()).str(),
                 join(describeType(*Derived, Code.getDataLayout()), " "));
+  bool MayBeAllocated = allocatesData(Code);
   for (Function &Body : Code)
     if (KernelName::parse(Body.getName())) {
       Fields Kinds;
@@ -188,7 +230,7 @@ void describeHost(Module &Code, Renaming &Names) {
           Kinds.push_back(ArgumentUses(Given).kind());
       Names.add(("arguments " + Body.getName()).str(), join(Kinds, " "));
       Names.add(("maps " + Body.getName()).str(),
-                join(describeMaps(Body), " "));
+                join(describeMaps(Body, MayBeAllocated), " "));
     }
 }
 
@@ -284,8 +326,9 @@ private:
              "layout");
         append_range(Wrong, Uses.Accesses);
       }
-      if (!Uses.mayBeScratch() &&
-          (Index >= Maps.size() || Maps[Index] != "alloc"))
+      StringRef Map = Index < Maps.size() ? StringRef(Maps[Index]) : "";
+      if (!Uses.mayBeScratch() && Map != "alloc" &&
+          (Map != "value" || Uses.isRead()))
         Misreads.insert_range(Wrong);
     }
     if (Misreads.empty())

@@ -62,6 +62,23 @@ static bool mayBeFilled(Stmt *&Body, const Decl &Variable) {
   return IsFilled;
 }
 
+/// Whether a run may get to \p Parent and not to its child \p Node.
+static bool mayBePassedOver(const Stmt &Node, const Stmt &Parent) {
+  const auto *Binary = dyn_cast<BinaryOperator>(&Parent);
+  const Stmt *First = nullptr;
+  if (const auto *Choice = dyn_cast<IfStmt>(&Parent))
+    First = Choice->getCond() ? Choice->getCond()->IgnoreParens() : nullptr;
+  else if (const auto *Value = dyn_cast<ConditionalOperator>(&Parent))
+    First = Value->getCond()->IgnoreParens();
+  else if (Binary && Binary->isLogicalOp())
+    First = Binary->getLHS()->IgnoreParens();
+  else if (!isa<SwitchStmt, ForStmt, WhileStmt, CXXForRangeStmt, LambdaExpr,
+                OMPExecutableDirective>(Parent))
+    return false;
+  const auto *Value = dyn_cast<Expr>(&Node);
+  return !Value || Value->IgnoreParens() != First;
+}
+
 namespace {
 
 /// What an expression designates, or points to.
@@ -98,7 +115,13 @@ public:
     dropReassigned(Body);
     std::vector<HostObject> Misreads;
     bool HasBranched = false;
-    forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
+    forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
+      // Only its instances are compiled.
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(Node);
+          Lambda && Lambda->isGenericLambda() && !OnlyCertain)
+        return false;
+      if (Parent && mayBePassedOver(*Node, *Parent))
+        forgetIndexedStrays();
       const auto *Binary = dyn_cast<BinaryOperator>(Node);
       HasBranched |=
           OnlyCertain &&
@@ -130,6 +153,14 @@ public:
 
 private:
   static constexpr unsigned MaxDepth = 64, CallDepth = 8;
+
+  /// The check of an index goes where the pointer is made, so the use must be
+  /// certain from there.
+  void forgetIndexedStrays() {
+    for (auto Next = Strays.begin(); Next != Strays.end();)
+      if (auto Stray = Next++; !Stray->second.Indexes.empty())
+        Strays.erase(Stray);
+  }
 
   /// Such a pointer may come to point at the device's own memory.
   void dropReassigned(Stmt *&Body) {
@@ -243,12 +274,15 @@ private:
     if (!LeadsOn || Steps == MaxDepth)
       return std::nullopt;
     std::optional<HostObject> Base = objectOf(*Node->child_begin(), Steps + 1);
+    // A second step may take back the first.
+    if (Base && Base->IsMisread && (Sum || isa<ArraySubscriptExpr>(Node)) &&
+        cast<Expr>(*Node->child_begin())
+            ->IgnoreParenImpCasts()
+            ->getType()
+            ->isPointerType())
+      return std::nullopt;
     if (!Base || !Base->leadsOn())
       return Base;
-    // A second step may take back the first.
-    if (Base->IsMisread && (Sum || isa<ArraySubscriptExpr>(Node)) &&
-        isa<BinaryOperator>(cast<Expr>(*Node->child_begin())->IgnoreParens()))
-      return std::nullopt;
     // At the index zero, what follows may still be misread.
     std::optional<HostObject> Next =
         stepFrom({Base->Shapes, Base->Origin}, *Node);

@@ -141,7 +141,8 @@ void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
     bool IsAssigned = Set && Set->getOpcode() == BO_Assign &&
                       Set->getLHS()->IgnoreParens() == Node;
     bool IsHandedOn =
-        isa_and_nonnull<CallExpr, CXXConstructExpr, DeclStmt>(Parent) ||
+        isa_and_nonnull<CallExpr, CXXConstructExpr, DeclStmt, InitListExpr>(
+            Parent) ||
         (Unary && Unary->getOpcode() == UO_AddrOf);
     if (Captured.ByCopy && (IsAssigned || IsHandedOn)) {
       IsSet = true;
