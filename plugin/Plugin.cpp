@@ -95,11 +95,18 @@ struct RegionCounter : LexerCallbacks {
     StringRef Text =
         Lexer::getSourceText(CharSourceRange::getCharRange(Range),
                              Source.getSourceManager(), Source.getLangOpts());
-    if (!Text.split('\n').first.contains("_OPENMP") ||
-        Source.getSourceManager().isInSystemHeader(Range.getBegin()))
+    if (Source.getSourceManager().isInSystemHeader(Range.getBegin()))
       return;
-    while (!(Text = Text.split("pragma").second).empty())
-      *Count += beginsRegion(Text);
+    for (bool IsForOpenMP = false; !Text.empty();
+         Text = Text.split('\n').second) {
+      StringRef Line = Text.ltrim(" \t");
+      bool IsDirective = Line.consume_front("#");
+      Line = Line.ltrim(" \t");
+      if (Line.consume_front(IsDirective ? "pragma" : "_Pragma"))
+        *Count += IsForOpenMP && beginsRegion(Line.ltrim("( \""));
+      else if (IsDirective)
+        IsForOpenMP |= Line.split('\n').first.contains("_OPENMP");
+    }
   }
 
   Preprocessor &Source;

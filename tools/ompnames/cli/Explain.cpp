@@ -171,6 +171,15 @@ static SetVector<StringRef> findAround(ArrayRef<Item> Items, StringRef Place,
   SetVector<StringRef> Names;
   if (Rest.consumeInteger(10, Line))
     return Names;
+  auto IsBefore = [&, File = File](const SourcePoint *Start) {
+    return Start && Start->Line <= Line &&
+           (isTailOf(File, Start->File, "/") ||
+            isTailOf(Start->File, File, "/"));
+  };
+  // A template's region has ended where a later kernel is written.
+  for (const Item &Listed : Items)
+    if (InTemplates && Listed.Index && IsBefore(Listed.authorsLine()))
+      Nearest = std::max(Nearest, Listed.authorsLine()->Line);
   for (const Item &Listed : Items) {
     const SourcePoint *Start = Listed.Index ? Listed.authorsLine() : nullptr;
     unsigned End = Listed.details() ? Listed.details()->LastLine : 0;
@@ -178,9 +187,7 @@ static SetVector<StringRef> findAround(ArrayRef<Item> Items, StringRef Place,
       Start = Listed.source() ? &Listed.trace()->Site : nullptr;
       End = 0;
     }
-    if (!Start || Start->Line > Line || Start->Line < Nearest ||
-        (End && End < Line) ||
-        !(isTailOf(File, Start->File, "/") || isTailOf(Start->File, File, "/")))
+    if (!IsBefore(Start) || Start->Line < Nearest || (End && End < Line))
       continue;
     if (std::exchange(Nearest, Start->Line) != Start->Line)
       Names.clear();

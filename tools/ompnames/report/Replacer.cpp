@@ -131,7 +131,8 @@ Replacer::Match Replacer::findOfGcc(StringRef Text) {
   size_t Number = Text.find(GccMarker) + GccMarker.size() + 1;
   std::string Name = Text.take_front(Text.find_if_not(isDigit, Number)).str();
   std::replace(Name.begin(), Name.end(), '$', '.');
-  if (Describe && isDigit(Name.back()))
+  if (Describe && isDigit(Name.back()) &&
+      StringRef(Name).contains(("." + GccMarker + ".").str()))
     return {Name.size(),
             &Described.try_emplace(Name, quoted(Describe(Name))).first->second};
   auto Known = Texts.find(Name);

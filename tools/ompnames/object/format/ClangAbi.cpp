@@ -38,6 +38,8 @@ ClangAbi ClangAbi::forMajor(unsigned Major) {
     Abi.Entries = &NewEntry;
     Abi.DeviceLinkerRunsLto = Abi.HasOffloadPackage = true;
   }
+  Abi.LoadsLastImage = Major <= 19;
+  Abi.LoadsFirstImage = Major >= 21;
   if (Major >= 21)
     Abi.EntrySection = NewEntrySection;
   return Abi;

@@ -76,6 +76,9 @@ struct ClangAbi {
   /// Its link registers images from the highest architecture down, and not in
   /// the order of -fopenmp-targets.
   bool SortsImages = false;
+  /// Which of the images that suit a device the runtime loads. Neither is known
+  /// of 20.
+  bool LoadsFirstImage = false, LoadsLastImage = false;
   /// A pass plugin can be loaded into the device's LTO.
   bool LinkLoadsPlugins = false;
   /// `--version` gives the folder of the real program, and not of a link.

@@ -180,13 +180,35 @@ void reportMissing(Context &Audit, const Item &Listed, const Target &Device) {
                 "compile every object for that target"));
 }
 
+/// Whether the runtime takes another of a linked table's images on every device
+/// that the one at \p Place suits.
+static bool isNeverLoaded(const HostFile &File, ArrayRef<unsigned> Images,
+                          size_t Place) {
+  const Target &Own = File.Images[Images[Place]].Device;
+  auto HasRival = [&](ArrayRef<unsigned> Others) {
+    return any_of(File.imagesAt(Others), [&](const DeviceImage &Other) {
+      return Own.isGpu() ? Own == Other.Device
+                         : Own.machine() == Other.Device.machine();
+    });
+  };
+  return File.IsLinked && !File.ClangMajors.empty() &&
+         all_of(File.ClangMajors, [&](unsigned Major) {
+           ClangAbi Abi = ClangAbi::forMajor(Major);
+           return (Abi.LoadsFirstImage && HasRival(Images.take_front(Place))) ||
+                  (Abi.LoadsLastImage &&
+                   HasRival(Images.drop_front(Place + 1)));
+         });
+}
+
 static void checkPresence(Context &Audit, const Item &Listed) {
-  for (const DeviceImage &Image : Listed.File->imagesAt(Listed.Owner->Images)) {
+  ArrayRef<unsigned> Images = Listed.Owner->Images;
+  for (size_t Place = 0; Place != Images.size(); ++Place) {
+    const DeviceImage &Image = Listed.File->Images[Images[Place]];
     // Clang 14 has entries for static variables, which stripping hides.
     bool IsHidden =
         Image.IsStripped && Listed.Host->Kind == EntryKind::Variable;
     if (Image.Format != ImageFormat::Unknown && !IsHidden &&
-        !Listed.isIn(Image))
+        !Listed.isIn(Image) && !isNeverLoaded(*Listed.File, Images, Place))
       reportMissing(Audit, Listed, Image.Device);
   }
 }

@@ -118,8 +118,7 @@ static void checkImages(Context &Audit, const Link &Objects) {
   for (const auto &[File, Maker, Own, Image] : Gaps)
     Audit.report(
         *File,
-        faultIf(*Own == *Image || Gaps.size() == Images.size(),
-                "which image a device gets"),
+        faultIf(Gaps.size() == Images.size(), "which image a device gets"),
         Id::PartialTargets,
         "its kernels are for " + Own->str() + ", and " + Maker->Name +
             " makes the link add an image for " + Image->str() +
