@@ -39,6 +39,7 @@ install(FILES
   cmake/find-runtime.sh
   cmake/ompnamesCompilers.cmake
   cmake/ompnamesDependencies.cmake
+  cmake/ompnamesProject.cmake
   cmake/ompnamesFunctions.cmake
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/ompnames")
 
