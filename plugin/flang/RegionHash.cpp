@@ -48,6 +48,9 @@ static StringRef nameOfMap(const Value &Position) {
   const auto *Text = dyn_cast_or_null<ConstantDataArray>(
       Variable ? Variable->getInitializer() : nullptr);
   StringRef Rest = Text ? Text->getAsCString() : "";
+  // Other forms hold paths.
+  if (!Rest.starts_with(";"))
+    return "";
   for (unsigned Field = 0; Field != 4; ++Field)
     Rest = Rest.rsplit(';').first;
   Rest = LLVM_VERSION_MAJOR >= 23 ? Rest.substr(1).split(';').first

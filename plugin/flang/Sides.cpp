@@ -215,6 +215,12 @@ static Fields describeMaps(const Function &Body, bool MayBeAllocated) {
   return Maps;
 }
 
+/// Flang 23 adds a last one of its own, on both sides.
+static auto variablesOf(Function &Region, unsigned First = 0) {
+  return drop_end(drop_begin(Region.args(), First),
+                  LLVM_VERSION_MAJOR >= 23 && !Region.arg_empty());
+}
+
 void describeHost(Module &Code, Renaming &Names) {
   for (StructType *Derived : Code.getIdentifiedStructTypes())
     if (Derived->getName().starts_with("_Q") && Derived->isSized())
@@ -225,7 +231,7 @@ void describeHost(Module &Code, Renaming &Names) {
     if (KernelName::parse(Body.getName())) {
       Fields Kinds;
       // The others are what only the host computes, such as a loop's bounds.
-      for (Argument &Given : Body.args())
+      for (Argument &Given : variablesOf(Body))
         if (Given.getType()->isPointerTy())
           Kinds.push_back(ArgumentUses(Given).kind());
       Names.add(("arguments " + Body.getName()).str(), join(Kinds, " "));
@@ -303,14 +309,14 @@ private:
     std::string Region = "the target region of " +
                          demangleProcedure(Name.Parent) + " at line " +
                          utostr(Name.Line);
-    constexpr unsigned First = compat::ImplicitKernelArguments;
-    if (Host->size() != Kernel.arg_size() - First)
+    auto Variables = variablesOf(Kernel, compat::ImplicitKernelArguments);
+    if (Host->size() != range_size(Variables))
       warn(Region + " uses other variables on the device than on the host, so "
                     "its kernel may misread its arguments",
            "captures");
     Fields Maps = onHost("maps " + Kernel.getName()).value_or(Fields());
     SetVector<Instruction *> Misreads;
-    for (auto [Index, Given] : enumerate(drop_begin(Kernel.args(), First))) {
+    for (auto [Index, Given] : enumerate(Variables)) {
       ArgumentUses Uses(Given);
       std::vector<Instruction *> Wrong;
       copy_if(Uses.Offsets, std::back_inserter(Wrong),
