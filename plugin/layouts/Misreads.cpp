@@ -91,6 +91,10 @@ struct HostObject {
   SmallVector<Stmt **, 1> Indexes = {};
   /// The shapes are no longer those of the expression.
   bool IsEnd = false;
+  /// A step that can't be checked led here, and the next may take it back.
+  bool IsAdrift = false;
+
+  HostObject adrift() const { return {Shapes, Origin, false, {}, IsEnd, true}; }
 
   /// Whether it may be read rightly so far, and its shapes be followed.
   bool leadsOn() const { return !IsMisread || (!Indexes.empty() && !IsEnd); }
@@ -116,9 +120,8 @@ public:
     std::vector<HostObject> Misreads;
     bool HasBranched = false;
     forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
-      // Only its instances are compiled.
       if (const auto *Lambda = dyn_cast<LambdaExpr>(Node);
-          Lambda && Lambda->isGenericLambda() && !OnlyCertain)
+          Lambda && awaitsInstance(*Lambda) && !OnlyCertain)
         return false;
       if (Parent && mayBePassedOver(*Node, *Parent))
         forgetIndexedStrays();
@@ -134,6 +137,8 @@ public:
       const auto *Unary = dyn_cast<UnaryOperator>(Node);
       if (Unary && Unary->getOpcode() == UO_AddrOf)
         return false;
+      if (isIdleDeclaration(*Node, Context))
+        return false;
       std::optional<HostObject> Used;
       if (auto *Declared = dyn_cast<DeclStmt>(Node))
         followDeclarations(*Declared, Body);
@@ -146,7 +151,8 @@ public:
         Used = objectOf(Node);
       if (Used && Used->IsMisread)
         Misreads.push_back(*Used);
-      return !Used || !Used->IsMisread;
+      return !Used || !Used->IsMisread ||
+             (isa<CallExpr>(Node) && !Used->Indexes.empty());
     });
     return Misreads;
   }
@@ -157,16 +163,19 @@ private:
   /// The check of an index goes where the pointer is made, so the use must be
   /// certain from there.
   void forgetIndexedStrays() {
-    for (auto Next = Strays.begin(); Next != Strays.end();)
-      if (auto Stray = Next++; !Stray->second.Indexes.empty())
-        Strays.erase(Stray);
+    for (auto &[Pointer, Stray] : Strays)
+      if (!Stray.Indexes.empty())
+        Stray = Stray.adrift();
   }
 
-  /// Such a pointer may come to point at the device's own memory.
+  /// Such a pointer may come to point at the device's own memory, and such an
+  /// index is no longer the caller's.
   void dropReassigned(Stmt *&Body) {
     forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
       const auto *Name = dyn_cast<DeclRefExpr>(Node);
-      if (Name && Name->getType()->isPointerType() &&
+      if (Name &&
+          (Name->getType()->isPointerType() ||
+           Name->getType()->isIntegerType()) &&
           !isa_and_nonnull<ImplicitCastExpr>(Parent))
         Reassigned.insert(Name->getDecl()->getCanonicalDecl());
       return true;
@@ -189,8 +198,8 @@ private:
       if (auto *Local = dyn_cast<VarDecl>(Given);
           Local && Local->hasInit() && !Local->isImplicit())
         if (auto Object = objectOf(*Local->getInitAddress()); Object) {
-          if (Object->IsMisread && Local->getType()->isPointerType() &&
-              !Reassigned.contains(Local))
+          if ((Object->IsMisread || Object->IsAdrift) &&
+              Local->getType()->isPointerType() && !Reassigned.contains(Local))
             Strays[Local] = *Object;
           else if (Object->leadsOn())
             addAlias(*Local, Object->Shapes, Body);
@@ -240,9 +249,12 @@ private:
     const Decl *Variable = variableNamedBy(*Node);
     if (auto Root = Roots.find(Variable); Root != Roots.end())
       return HostObject{Root->second, &Node};
-    if (auto Stray = Strays.find(Variable); Stray != Strays.end())
-      return HostObject{Stray->second.Shapes, &Node, true,
-                        Stray->second.Indexes, Stray->second.IsEnd};
+    if (auto Stray = Strays.find(Variable); Stray != Strays.end()) {
+      HostObject Object = Stray->second;
+      Object.Origin = &Node;
+      return Object.IsAdrift && Object.IsEnd ? std::nullopt
+                                             : std::optional(Object);
+    }
     if (Closure)
       for (auto [Held, Field] :
            llvm::zip(Closure->first->captures(), Closure->first->fields()))
@@ -280,12 +292,14 @@ private:
             ->IgnoreParenImpCasts()
             ->getType()
             ->isPointerType())
-      return std::nullopt;
+      return Base->IsEnd ? std::nullopt : std::optional(Base->adrift());
     if (!Base || !Base->leadsOn())
       return Base;
     // At the index zero, what follows may still be misread.
     std::optional<HostObject> Next =
-        stepFrom({Base->Shapes, Base->Origin}, *Node);
+        stepFrom(Base->IsAdrift ? Base->adrift()
+                                : HostObject{Base->Shapes, Base->Origin},
+                 *Node);
     if (!Base->IsMisread || (Next && Next->IsMisread && Next->Indexes.empty()))
       return Next;
     Base->IsEnd = !Next;
@@ -312,8 +326,8 @@ private:
     Stmt *&Index = *std::next(Node.child_begin());
     const auto *Fixed =
         dyn_cast<IntegerLiteral>(cast<Expr>(Index)->IgnoreParenImpCasts());
-    Base.IsMisread =
-        differInSize(Base.Shapes) && (!Fixed || Fixed->getValue() != 0);
+    Base.IsMisread = !Base.IsAdrift && differInSize(Base.Shapes) &&
+                     (!Fixed || Fixed->getValue() != 0);
     constexpr uint64_t WidestIndex = 64;
     if (Base.IsMisread && !Fixed &&
         Context.getTypeSize(cast<Expr>(Index)->getType()) <= WidestIndex)
@@ -354,9 +368,29 @@ private:
     for (auto [Argument, Parameter] :
          llvm::zip(Arguments, Callee->parameters()))
       Pass(Argument, Parameter);
-    if (Passed)
-      Passed->IsMisread = !Inner.find(Body, /*OnlyCertain=*/true).empty();
+    if (!Passed)
+      return std::nullopt;
+    for (const HostObject &Used : Inner.find(Body, /*OnlyCertain=*/true)) {
+      Passed->IsMisread = true;
+      size_t Known = Passed->Indexes.size();
+      for (Stmt **Index : Used.Indexes)
+        for (auto [Argument, Parameter] :
+             llvm::zip(Arguments, Callee->parameters()))
+          if (Inner.isValueOf(*cast<Expr>(*Index), *Parameter))
+            Passed->Indexes.push_back(&Argument);
+      if (Used.Indexes.empty() ||
+          Passed->Indexes.size() != Known + Used.Indexes.size()) {
+        Passed->Indexes.clear();
+        break;
+      }
+    }
     return Passed;
+  }
+
+  bool isValueOf(const Expr &Index, const ParmVarDecl &Parameter) const {
+    return variableNamedBy(*Index.IgnoreParenImpCasts()) == &Parameter &&
+           Parameter.getType()->isIntegerType() &&
+           !Reassigned.contains(&Parameter);
   }
 
   const ASTContext &Context;
@@ -445,9 +479,11 @@ void RegionGuard::guardLayouts(const Site &Host, const ArgumentOrder &Order,
     trapAt(Place, When, "the host has laid out this data otherwise", Host.Name);
     Device.Traps.back().DataTypes = Types;
   };
+  llvm::DenseSet<Stmt **> Checked;
   for (const HostObject &Used : Finder.find(Body, /*OnlyCertain=*/false)) {
     for (Stmt **Index : Used.Indexes)
-      StopAt(*Index, Trap::UnlessZero);
+      if (Checked.insert(Index).second)
+        StopAt(*Index, Trap::UnlessZero);
     if (Used.Indexes.empty())
       StopAt(*Used.Origin, Trap::Always);
   }

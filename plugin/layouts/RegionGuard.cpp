@@ -18,6 +18,36 @@ const Decl *capturedVariable(const OMPExecutableDirective &Region,
              : nullptr;
 }
 
+bool isIdleDeclaration(const Stmt &Node, const ASTContext &Context) {
+  const auto *Declared = dyn_cast<DeclStmt>(&Node);
+  const auto *Local = Declared && Declared->isSingleDecl()
+                          ? dyn_cast<VarDecl>(Declared->getSingleDecl())
+                          : nullptr;
+  return Local && !Local->isReferenced() && !isa<DecompositionDecl>(Local) &&
+         (Local->getType()->isScalarType() ||
+          Local->getType()->isLValueReferenceType()) &&
+         Local->getInit() && !Local->getInit()->HasSideEffects(Context);
+}
+
+bool awaitsInstance(const LambdaExpr &Lambda) {
+  return Lambda.isGenericLambda() &&
+         llvm::any_of(Lambda.getDependentCallOperator()->specializations(),
+                      [](const FunctionDecl *Instance) {
+                        return Instance->isUsed() && !Instance->getBody();
+                      });
+}
+
+static SmallVector<Stmt *, 1> bodiesOf(const LambdaExpr &Lambda) {
+  if (!Lambda.isGenericLambda() || awaitsInstance(Lambda))
+    return {Lambda.getBody()};
+  SmallVector<Stmt *, 1> Bodies;
+  for (const FunctionDecl *Instance :
+       Lambda.getDependentCallOperator()->specializations())
+    if (Stmt *Body = Instance->getBody())
+      Bodies.push_back(Body);
+  return Bodies;
+}
+
 void forEachEvaluated(Stmt *&Root,
                       llvm::function_ref<bool(Stmt *&, const Stmt *)> Visit) {
   SmallVector<std::pair<Stmt **, const Stmt *>> Waiting = {{&Root, nullptr}};
@@ -39,8 +69,9 @@ void forEachEvaluated(Stmt *&Root,
       Waiting.emplace_back(
           reinterpret_cast<Stmt **>(Region->capture_init_end()), Node);
     else if (auto *Lambda = dyn_cast<LambdaExpr>(Node))
-      Waiting.emplace_back(
-          &*std::next(Lambda->child_begin(), Lambda->capture_size()), Node);
+      for (Stmt *Body : bodiesOf(*Lambda))
+        for (Stmt *&Child : Body->children())
+          Waiting.emplace_back(&Child, Node);
     else
       for (Stmt *&Child : Node->children())
         Waiting.emplace_back(&Child, isa<ParenExpr>(Node) ? Parent : Node);
@@ -126,13 +157,7 @@ void RegionGuard::guardUnpassed(const Site &Host, const Capture &Captured,
       IsDiscarded = true;
       return false;
     }
-    const auto *Declared = dyn_cast<DeclStmt>(Node);
-    if (const auto *Copy = Declared && Declared->isSingleDecl()
-                               ? dyn_cast<VarDecl>(Declared->getSingleDecl())
-                               : nullptr;
-        Copy && !Copy->isReferenced() && Copy->getType()->isScalarType() &&
-        Copy->getInit() &&
-        !Copy->getInit()->HasSideEffects(Shapes.View.Context))
+    if (isIdleDeclaration(*Node, Shapes.View.Context))
       return false;
     if (!IsTheVariable(Node))
       return true;

@@ -58,6 +58,13 @@ const clang::Decl *capturedVariable(const clang::OMPExecutableDirective &Region,
 /// Without references, pointers and arrays.
 const clang::Type *elementTypeOf(const clang::ValueDecl &Data);
 
+/// Whether \p Node only gives a value to a variable that nothing uses.
+bool isIdleDeclaration(const clang::Stmt &Node,
+                       const clang::ASTContext &Context);
+
+/// Whether a generic lambda is known only by its pattern so far.
+bool awaitsInstance(const clang::LambdaExpr &Lambda);
+
 /// Visits, in the order of the source, each place in \p Root that holds a node
 /// which may be evaluated. Where \p Visit returns false it goes no deeper.
 void forEachEvaluated(
