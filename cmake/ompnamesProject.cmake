@@ -2,19 +2,39 @@
 
 cmake_policy(VERSION 3.20)
 
-# Makes `call`, a command as text, once the project has been read. It may be made several times.
-function(_ompnames_call_last call)
-  get_property(calls GLOBAL PROPERTY OMPNAMES_LAST_CALLS SET)
-  if(NOT calls)
-    # Each new target reads this variable.
-    variable_watch(CMAKE_C_VISIBILITY_PRESET _ompnames_schedule_last_calls)
+# Makes `call`, a command as text, once the project has been read. CMake reads the folders of
+# subdirs() after the end of the top one, and has no later event. So with REPEATED as `kind`, not
+# ONCE, the call is made again at the end of each such late folder that has targets.
+function(_ompnames_call_last kind call)
+  get_property(watching GLOBAL PROPERTY OMPNAMES_WATCHING)
+  if(NOT watching)
+    set_property(GLOBAL PROPERTY OMPNAMES_WATCHING ON)
+    # Each new folder sets the first, and each new target reads the second.
+    variable_watch(CMAKE_CURRENT_LIST_DIR _ompnames_note_folder)
+    variable_watch(CMAKE_C_VISIBILITY_PRESET _ompnames_note_target)
   endif()
-  set_property(GLOBAL APPEND_STRING PROPERTY OMPNAMES_LAST_CALLS "${call}\n")
+  set_property(GLOBAL APPEND_STRING PROPERTY OMPNAMES_CALLS_${kind} "${call}\n")
   _ompnames_schedule_last_calls()
 endfunction()
 
-# CMake reads the folders of subdirs() after the end of the top one, and has no later event. So
-# the calls are made again at the end of each such folder that has targets.
+function(_ompnames_note_folder variable access)
+  get_property(known DIRECTORY PROPERTY OMPNAMES_IS_LATE SET)
+  if(access STREQUAL "MODIFIED_ACCESS" AND NOT known)
+    get_property(late GLOBAL PROPERTY OMPNAMES_TOP_ENDED SET)
+    set_property(DIRECTORY PROPERTY OMPNAMES_IS_LATE ${late})
+    # SUBDIRECTORIES has only source folders, and one of those may be added several times.
+    set_property(GLOBAL APPEND PROPERTY "OMPNAMES_BUILT_IN_${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+  endif()
+endfunction()
+
+# CMake makes targets of its own after all folders have ended, when nothing can be deferred.
+function(_ompnames_note_target)
+  get_property(late DIRECTORY PROPERTY OMPNAMES_IS_LATE)
+  if(late)
+    _ompnames_schedule_last_calls()
+  endif()
+endfunction()
+
 function(_ompnames_schedule_last_calls)
   # Before version 4, CMake unsets this at a folder's end.
   get_directory_property(reading DIRECTORY "${CMAKE_BINARY_DIR}" DEFINITION CMAKE_CURRENT_LIST_FILE)
@@ -26,20 +46,26 @@ function(_ompnames_schedule_last_calls)
   get_property(scheduled DIRECTORY "${folder}" PROPERTY OMPNAMES_SCHEDULED)
   if(NOT scheduled)
     set_property(DIRECTORY "${folder}" PROPERTY OMPNAMES_SCHEDULED ON)
-    cmake_language(DEFER DIRECTORY "${folder}" CALL _ompnames_make_last_calls)
+    cmake_language(DEFER DIRECTORY "${folder}" CALL _ompnames_make_last_calls 16)
   endif()
 endfunction()
 
-function(_ompnames_make_last_calls)
+# Lets the project's deferred calls go first, but only so often, as one of them may do the same.
+function(_ompnames_make_last_calls patience)
+  cmake_language(DEFER GET_CALL_IDS waiting)
+  if(NOT waiting STREQUAL "" AND patience GREATER 0)
+    math(EXPR patience "${patience} - 1")
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _ompnames_make_last_calls ${patience})")
+    return()
+  endif()
   set_property(GLOBAL PROPERTY OMPNAMES_TOP_ENDED ON)
-  set_property(DIRECTORY PROPERTY OMPNAMES_SCHEDULED OFF)
-  get_property(calls GLOBAL PROPERTY OMPNAMES_LAST_CALLS)
+  get_property(calls GLOBAL PROPERTY OMPNAMES_CALLS_REPEATED)
   cmake_language(EVAL CODE "${calls}")
-endfunction()
-
-# SUBDIRECTORIES has only source folders, and one of those may be added several times.
-function(_ompnames_note_folder)
-  set_property(GLOBAL APPEND PROPERTY "OMPNAMES_BUILT_IN_${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+  get_property(calls GLOBAL PROPERTY OMPNAMES_CALLS_ONCE)
+  set_property(GLOBAL PROPERTY OMPNAMES_CALLS_ONCE "")
+  cmake_language(EVAL CODE "${calls}")
+  set_property(DIRECTORY PROPERTY OMPNAMES_SCHEDULED OFF)
+  set_property(DIRECTORY PROPERTY OMPNAMES_IS_LATE OFF)
 endfunction()
 
 # Gives the build folders of `folder` and of its subfolders, but for our own.
