@@ -180,8 +180,10 @@ private:
         Reassigned.insert(Name->getDecl()->getCanonicalDecl());
       return true;
     });
-    for (const Decl *Pointer : Reassigned)
+    for (const Decl *Pointer : Reassigned) {
       Roots.erase(Pointer);
+      Strays.erase(Pointer);
+    }
   }
 
   void addAlias(const VarDecl &Local, ShapePair Shapes, Stmt *&Body) {
@@ -232,6 +234,14 @@ private:
     uint64_t OnHost = Host.Shapes[Pair.first].Size,
              OnDevice = Device.Shapes[Pair.second].Size;
     return OnHost && OnDevice && OnHost != OnDevice;
+  }
+
+  /// Nothing if \p Index is no constant.
+  std::optional<bool> isNonZero(const Expr &Index) const {
+    Expr::EvalResult Known;
+    if (Index.isValueDependent() || !Index.EvaluateAsInt(Known, Context))
+      return std::nullopt;
+    return Known.Val.getInt() != 0;
   }
 
   std::optional<HostObject> memberOf(HostObject Whole, const Decl *Field) {
@@ -324,10 +334,9 @@ private:
     if (!cast<Expr>(*Node.child_begin())->getType()->isPointerType())
       return std::nullopt;
     Stmt *&Index = *std::next(Node.child_begin());
-    const auto *Fixed =
-        dyn_cast<IntegerLiteral>(cast<Expr>(Index)->IgnoreParenImpCasts());
-    Base.IsMisread = !Base.IsAdrift && differInSize(Base.Shapes) &&
-                     (!Fixed || Fixed->getValue() != 0);
+    std::optional<bool> Fixed = isNonZero(*cast<Expr>(Index));
+    Base.IsMisread =
+        !Base.IsAdrift && differInSize(Base.Shapes) && Fixed.value_or(true);
     constexpr uint64_t WidestIndex = 64;
     if (Base.IsMisread && !Fixed &&
         Context.getTypeSize(cast<Expr>(Index)->getType()) <= WidestIndex)
@@ -352,6 +361,8 @@ private:
       Passed = HostObject{Object->Shapes, Object->Origin};
       if (!Parameter && Method->getParent()->isLambda())
         Inner.Closure = {Method->getParent(), Object->Shapes};
+      else if (Object->IsMisread || Object->IsAdrift)
+        Inner.Strays[Parameter] = Object->adrift();
       else
         Inner.Roots[Parameter] = Object->Shapes;
     };
@@ -371,24 +382,27 @@ private:
     if (!Passed)
       return std::nullopt;
     for (const HostObject &Used : Inner.find(Body, /*OnlyCertain=*/true)) {
-      Passed->IsMisread = true;
-      size_t Known = Passed->Indexes.size();
+      bool IsCertain = Used.Indexes.empty();
+      // The callee has other callers, so only an argument can be checked.
       for (Stmt **Index : Used.Indexes)
         for (auto [Argument, Parameter] :
-             llvm::zip(Arguments, Callee->parameters()))
-          if (Inner.isValueOf(*cast<Expr>(*Index), *Parameter))
+             llvm::zip(Arguments, Callee->parameters())) {
+          if (!Inner.isValueOf(*cast<Expr>(*Index), *Parameter))
+            continue;
+          std::optional<bool> Fixed = isNonZero(*cast<Expr>(Argument));
+          IsCertain |= Fixed.value_or(false);
+          if (!Fixed)
             Passed->Indexes.push_back(&Argument);
-      if (Used.Indexes.empty() ||
-          Passed->Indexes.size() != Known + Used.Indexes.size()) {
-        Passed->Indexes.clear();
-        break;
-      }
+        }
+      if (IsCertain)
+        return HostObject{Passed->Shapes, Passed->Origin, true};
     }
+    Passed->IsMisread = !Passed->Indexes.empty();
     return Passed;
   }
 
   bool isValueOf(const Expr &Index, const ParmVarDecl &Parameter) const {
-    return variableNamedBy(*Index.IgnoreParenImpCasts()) == &Parameter &&
+    return variableNamedBy(*Index.IgnoreParenCasts()) == &Parameter &&
            Parameter.getType()->isIntegerType() &&
            !Reassigned.contains(&Parameter);
   }
