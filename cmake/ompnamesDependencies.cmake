@@ -57,7 +57,7 @@ endfunction()
 # project has been read.
 function(_ompnames_follow_dependencies library result)
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _ompnames_record_dependencies [[${library}]])")
-  _ompnames_call_last(REPEATED "_ompnames_record_dependencies([[${library}]])")
+  _ompnames_call_last("_ompnames_record_dependencies([[${library}]])")
   set(archives "$<GENEX_EVAL:$<TARGET_PROPERTY:${library},OMPNAMES_ARCHIVES>>")
   set(${result} "${archives}" PARENT_SCOPE)
 

@@ -155,17 +155,11 @@ function(_ompnames_enable_all top arguments)
   endforeach()
 endfunction()
 
-# This comes last, as a project may replace a target's options.
-function(_ompnames_finish_target target)
-  # Not as a library, which an exported target might pass on to its users.
-  target_compile_options(${target} BEFORE PRIVATE
-    "$<BUILD_INTERFACE:$<TARGET_PROPERTY:ompnames::plugin,INTERFACE_COMPILE_OPTIONS>>")
-  add_dependencies(${target} ompnames::plugin)
-  _ompnames_guard_cache(${target})
-endfunction()
-
 # ARGN are the plugin's options. With BEFORE as `place`, the target's own override them.
 function(_ompnames_enable_target target place)
+  # A property, because target_link_libraries would force its keyword form on
+  # the project, and a static library would export a dependency on this package.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "$<BUILD_INTERFACE:ompnames::plugin>")
   set(flags "")
   foreach(option IN LISTS ARGN)
     string(REPLACE ">" "$<ANGLE-R>" option "${option}")
@@ -173,13 +167,13 @@ function(_ompnames_enable_target target place)
     list(APPEND flags "${flag}")
   endforeach()
   target_compile_options(${target} ${place} PRIVATE ${flags})
-  _ompnames_call_last(ONCE "_ompnames_finish_target([[${target}]])")
+  _ompnames_call_later("_ompnames_guard_cache [[${target}]]")
 endfunction()
 
 # ompnames_enable(<target>... | ALL [INCREMENTAL] [OPTIONS <option>...])
 function(ompnames_enable first)
   if(first STREQUAL "ALL" AND NOT TARGET ALL)
-    _ompnames_call_last(REPEATED "_ompnames_enable_all([[${PROJECT_BINARY_DIR}]] [=[${ARGV}]=])")
+    _ompnames_call_last("_ompnames_enable_all([[${PROJECT_BINARY_DIR}]] [=[${ARGV}]=])")
     return()
   endif()
   cmake_parse_arguments(PARSE_ARGV 0 arg INCREMENTAL "" OPTIONS)
@@ -465,7 +459,7 @@ function(ompnames_add_device_link library)
   endif()
   cmake_language(CALL ${prepare} ${library})
   # The project may add to the library later.
-  _ompnames_call_last(REPEATED "_ompnames_prepare_object_libraries([[${library}]] ${prepare})")
+  _ompnames_call_last("_ompnames_prepare_object_libraries([[${library}]] ${prepare})")
 
   get_target_property(clang ompnames::plugin OMPNAMES_CLANG)
   get_target_property(gcc ompnames::plugin OMPNAMES_GCC)
@@ -540,7 +534,7 @@ function(ompnames_verify target)
   get_target_property(type ${target} TYPE)
   if(NOT type STREQUAL "STATIC_LIBRARY")
     set(file "${CMAKE_CURRENT_BINARY_DIR}/ompnames-${target}-$<CONFIG>.objects")
-    _ompnames_call_last(REPEATED "_ompnames_list_objects([[${target}]])")
+    _ompnames_call_last("_ompnames_list_objects([[${target}]])")
     set(objects "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},OMPNAMES_OBJECTS>>")
     set(objects "$<REMOVE_DUPLICATES:$<FILTER:${objects},INCLUDE,.>>")
     # They may be too many for a command.

@@ -3,9 +3,9 @@
 cmake_policy(VERSION 3.20)
 
 # Makes `call`, a command as text, once the project has been read. CMake reads the folders of
-# subdirs() after the end of the top one, and has no later event. So with REPEATED as `kind`, not
-# ONCE, the call is made again at the end of each such late folder that has targets.
-function(_ompnames_call_last kind call)
+# subdirs() after the end of the top one, and has no later event. So the call is made again at the
+# end of each such late folder that has targets.
+function(_ompnames_call_last call)
   get_property(watching GLOBAL PROPERTY OMPNAMES_WATCHING)
   if(NOT watching)
     set_property(GLOBAL PROPERTY OMPNAMES_WATCHING ON)
@@ -13,8 +13,18 @@ function(_ompnames_call_last kind call)
     variable_watch(CMAKE_CURRENT_LIST_DIR _ompnames_note_folder)
     variable_watch(CMAKE_C_VISIBILITY_PRESET _ompnames_note_target)
   endif()
-  set_property(GLOBAL APPEND_STRING PROPERTY OMPNAMES_CALLS_${kind} "${call}\n")
+  set_property(GLOBAL APPEND_STRING PROPERTY OMPNAMES_LAST_CALLS "${call}\n")
   _ompnames_schedule_last_calls()
+endfunction()
+
+# Makes `call`, a command's name and arguments, at the latest end that is certain to be ahead.
+function(_ompnames_call_later call)
+  get_property(open DIRECTORY "${CMAKE_BINARY_DIR}" PROPERTY OMPNAMES_SCHEDULED)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  if(open)
+    set(folder "${CMAKE_BINARY_DIR}")
+  endif()
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${folder}]] CALL ${call})")
 endfunction()
 
 function(_ompnames_note_folder variable access)
@@ -59,13 +69,11 @@ function(_ompnames_make_last_calls patience)
     return()
   endif()
   set_property(GLOBAL PROPERTY OMPNAMES_TOP_ENDED ON)
-  get_property(calls GLOBAL PROPERTY OMPNAMES_CALLS_REPEATED)
-  cmake_language(EVAL CODE "${calls}")
-  get_property(calls GLOBAL PROPERTY OMPNAMES_CALLS_ONCE)
-  set_property(GLOBAL PROPERTY OMPNAMES_CALLS_ONCE "")
+  get_property(calls GLOBAL PROPERTY OMPNAMES_LAST_CALLS)
   cmake_language(EVAL CODE "${calls}")
   set_property(DIRECTORY PROPERTY OMPNAMES_SCHEDULED OFF)
-  set_property(DIRECTORY PROPERTY OMPNAMES_IS_LATE OFF)
+  string(COMPARE NOTEQUAL "${waiting}" "" late)
+  set_property(DIRECTORY PROPERTY OMPNAMES_IS_LATE ${late})
 endfunction()
 
 # Gives the build folders of `folder` and of its subfolders, but for our own.
@@ -97,3 +105,8 @@ function(_ompnames_find_folders folder result)
   endwhile()
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
+
+# So we learn when the top folder ends, which CMake 4 doesn't tell.
+if(CMAKE_CURRENT_BINARY_DIR STREQUAL CMAKE_BINARY_DIR)
+  _ompnames_call_last("")
+endif()

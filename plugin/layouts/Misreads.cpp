@@ -404,7 +404,11 @@ private:
   bool isValueOf(const Expr &Index, const ParmVarDecl &Parameter) const {
     return variableNamedBy(*Index.IgnoreParenCasts()) == &Parameter &&
            Parameter.getType()->isIntegerType() &&
-           !Reassigned.contains(&Parameter);
+           !Reassigned.contains(&Parameter) &&
+           std::min(
+               Context.getTypeSize(Index.getType()),
+               Context.getTypeSize(Index.IgnoreParenImpCasts()->getType())) >=
+               Context.getTypeSize(Parameter.getType());
   }
 
   const ASTContext &Context;
