@@ -6,6 +6,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace ompnames {
 

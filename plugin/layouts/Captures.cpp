@@ -2,6 +2,7 @@
 
 #include "layouts/Captures.h"
 #include "ompnames/Hasher.h"
+#include "clang/AST/DeclOpenMP.h"
 
 namespace ompnames {
 

@@ -5,6 +5,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace ompnames::relink {
 

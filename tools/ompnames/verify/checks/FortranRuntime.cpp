@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ompnames/FlangNames.h"
 #include "verify/checks/Checks.h"
 #include "verify/code/Fingerprint.h"
 
