@@ -4,13 +4,18 @@
 
 namespace ompnames {
 
+using TokenHook = llvm::unique_function<void(const clang::Token &)>;
+
+TokenHook &hookFieldOf(clang::Preprocessor &Lexer);
+
 /// Access is not checked in an explicit instantiation.
 template <auto Field> struct WatcherAccess {
-  friend llvm::unique_function<void(const clang::Token &)> &
-  watcherOf(clang::Preprocessor &Lexer) {
+  friend TokenHook &hookFieldOf(clang::Preprocessor &Lexer) {
     return Lexer.*Field;
   }
 };
 template struct WatcherAccess<&clang::Preprocessor::OnToken>;
+
+TokenHook &watcherOf(clang::Preprocessor &Lexer) { return hookFieldOf(Lexer); }
 
 } // namespace ompnames
