@@ -2,6 +2,23 @@
 
 cmake_policy(VERSION 3.20)
 
+# Gives `folder`, or nothing, which means the current one. CMake 4 keeps a path of subdirs() as it
+# is written, and then finds no folder by a name such as `a/` or `../a`.
+function(_ompnames_name_folder folder result)
+  get_filename_component(clean "${folder}" ABSOLUTE)
+  if(NOT clean STREQUAL folder)
+    set(folder "")
+  endif()
+  set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
+
+function(_ompnames_read_variable result folder variable)
+  _ompnames_name_folder("${folder}" folder)
+  list(TRANSFORM folder PREPEND "DIRECTORY;")
+  get_directory_property(value ${folder} DEFINITION ${variable})
+  set(${result} "${value}" PARENT_SCOPE)
+endfunction()
+
 # Makes `call`, a command as text, once the project has been read. CMake reads the folders of
 # subdirs() after the end of the top one, and has no later event. So the call is made again at the
 # end of each such late folder that has targets.
@@ -20,11 +37,11 @@ endfunction()
 # Makes `call`, a command's name and arguments, at the latest end that is certain to be ahead.
 function(_ompnames_call_later call)
   get_property(open DIRECTORY "${CMAKE_BINARY_DIR}" PROPERTY OMPNAMES_SCHEDULED)
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  set(where "")
   if(open)
-    set(folder "${CMAKE_BINARY_DIR}")
+    set(where "DIRECTORY [[${CMAKE_BINARY_DIR}]]")
   endif()
-  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${folder}]] CALL ${call})")
+  cmake_language(EVAL CODE "cmake_language(DEFER ${where} CALL ${call})")
 endfunction()
 
 function(_ompnames_note_folder variable access)
@@ -49,14 +66,15 @@ function(_ompnames_schedule_last_calls)
   # Before version 4, CMake unsets this at a folder's end.
   get_directory_property(reading DIRECTORY "${CMAKE_BINARY_DIR}" DEFINITION CMAKE_CURRENT_LIST_FILE)
   get_property(ended GLOBAL PROPERTY OMPNAMES_TOP_ENDED)
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  set(folder "")
   if(reading AND NOT ended)
     set(folder "${CMAKE_BINARY_DIR}")
   endif()
-  get_property(scheduled DIRECTORY "${folder}" PROPERTY OMPNAMES_SCHEDULED)
+  get_property(scheduled DIRECTORY ${folder} PROPERTY OMPNAMES_SCHEDULED)
   if(NOT scheduled)
-    set_property(DIRECTORY "${folder}" PROPERTY OMPNAMES_SCHEDULED ON)
-    cmake_language(DEFER DIRECTORY "${folder}" CALL _ompnames_make_last_calls 16)
+    set_property(DIRECTORY ${folder} PROPERTY OMPNAMES_SCHEDULED ON)
+    list(TRANSFORM folder PREPEND "DIRECTORY;")
+    cmake_language(DEFER ${folder} CALL _ompnames_make_last_calls 16)
   endif()
 endfunction()
 
@@ -82,13 +100,22 @@ function(_ompnames_find_folders folder result)
   set(waiting "${folder}")
   while(waiting)
     list(POP_FRONT waiting folder)
-    get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+    _ompnames_name_folder("${folder}" name)
+    get_property(targets DIRECTORY ${name} PROPERTY BUILDSYSTEM_TARGETS)
     if(folder IN_LIST found OR "ompnames-settings" IN_LIST targets)
       continue()
     endif()
     list(APPEND found "${folder}")
-    get_property(sources DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+    get_property(sources DIRECTORY ${name} PROPERTY SUBDIRECTORIES)
     foreach(source IN LISTS sources)
+      _ompnames_name_folder("${source}" plain)
+      if(NOT plain AND folder STREQUAL CMAKE_CURRENT_BINARY_DIR)
+        # It has yet to be read, and gets a call of its own.
+        continue()
+      elseif(NOT plain)
+        message(FATAL_ERROR "ompnames_enable(ALL) can't reach ${source}: give subdirs() a path "
+          "without `..`, `.` or a final `/`, or use add_subdirectory()")
+      endif()
       get_property(first DIRECTORY "${source}" PROPERTY BINARY_DIR)
       get_property(copies GLOBAL PROPERTY "OMPNAMES_BUILT_IN_${source}")
       list(PREPEND copies "${first}")
