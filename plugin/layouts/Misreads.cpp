@@ -79,6 +79,41 @@ static bool mayBePassedOver(const Stmt &Node, const Stmt &Parent) {
   return !Value || Value->IgnoreParens() != First;
 }
 
+static bool isReferenceName(const Stmt &Node) {
+  const auto *Name = dyn_cast<DeclRefExpr>(&Node);
+  return Name && Name->getDecl()->getType()->isReferenceType();
+}
+
+/// An address may only be printed or compared.
+static bool readsNoOperand(const Stmt &Node) {
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&Node))
+    return Unary->getOpcode() == UO_AddrOf;
+  if (const auto *Access = dyn_cast<MemberExpr>(&Node))
+    return !Access->getMemberDecl()->isCXXInstanceMember();
+  if (const auto *Cast = dyn_cast<CastExpr>(&Node))
+    return Cast->getCastKind() == CK_ToVoid &&
+           isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr>(
+               Cast->IgnoreParenCasts());
+  const auto *Call = dyn_cast<CallExpr>(&Node);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Callee->getIdentifier() &&
+         llvm::is_contained(std::array<StringRef, 3>{"addressof",
+                                                     "__builtin_addressof",
+                                                     "__builtin_assume"},
+                            Callee->getName());
+}
+
+/// Whether a function never names \p Parameter, or `this` for null.
+static bool ignores(Stmt *Body, const Decl *Parameter) {
+  bool IsNamed = false;
+  forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *) {
+    IsNamed |= isa<DeclRefExpr, CXXThisExpr>(Node) &&
+               variableNamedBy(*Node) == Parameter;
+    return !IsNamed;
+  });
+  return !IsNamed;
+}
+
 namespace {
 
 /// What an expression designates, or points to.
@@ -118,7 +153,7 @@ public:
   std::vector<HostObject> find(Stmt *&Body, bool OnlyCertain) {
     dropReassigned(Body);
     std::vector<HostObject> Misreads;
-    bool HasBranched = false;
+    bool HasBranched = false, HasReturned = false;
     forEachEvaluated(Body, [&](Stmt *&Node, const Stmt *Parent) {
       if (const auto *Lambda = dyn_cast<LambdaExpr>(Node);
           Lambda && awaitsInstance(*Lambda) && !OnlyCertain)
@@ -131,14 +166,13 @@ public:
           (!isa<Expr, CompoundStmt, DeclStmt, ReturnStmt>(Node) ||
            isa<AbstractConditionalOperator, LambdaExpr, StmtExpr>(Node) ||
            (Binary && Binary->isLogicalOp()));
-      if (HasBranched)
+      if (HasBranched || (HasReturned && isa_and_nonnull<CompoundStmt>(Parent)))
         return false;
-      // An address may only be printed or compared.
+      HasReturned |= OnlyCertain && isa<ReturnStmt>(Node);
+      if (readsNoOperand(*Node) || isIdleDeclaration(*Node, Context) ||
+          Unread.contains(Node))
+        return false;
       const auto *Unary = dyn_cast<UnaryOperator>(Node);
-      if (Unary && Unary->getOpcode() == UO_AddrOf)
-        return false;
-      if (isIdleDeclaration(*Node, Context))
-        return false;
       std::optional<HostObject> Used;
       if (auto *Declared = dyn_cast<DeclStmt>(Node))
         followDeclarations(*Declared, Body);
@@ -147,7 +181,8 @@ public:
       else if (auto *Call = dyn_cast<CallExpr>(Node))
         Used = throughCall(*Call);
       else if (isa<MemberExpr, ArraySubscriptExpr>(Node) ||
-               (Unary && Unary->getOpcode() == UO_Deref))
+               (Unary && Unary->getOpcode() == UO_Deref) ||
+               isReferenceName(*Node))
         Used = objectOf(Node);
       if (Used && Used->IsMisread)
         Misreads.push_back(*Used);
@@ -200,11 +235,17 @@ private:
       if (auto *Local = dyn_cast<VarDecl>(Given);
           Local && Local->hasInit() && !Local->isImplicit())
         if (auto Object = objectOf(*Local->getInitAddress()); Object) {
-          if ((Object->IsMisread || Object->IsAdrift) &&
-              Local->getType()->isPointerType() && !Reassigned.contains(Local))
+          if (Object->IsMisread && Local->getType()->isReferenceType() &&
+              Local->getInit()->isLValue() && !isa<DecompositionDecl>(Local)) {
             Strays[Local] = *Object;
-          else if (Object->leadsOn())
+            Unread.insert(Local->getInit());
+          } else if ((Object->IsMisread || Object->IsAdrift) &&
+                     Local->getType()->isPointerType() &&
+                     !Reassigned.contains(Local)) {
+            Strays[Local] = *Object;
+          } else if (Object->leadsOn()) {
             addAlias(*Local, Object->Shapes, Body);
+          }
         }
   }
 
@@ -356,10 +397,17 @@ private:
     std::optional<HostObject> Passed;
     auto Pass = [&](Stmt *&Argument, const Decl *Parameter) {
       std::optional<HostObject> Object = objectOf(Argument);
+      bool IsClosure = !Parameter && Method->getParent()->isLambda();
+      if (Object && Object->IsMisread && !IsClosure &&
+          ignores(Body, Parameter)) {
+        Unread.insert(Argument);
+        if (!Parameter)
+          Unread.insert(Call.getCallee());
+      }
       if (!Object || !Object->leadsOn() || !Check.mayDiffer(Object->Shapes))
         return;
       Passed = HostObject{Object->Shapes, Object->Origin};
-      if (!Parameter && Method->getParent()->isLambda())
+      if (IsClosure)
         Inner.Closure = {Method->getParent(), Object->Shapes};
       else if (Object->IsMisread || Object->IsAdrift)
         Inner.Strays[Parameter] = Object->adrift();
@@ -402,20 +450,22 @@ private:
   }
 
   bool isValueOf(const Expr &Index, const ParmVarDecl &Parameter) const {
-    return variableNamedBy(*Index.IgnoreParenCasts()) == &Parameter &&
+    if (const auto *Cast = dyn_cast<CastExpr>(Index.IgnoreParens()))
+      return Context.getTypeSize(Cast->getType()) >=
+                 Context.getTypeSize(Parameter.getType()) &&
+             isValueOf(*Cast->getSubExpr(), Parameter);
+    return variableNamedBy(*Index.IgnoreParens()) == &Parameter &&
            Parameter.getType()->isIntegerType() &&
-           !Reassigned.contains(&Parameter) &&
-           std::min(
-               Context.getTypeSize(Index.getType()),
-               Context.getTypeSize(Index.IgnoreParenImpCasts()->getType())) >=
-               Context.getTypeSize(Parameter.getType());
+           !Reassigned.contains(&Parameter);
   }
 
   const ASTContext &Context;
   LayoutCheck &Check;
   const Layouts &Host, &Device;
   llvm::DenseSet<const Decl *> Reassigned;
-  /// Local pointers that misread once they are followed.
+  /// What is only bound to a reference, or passed and never used.
+  llvm::DenseSet<const Stmt *> Unread;
+  /// Local pointers and references that misread once they are followed.
   llvm::DenseMap<const Decl *, HostObject> Strays;
   /// In a lambda's body, its object.
   std::optional<std::pair<const CXXRecordDecl *, ShapePair>> Closure;

@@ -72,6 +72,10 @@ void forEachEvaluated(Stmt *&Root,
       for (Stmt *Body : bodiesOf(*Lambda))
         for (Stmt *&Child : Body->children())
           Waiting.emplace_back(&Child, Node);
+    else if (auto *Choice = dyn_cast<ChooseExpr>(Node);
+             Choice && !Choice->isConditionDependent())
+      Waiting.emplace_back(
+          &*llvm::find(Node->children(), Choice->getChosenSubExpr()), Parent);
     else
       for (Stmt *&Child : Node->children())
         Waiting.emplace_back(&Child, isa<ParenExpr>(Node) ? Parent : Node);
