@@ -97,6 +97,7 @@ static bool readsNoOperand(const Stmt &Node) {
   const auto *Call = dyn_cast<CallExpr>(&Node);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   return Callee && Callee->getIdentifier() &&
+         (Callee->isInStdNamespace() || Callee->getBuiltinID()) &&
          llvm::is_contained(std::array<StringRef, 3>{"addressof",
                                                      "__builtin_addressof",
                                                      "__builtin_assume"},
@@ -112,6 +113,36 @@ static bool ignores(Stmt *Body, const Decl *Parameter) {
     return !IsNamed;
   });
   return !IsNamed;
+}
+
+/// Whether each run that passes \p Declared in \p Scope goes on to use \p
+/// Local.
+static bool isUsedNext(const VarDecl &Local, const DeclStmt &Declared,
+                       const Stmt *Scope) {
+  if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(Scope))
+    Scope = Lambda->getBody();
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(Scope);
+  if (!Block)
+    return false;
+  bool IsUsed = false, MayLeave = false;
+  for (Stmt *Next : llvm::make_range(llvm::find(Block->body(), &Declared),
+                                     Block->body_end())) {
+    forEachEvaluated(Next, [&](Stmt *&Node, const Stmt *Parent) {
+      if (readsNoOperand(*Node) ||
+          (Parent && !isa<OMPExecutableDirective>(Parent) &&
+           mayBePassedOver(*Node, *Parent)))
+        return false;
+      IsUsed |= variableNamedBy(*Node) == &Local;
+      return true;
+    });
+    forEachEvaluated(Next, [&](Stmt *&Node, const Stmt *) {
+      MayLeave |= isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(Node);
+      return !isa<LambdaExpr>(Node);
+    });
+    if (IsUsed || MayLeave)
+      break;
+  }
+  return IsUsed;
 }
 
 namespace {
@@ -175,7 +206,7 @@ public:
       const auto *Unary = dyn_cast<UnaryOperator>(Node);
       std::optional<HostObject> Used;
       if (auto *Declared = dyn_cast<DeclStmt>(Node))
-        followDeclarations(*Declared, Body);
+        followDeclarations(*Declared, Parent, Body);
       else if (auto *Loop = dyn_cast<CXXForRangeStmt>(Node))
         Used = followLoop(*Loop, Body);
       else if (auto *Call = dyn_cast<CallExpr>(Node))
@@ -230,13 +261,14 @@ private:
       Roots[&Local] = Shapes;
   }
 
-  void followDeclarations(DeclStmt &Declared, Stmt *&Body) {
+  void followDeclarations(DeclStmt &Declared, const Stmt *Scope, Stmt *&Body) {
     for (Decl *Given : Declared.decls())
       if (auto *Local = dyn_cast<VarDecl>(Given);
           Local && Local->hasInit() && !Local->isImplicit())
         if (auto Object = objectOf(*Local->getInitAddress()); Object) {
           if (Object->IsMisread && Local->getType()->isReferenceType() &&
-              Local->getInit()->isLValue() && !isa<DecompositionDecl>(Local)) {
+              Local->getInit()->isLValue() && !isa<DecompositionDecl>(Local) &&
+              !isUsedNext(*Local, Declared, Scope)) {
             Strays[Local] = *Object;
             Unread.insert(Local->getInit());
           } else if ((Object->IsMisread || Object->IsAdrift) &&
@@ -322,7 +354,9 @@ private:
     const auto *Unary = dyn_cast<UnaryOperator>(Node);
     const auto *Sum = dyn_cast<BinaryOperator>(Node);
     const auto *Copy = dyn_cast<CXXConstructExpr>(Node);
+    const auto *Braces = dyn_cast<InitListExpr>(Node);
     bool LeadsOn =
+        (Braces && Braces->isGLValue()) ||
         isa<ParenExpr, MemberExpr, ArraySubscriptExpr>(Node) ||
         (Sum && Sum->isAdditiveOp() && Sum->getType()->isPointerType()) ||
         (Copy && Copy->getNumArgs() == 1 &&
