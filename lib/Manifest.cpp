@@ -9,6 +9,7 @@
 #include "ompnames/Manifest.h"
 #include "ompnames/Compat.h"
 #include "ompnames/Error.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
@@ -43,7 +44,7 @@ static_assert(static_cast<int>(Access::Read) == 0 &&
 
 static void appendNumber(std::string &Bytes, uint64_t Number) {
   uint8_t Buffer[10];
-  Bytes.append(Buffer, Buffer + encodeULEB128(Number, Buffer));
+  Bytes += toStringRef({Buffer, encodeULEB128(Number, Buffer)});
 }
 
 namespace {

@@ -18,9 +18,13 @@ static std::string hex(uint64_t Number) {
 }
 
 StringRef pluginPath() {
-  Dl_info Library = {};
-  dladdr(reinterpret_cast<void *>(&pluginPath), &Library);
-  return Library.dli_fname;
+  // Each region asks, and dladdr reads through the library's symbols.
+  static const StringRef Path = [] {
+    Dl_info Library = {};
+    dladdr(reinterpret_cast<void *>(&pluginPath), &Library);
+    return Library.dli_fname;
+  }();
+  return Path;
 }
 
 TransientNames::TransientNames(uint32_t Device, uint32_t Inode)
@@ -85,7 +89,7 @@ std::optional<std::string> TransientNames::rewrite(StringRef Text,
   };
   if (auto Name = findIn(Text))
     Replace(Name->Begin, Name->End, FinalName(*Name));
-  if (size_t At = Text.find(PointerSuffix); At != StringRef::npos)
+  if (size_t At = findText(Text, PointerSuffix); At != StringRef::npos)
     Replace(At, At + PointerSuffix.size(),
             unitSuffix(UnitHash) + ReferencePointerSuffix.str());
   if (auto Alias = splitAlias(Text))

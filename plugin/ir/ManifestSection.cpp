@@ -16,7 +16,7 @@ static std::string sectionAsAssembly(StringRef Name, StringRef Bytes) {
       ("\t.pushsection " + Name + ",\"\",%progbits\n\t.ascii \"").str();
   for (size_t At = 0; At != Bytes.size(); ++At) {
     unsigned char Byte = Bytes[At];
-    if (isAlnum(Byte) || Byte == '_' || Byte == '.' || Byte == '/') {
+    if (isPrint(Byte) && Byte != '"' && Byte != '\\') {
       Text += static_cast<char>(Byte);
       continue;
     }
@@ -24,11 +24,14 @@ static std::string sectionAsAssembly(StringRef Name, StringRef Bytes) {
     // be.
     bool IsBeforeDigit = At + 1 != Bytes.size() && isDigit(Bytes[At + 1]);
     Text += '\\';
-    for (unsigned Shift : {6, 3, 0})
-      if (IsBeforeDigit || !Shift || Byte >> Shift)
-        Text += hexdigit(Byte >> Shift & 7);
+    if (IsBeforeDigit || Byte >> 6)
+      Text += hexdigit(Byte >> 6);
+    if (IsBeforeDigit || Byte >> 3)
+      Text += hexdigit(Byte >> 3 & 7);
+    Text += hexdigit(Byte & 7);
   }
-  return Text + "\"\n\t.popsection\n";
+  Text += "\"\n\t.popsection\n";
+  return Text;
 }
 
 void appendManifest(Module &Code, const Manifest &Unit) {

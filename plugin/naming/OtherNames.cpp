@@ -118,11 +118,12 @@ static StringRef generatedText(const GlobalVariable &String) {
 
 void warnOfLeftoverNames(const Module &Code, Diagnostics &Report,
                          ArrayRef<std::string> Expected) {
-  StringSet<> Known = {""};
+  StringSet<> Known;
   for (StringRef Name : Expected)
     Known.insert(hashFieldsIn(Name));
   auto Check = [&](StringRef Text) {
-    if (Known.insert(hashFieldsIn(Text)).second)
+    StringRef Fields = hashFieldsIn(Text);
+    if (!Fields.empty() && Known.insert(Fields).second)
       warnOfLeftover(
           Report,
           Text.substr(Text.find(KernelPrefix)).take_until([](char Next) {
